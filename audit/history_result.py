@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 
 from .errors import AuditError
-from .judge import gate_status
 from .record.over_time import History
 from .render.history.terminal import summary
 from .render.pages import Layout, in_frame
 from .render.tables import frame_of
 from .settings import make_settings
+from .verdicts import gate_status
 from .words import listed
 
 

@@ -30,7 +30,7 @@ class Metric:
     shares: tuple[Share, ...]
     better: Literal["higher", "lower"] | None = None
     criterion: str | None = None  # the fairness criterion that an equal value means
-    headline: bool = False  # can be a finding on page one, so gets most of the error allowance
+    headline: bool = False  # it says what happens to people, so gets most of the error allowance
     mirrors: str | None = None  # one minus that metric, so no further comparison
     depends_on_rule: bool = True
 
@@ -131,7 +131,16 @@ METRICS = {
 }
 
 
+# Figures of the scores themselves, which no threshold moves.
+SCORE_METRICS = {"auc": "AUC", "calibration": "Calibration"}
+
+
+def distinct_metric(name: str) -> str:
+    """The metric that this one is the complement of, or else itself."""
+    return (name in METRICS and METRICS[name].mirrors) or name
+
+
 def in_prose(name: str) -> str:
     """A metric's label as it is written in mid-sentence."""
-    label = METRICS[name].label
+    label = METRICS[name].label if name in METRICS else SCORE_METRICS[name]
     return label if label.isupper() else label.lower()

@@ -1,14 +1,16 @@
 """Clean, typed columns: what the read stage hands to the tally."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .errors import AuditError, suggestion
-from .record.data import Data
-from .words import folded, listed
+from .record.data import Data, Missing
+from .words import CROSS, UNKNOWN, folded, listed
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.integer[Any]]
@@ -35,6 +37,37 @@ class Grouping:
         )
 
 
+class Absent(NamedTuple):
+    """People of one mix of groups and one period, who are left out of the audit."""
+
+    groups: dict[str, str]  # by column
+    period: str | None
+    people: int
+
+
+def missing_rows(absent: Sequence[Absent], attributes: Iterable[Sequence[str]]) -> list[Missing]:
+    """How many each group lacks, for attributes given as their columns."""
+    people: Counter[tuple[str, str]] = Counter()
+    for columns in attributes:
+        for each in absent:
+            members = [each.groups[column] for column in columns]
+            group = UNKNOWN if UNKNOWN in members else CROSS.join(members)
+            people[CROSS.join(columns), group] += each.people
+    return [Missing(attribute=a, group=group, people=n) for (a, group), n in people.items()]
+
+
+@dataclass(frozen=True)
+class Recurrence:
+    """About how many people have rows in both of two periods. Its diagonal is each one's size."""
+
+    periods: tuple[str, ...]
+    shared: Floats
+
+    def among(self, periods: Sequence[str]) -> Floats:
+        places = [self.periods.index(period) for period in periods]
+        return self.shared[np.ix_(places, places)]
+
+
 @dataclass(frozen=True)
 class People:
     """One entry a person or, where `count` is set, a set of alike people."""
@@ -49,6 +82,9 @@ class People:
     weight_squares: Floats | None = None  # the sum of its people's squared weights
     stratum: Grouping | None = None
     period: Grouping | None = None  # labels in time order: "2026", "2026 Q1" or "2026-01"
+    rows: Floats | None = None  # under --id, the rows that the entry came from
+    recurrence: Recurrence | None = None  # under --id, with dates
+    absent: dict[str, list[Absent]] = field(default_factory=dict)  # by what they lack
 
     def take(self, entries: Bools | Codes) -> "People":
         """These entries alone. The ledger is left as it is."""

@@ -11,6 +11,8 @@ from .people import Floats
 from .tally import PEOPLE, SQUARES, WEIGHT
 
 SLACK = 1e-12  # 0.8 − 0.7 is a little over 0.1 in floating point
+SIZEABLE = 0.02  # of the people whose group is known
+FOUR_FIFTHS = 0.8
 
 
 def divide(top: Any, bottom: Any) -> Any:
@@ -76,6 +78,24 @@ def is_small(counts: Floats, min_group_size: int) -> Any:
 
 def favoured_cells(flag_means: str | None) -> tuple[int, ...]:
     return tuple(cell for cell in EVERYONE if (cell in FLAGGED) != (flag_means == "harm"))
+
+
+def favourable(flag_means: str | None) -> Share:
+    """The share who get the decision that is good for them; with no meaning, the share flagged."""
+    return Share(favoured_cells(flag_means), EVERYONE, "no people")
+
+
+def is_sizeable(counts: Floats) -> Any:
+    """Whether each of these groups holds 2% of their people, or of their weight."""
+    masses = mass_of(counts)[..., [PEOPLE, WEIGHT]]
+    return (masses >= (SIZEABLE - SLACK) * masses.sum(axis=0)).any(axis=-1)
+
+
+def may_be_reference(counts: Floats, min_group_size: int) -> Any:
+    """The groups that others are held against: neither small nor under 2%, as far as any is."""
+    sizeable, large = is_sizeable(counts), ~is_small(counts, min_group_size)
+    choices = (sizeable & large, sizeable, large)
+    return next((groups for groups in choices if groups.any()), np.ones(len(counts), bool))
 
 
 def is_trivial(counts: Floats) -> Any:

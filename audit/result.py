@@ -10,7 +10,6 @@ import pandas as pd
 from jinja2 import UndefinedError
 
 from .errors import AuditError, suggestion
-from .judge import gate_status
 from .measure.frames import MetricFrame, metric_frame
 from .measure.groups import cells_of
 from .metrics import METRICS
@@ -21,6 +20,7 @@ from .render.tables import frame_of
 from .render.terminal import summary
 from .settings import Settings, make_settings
 from .tally import WEIGHT
+from .verdicts import gate_status
 from .withhold import withhold
 from .words import listed
 

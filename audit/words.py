@@ -94,6 +94,10 @@ def lower_first(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def quoted(name: str) -> str:
     """Set a name from the user's data apart from the sentence around it."""
     return f"“{name}”"

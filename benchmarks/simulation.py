@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from fairness_audit import audit
-from fairness_audit.measure.intervals import Estimates
 from fairness_audit.metrics import FN, TP
+from fairness_audit.stats.intervals import Estimates
 
 from .processes import print_head, print_row
 
@@ -25,7 +25,7 @@ def coverage(groups, rate, alike, draws, seed=0):
         counts = np.zeros((groups, 6, 3))
         counts[:, TP], counts[:, FN] = hits[:, None], (sizes - hits)[:, None]
         intervals = (
-            Estimates("sensitivity", counts).spread_interval(0.05),
+            Estimates.of("sensitivity", counts).spread_interval(0.05),
             bootstrap(rng, hits, sizes),
         )
         held += [low <= np.ptp(truth) <= high for low, high in intervals]

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from ..record.lookup import STATED_RULES
 from ..settings import OPTIONS, Settings, make_settings, require_columns
 from ..words import printable
 from .options import add_options, given
@@ -39,7 +40,8 @@ def audit_and_save(settings: Settings) -> int:
     print(f"{result!r}\n")
     print_written(written)
     if settings.gate:
-        print(f"Gate on {settings.gate}: {_VERDICTS[result.exit_status]}.")
+        hypothetical = ", a hypothetical rule" * (settings.gate not in STATED_RULES)
+        print(f"Gate on {settings.gate}{hypothetical}: {_VERDICTS[result.exit_status]}.")
         for check in result.record.findings:
             if check.check and check.strategy == settings.gate and check.status != "pass":
                 by = f", by {check.attribute}" if check.attribute else ""

@@ -1,10 +1,14 @@
 """Which thresholds a search may give a group."""
 
+import math
+from typing import Any
+
 import numpy as np
 
 from .. import rates
 from ..metrics import METRICS
 from ..people import Bools, Floats
+from ..tolerances import Tolerance, tolerances
 from .problem import Problem
 from .rule import NoRule
 
@@ -13,7 +17,9 @@ class Constraints:
     def __init__(self, problem: Problem) -> None:
         problem.require_outcomes()
         self._settings = settings = problem.settings
-        self.tolerances = list(settings.tolerance.values())
+        self._tolerances = tolerances(settings.tolerance)
+        # A bound on a ratio is one on the spread of the logarithms.
+        self.widths = [-math.log(t.bound) if t.is_ratio else t.bound for t in self._tolerances]
         self._today = None
         if settings.no_worse_off:
             today = problem.tally.count(problem.current.flagged(problem.tally), problem.groups)
@@ -21,8 +27,15 @@ class Constraints:
 
     def values(self, counts: Floats) -> Floats:
         """The constrained metrics, one a row."""
-        rows = [rates.rate(metric, counts) for metric in self._settings.tolerance]
+        rows = [self._on_its_scale(tolerance, counts) for tolerance in self._tolerances]
         return np.array(rows).reshape(len(rows), len(counts))
+
+    def _on_its_scale(self, tolerance: Tolerance, counts: Floats) -> Any:
+        if tolerance.on_favourable_rate:
+            rate = rates.share_of(rates.favourable(self._settings.flag_means), counts)
+        else:
+            rate = rates.rate(tolerance.metric, counts)
+        return np.log(np.maximum(rate, 1e-30)) if tolerance.is_ratio else rate
 
     def allowed(self, group: int, values: Floats) -> Bools:
         """A threshold may not escape a tolerance by making the group's metric undefined."""
@@ -34,15 +47,13 @@ class Constraints:
         return np.asarray(allowed.all(axis=0))
 
     def _better_sides(self) -> Floats:
+        def better(tolerance: Tolerance) -> str | None:
+            if tolerance.metric != "positive_rate":
+                return METRICS[tolerance.metric].better
+            return "higher" if tolerance.on_favourable_rate else self._settings.flag_means
+
         sides = {"higher": 1, "benefit": 1, "lower": -1, "harm": -1, None: 0}
-        return np.array(
-            [
-                sides[
-                    self._settings.flag_means if name == "positive_rate" else METRICS[name].better
-                ]
-                for name in self._settings.tolerance
-            ]
-        )
+        return np.array([sides[better(tolerance)] for tolerance in self._tolerances])
 
     def unmet(self, what: str, exact: bool) -> NoRule:
         also = " and leaves no group worse off" if self._today is not None else ""

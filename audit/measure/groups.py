@@ -1,6 +1,7 @@
 """Sizes, counts and metrics of each group."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,9 +9,9 @@ from .. import rates
 from ..metrics import KNOWN, METRICS
 from ..people import Floats
 from ..record.figures import Counts, Group, MetricValue
+from ..stats.intervals import Estimates
 from ..tally import PEOPLE, SQUARES, WEIGHT
 from .frames import Panel, measure_panels
-from .intervals import Estimates
 from .study import Study
 
 Panels = dict[tuple[str, str | None], Panel]
@@ -35,22 +36,23 @@ def group_rows(study: Study) -> Iterator[Group]:
 
 
 def count_rows(study: Study) -> Iterator[Counts]:
-    weighted = study.tally.weighted
     for (strategy, attribute), counts in study.counts.items():
-        for label, masses in zip(
-            study.labels[attribute], counts.swapaxes(1, 2).tolist(), strict=True
-        ):
-            yield Counts(
-                strategy=strategy,
-                attribute=attribute,
-                group=label,
-                people=masses[PEOPLE],
-                weights=masses[WEIGHT] if weighted else None,
-                weight_squares=masses[SQUARES] if weighted else None,
-            )
+        for label, cells in zip(study.labels[attribute], stored_cells(study, counts), strict=True):
+            yield Counts(strategy=strategy, attribute=attribute, group=label, **cells)
 
 
-def cells_of(rows: list[Counts]) -> Floats:
+def stored_cells(study: Study, counts: Floats) -> Iterator[dict[str, Any]]:
+    """Each row of counts as the fields of `Counts`."""
+    weighted = study.tally.weighted
+    for masses in counts.swapaxes(1, 2).tolist():
+        yield {
+            "people": masses[PEOPLE],
+            "weights": masses[WEIGHT] if weighted else None,
+            "weight_squares": masses[SQUARES] if weighted else None,
+        }
+
+
+def cells_of(rows: Sequence[Counts]) -> Floats:
     """Stored counts as the array that they were made from."""
     masses = [[c.people, c.weights or c.people, c.weight_squares or c.people] for c in rows]
     return np.array(masses, float).reshape(-1, 3, 6).swapaxes(1, 2)
@@ -113,7 +115,7 @@ def _column(
         rates.total(counts, cells).tolist() if len(shares) == 1 else [None] * len(counts)
         for cells in (shares[0].numerator, shares[0].denominator)
     ]
-    low, high = Estimates(name, counts).interval(alpha)
+    low, high = Estimates.of(name, counts).interval(alpha)
     return list(
         zip(*parts, low.clip(0, 1).tolist(), high.clip(0, 1).tolist(), reasons, strict=True)
     )

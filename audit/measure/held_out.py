@@ -8,15 +8,16 @@ from .. import rates
 from ..fit import CannotFit, NoRule, Problem, find_strategy
 from ..people import Floats
 from ..record.figures import HeldOut
+from ..stats.intervals import Estimates
 from ..tally.folds import folds
-from .intervals import Estimates
+from ..tolerances import bounded_metrics
 from .study import Study
 
 
 def held_out_rows(study: Study, strategies: Sequence[str]) -> Iterator[HeldOut]:
     if not (strategies and study.tally.has_outcomes):
         return
-    metrics = list(dict.fromkeys(["accuracy", *study.settings.tolerance]))
+    metrics = list(dict.fromkeys(["accuracy", *bounded_metrics(study.settings.tolerance)]))
     for strategy, by_attribute in _cross_fitted_counts(study, strategies).items():
         for attribute in study.labels:
             for metric in metrics:
@@ -57,7 +58,7 @@ def _cross_fitted_counts(
 
 def _figure(blank: HeldOut, counts: Floats, alpha: float) -> HeldOut:
     counts = counts[:-1] if blank.attribute else counts[None]
-    estimates = Estimates(blank.metric, counts[~np.isnan(rates.rate(blank.metric, counts))])
+    estimates = Estimates.of(blank.metric, counts[~np.isnan(rates.rate(blank.metric, counts))])
     if len(estimates.values) < (2 if blank.attribute else 1):
         return blank.model_copy(update={"reason": "it is defined in too few groups"})
     if blank.attribute:

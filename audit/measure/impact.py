@@ -6,20 +6,17 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
-from scipy.stats import fisher_exact
-from statsmodels.stats.proportion import proportions_ztest
 
 from .. import rates
-from ..metrics import EVERYONE, FLAGGED, Share
-from ..people import Bools, Floats
+from ..metrics import FLAGGED
+from ..people import Floats
 from ..record.figures import Impact
 from ..settings import Settings
+from ..stats.contrasts import pair_count, two_by_two
+from ..stats.intervals import ratio_interval, wilson
 from ..tally import PEOPLE, Attribute
 from ..words import CROSS
-from .intervals import pair_count, ratio_interval, wilson
 from .study import Study
-
-_TOO_MANY_FOR_FISHER = 2e9  # SciPy overflows, and the z test is as good by then
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class Selection:
 
     def effective(self, counts: Floats) -> Floats:
         """Effective people, as (…, favoured or not)."""
-        share = Share(self.favoured, EVERYONE, "")
+        share = rates.favourable(self.study.settings.flag_means)
         value = rates.share_of(share, counts)
         size = rates.sample_size(share, counts)
         return np.stack([value * size, (1 - value) * size], axis=-1)
@@ -58,7 +55,7 @@ class Selection:
     def reference(self) -> int:
         if self.named_reference is not None:
             return self.named_reference
-        eligible = may_be_reference(self.study, self.counts)
+        eligible = rates.may_be_reference(self.counts, self.study.settings.min_group_size)
         return int(np.lexsort((rates.total(self.counts), self.rates, eligible))[-1])
 
     @cached_property
@@ -79,14 +76,6 @@ class Selection:
         if not self.rates[self.reference]:
             return "no one in the reference group gets the favourable decision"
         return None
-
-
-def may_be_reference(study: Study, counts: Floats) -> Bools:
-    """Groups that are neither small nor excluded by the auditor; all, where none is."""
-    eligible = ~rates.is_small(counts, study.settings.min_group_size)
-    if study.settings.exclude_under_2_percent:
-        eligible &= rates.total(counts, mass=PEOPLE) * 50 >= study.tally.mass[:, PEOPLE].sum()
-    return np.asarray(eligible | ~eligible.any())
 
 
 def named_reference(settings: Settings, attribute: Attribute) -> int | None:
@@ -145,10 +134,8 @@ def _against_reference(
     counts = selection.counts[pair]
     table = selection.table[pair]
     own, base = [_exact_rate(cells, selection.favoured) for cells in counts]
-    z, p_value = proportions_ztest(table[:, 0], table.sum(axis=1)) if own != base else (0, 1)
-    if table.sum() < _TOO_MANY_FOR_FISHER:
-        p_value = fisher_exact(table.round().astype(np.int64)).pvalue
-    adjusted = min(float(p_value) * selection.comparisons, 1)
+    z, p_value = two_by_two(table)
+    adjusted = min(p_value * selection.comparisons, 1)
     low, high = ratio_interval(
         row.rate,
         row.rate_low,
@@ -164,8 +151,8 @@ def _against_reference(
         "low": rates.defined(low),
         "high": rates.defined(high),
         "below_four_fifths": own / base < Fraction(4, 5),
-        "z": float(z),
-        "p_value": float(p_value),
+        "z": z,
+        "p_value": p_value,
         "p_adjusted": adjusted,
         "significant": adjusted < selection.study.alpha,
         # Would moving one favourable decision from the reference to this group reverse them?

@@ -11,8 +11,9 @@ from ..metrics import FLAGGED
 from ..people import Floats
 from ..record.curves import Path, Step
 from ..tally import WEIGHT
+from ..tolerances import bounded_metrics
 from .histogram import MOST_GROUPS
-from .impact import may_be_reference, named_reference
+from .impact import named_reference
 from .printing import on_own_scale
 from .study import Study
 
@@ -22,22 +23,19 @@ _SHRINKAGES = np.linspace(0, 1, 21).round(2)
 
 def followed_metric(study: Study) -> str:
     """The metric whose spread the sweep follows."""
-    return next(
-        name
-        for name in [*study.settings.tolerance, "accuracy", "positive_rate"]
-        if name in study.metrics
-    )
+    settings = study.settings
+    named = (settings.primary, *bounded_metrics(settings.tolerance), "accuracy", "positive_rate")
+    return next(name for name in named if name in study.metrics)
 
 
-def lowest_ratio(study: Study, by_group: Floats) -> Any:
+def lowest_ratio(study: Study, by_group: Floats, named: int | None) -> Any:
     """The lowest impact ratio at each step, among the groups that are not small."""
     settings = study.settings
     if not settings.flag_means or len(by_group) < 2:
         return np.full(by_group.shape[1], np.nan)
     favoured = rates.total(by_group, rates.favoured_cells(settings.flag_means))
     shares = favoured / rates.total(by_group)
-    named = named_reference(settings, study.problem.groups)
-    eligible = may_be_reference(study, by_group[:, 0])
+    eligible = rates.may_be_reference(by_group[:, 0], settings.min_group_size)
     large = ~rates.is_small(by_group[:, 0], settings.min_group_size)
     compared = shares[large] if large.sum() > 1 else shares
     reference = shares[eligible].max(axis=0) if named is None else shares[named]
@@ -88,7 +86,8 @@ def _path(
     shown = len(labels) if len(labels) <= MOST_GROUPS else 0
     cells = np.concatenate([overall[None], by_group[:shown]])[..., WEIGHT].swapaxes(0, 1).tolist()
     performance = study.problem.performance(overall)
-    spreads, ratios = rates.spread(rates.rate(metric, by_group)), lowest_ratio(study, by_group)
+    spreads = rates.spread(rates.rate(metric, by_group))
+    ratios = lowest_ratio(study, by_group, named_reference(study.settings, study.problem.groups))
     steps = [
         Step(
             setting=setting,

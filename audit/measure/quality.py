@@ -1,6 +1,7 @@
 """How well the scores rank and how well they are calibrated, before any threshold."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,13 +10,14 @@ from .. import rates
 from ..metrics import NO, YES
 from ..people import Floats
 from ..record.figures import CalibrationPoint, Quality
+from ..stats.intervals import wilson
 from ..tally import PEOPLE, SQUARES, WEIGHT, Scores
 from ..tally.tally import ByOutcome
-from .intervals import wilson
 from .study import Study
 
 _CURVE_POINTS = 10
 _PEOPLE_A_POINT = 20
+_FINE_BANDS, _PEOPLE_A_BAND = 100, 50
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,36 @@ def quality_rows(study: Study) -> Iterator[Quality]:
     tally = study.tally
     if not tally.has_scores:
         return
+    usual = _usual_rate(tally.by_outcome)
     yield _quality(study, None, None, tally.by_outcome, tally.moments()[0])
     for name, attribute in tally.attributes.items():
         groups = zip(
             attribute.labels, tally.groups(attribute), tally.moments(attribute), strict=False
         )
-        yield from (_quality(study, name, *group) for group in groups)
+        for label, people, moments in groups:
+            row = _quality(study, name, label, people, moments)
+            yield row.model_copy(update={"usual": rates.settled(usual(people))})
+
+
+def _usual_rate(everyone: ByOutcome) -> Callable[[ByOutcome], float]:
+    """The outcome rate that a group would have if a score meant the same for it as for all."""
+    negatives, positives = everyone[NO], everyone[YES]
+    if not (len(negatives.values) and len(positives.values)):
+        return lambda people: math.nan
+    bands = np.clip((negatives.total + positives.total)[PEOPLE] // _PEOPLE_A_BAND, 2, _FINE_BANDS)
+    tops = _band_tops(negatives, positives, int(bands))
+
+    def weights(scores: Scores) -> Floats:
+        ends = scores.values.searchsorted(tops, "right")
+        return np.asarray(np.diff(scores.weight_of_first(ends), prepend=0))
+
+    chances = weights(positives) / (weights(positives) + weights(negatives))
+
+    def usual(people: ByOutcome) -> float:
+        own = weights(people[NO]) + weights(people[YES])
+        return float(rates.divide(own @ chances, own.sum()))
+
+    return usual
 
 
 def _quality(
@@ -130,16 +156,20 @@ def auc(negatives: Scores, positives: Scores) -> tuple[float, float]:
     return float(area), float(area * (1 - area) / variance)
 
 
-def _curve(negatives: Scores, positives: Scores) -> _Curve:
-    """Outcomes in bands of the score that hold about equally many people."""
+def _band_tops(negatives: Scores, positives: Scores, bands: int) -> Floats:
+    """The highest score of each of so many bands, which hold about equally many people."""
     classes = [scores for scores in (negatives, positives) if len(scores.values)]
-    people, weight, _ = negatives.total + positives.total
-    bands = int(np.clip(people // _PEOPLE_A_POINT, 2, _CURVE_POINTS))
+    weight = (negatives.total + positives.total)[WEIGHT]
     grid = np.unique(np.concatenate([scores.landmarks(200) for scores in classes]))
     passed = weight - sum(scores.above(grid)[:, WEIGHT] for scores in classes)
     wanted = np.arange(1, bands) / bands * weight
-    tops = np.union1d(grid[passed.searchsorted(wanted)], grid[-1:])
+    return np.union1d(grid[passed.searchsorted(wanted)], grid[-1:])
 
+
+def _curve(negatives: Scores, positives: Scores) -> _Curve:
+    people = (negatives.total + positives.total)[PEOPLE]
+    bands = int(np.clip(people // _PEOPLE_A_POINT, 2, _CURVE_POINTS))
+    tops = _band_tops(negatives, positives, bands)
     mass, sums = np.zeros((2, len(tops), 3)), np.zeros(len(tops))
     for outcome, scores in enumerate((negatives, positives)):
         ends = scores.values.searchsorted(tops, "right")

@@ -1,6 +1,6 @@
 """How sure each spread is, and what chance alone would give."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +10,12 @@ from .. import rates
 from ..metrics import METRICS
 from ..people import Floats
 from ..record.figures import Spread
+from ..stats.contrasts import pair_count
+from ..stats.intervals import Estimates
 from ..words import listed
 from .groups import Panels
-from .intervals import Estimates, pair_count
 from .study import Study
 
-HEADLINE_SHARE = 0.8  # of the error allowance, for the lead strategy's headline metrics
 POWER = 0.8
 
 
@@ -29,30 +29,8 @@ class Comparison:
     seed: int
 
 
-@dataclass(frozen=True)
-class Allowance:
-    """Alpha, shared out over all of an audit's spreads, so that together they err that rarely."""
-
-    alpha: float
-    metrics: Collection[str]
-    strategies: Sequence[str]  # the lead one first
-    attributes: int
-
-    def share(self, strategy: str, metric: str) -> float:
-        distinct = [METRICS[name] for name in self.metrics if not METRICS[name].mirrors]
-        headlines = sum(m.headline for m in distinct)
-        others = sum(len(self.strategies) if m.depends_on_rule else 1 for m in distinct) - headlines
-        each_attribute = self.alpha / self.attributes
-        if strategy == self.strategies[0] and METRICS[METRICS[metric].mirrors or metric].headline:
-            return each_attribute * (HEADLINE_SHARE if others else 1) / headlines
-        return each_attribute * (1 - HEADLINE_SHARE) / others
-
-
 def spread_rows(study: Study, panels: Panels) -> Iterator[Spread]:
     settings = study.settings
-    allowance = Allowance(
-        study.alpha, study.metrics, list(study.rules), len(study.tally.attributes)
-    )
     known: dict[tuple[str, str, str], Spread] = {}
     for strategy, attribute, counts in study.panels():
         spreads = dict(zip(study.metrics, panels[strategy, attribute.name].spreads, strict=True))
@@ -65,7 +43,7 @@ def spread_rows(study: Study, panels: Panels) -> Iterator[Spread]:
                     update={"strategy": strategy}
                 )
             else:
-                claim_alpha = allowance.share(strategy, metric)
+                claim_alpha = study.allowance.share(strategy, metric)
                 terms = Comparison(study.alpha, claim_alpha, settings.min_group_size, settings.seed)
                 row = describe_spread(blank, spreads[metric], counts, attribute.labels, terms)
             known[strategy, attribute.name, metric] = row
@@ -84,14 +62,14 @@ def describe_spread(
         return blank.model_copy(update={"reason": _why_undefined(blank.metric, counts)})
     kept = np.flatnonzero(~np.isnan(rates.rate(blank.metric, counts)))
     counts, labels = counts[kept], [labels[code] for code in kept.tolist()]
-    estimates = Estimates(blank.metric, counts)
+    estimates = Estimates.of(blank.metric, counts)
     low, high = estimates.spread_interval(terms.alpha)
     large = ~rates.is_small(counts, terms.min_group_size)
     among_large: tuple[float | None, ...] = (None, None, None)
     if large.all():
         among_large = (float(value), low, high)
     elif large.sum() > 1:
-        others = Estimates(blank.metric, counts[large])
+        others = Estimates.of(blank.metric, counts[large])
         among_large = (float(np.ptp(others.values)), *others.spread_interval(terms.alpha))
     detectable, detectable_smallest = _detectable(estimates, terms.claim_alpha)
     return Spread(

@@ -8,6 +8,7 @@ from ..fit import Problem, Rule
 from ..metrics import METRICS
 from ..people import Floats
 from ..settings import Settings
+from ..stats.allowance import Allowance
 from ..tally import PEOPLE, Attribute, Tally
 from ..words import UNKNOWN
 
@@ -16,6 +17,8 @@ from ..words import UNKNOWN
 class Study:
     problem: Problem
     rules: dict[str, Rule]  # the first leads the report
+    foremost: str | None = None  # the metric that gets most of the error allowance
+    among: list[str] | None = None  # the audit's strategies, where these rules are only some
 
     @property
     def tally(self) -> Tally:
@@ -39,6 +42,11 @@ class Study:
         return [
             name for name, metric in METRICS.items() if has_outcomes or not metric.needs_outcomes
         ]
+
+    @cached_property
+    def allowance(self) -> Allowance:
+        strategies, attributes = self.among or list(self.rules), len(self.tally.attributes)
+        return Allowance(self.alpha, self.metrics, strategies, attributes, self.foremost)
 
     @cached_property
     def flagged(self) -> dict[str, Floats]:

@@ -1,25 +1,27 @@
 """From audits in order to a history, or from two audits to a comparison."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Literal
 
 from ..record.over_time import HISTORY_VERSION, History, Period
 from . import readings, terms
+from .carried import with_carried
 from .entry import Entry, Lineup, key_of
 from .findings import history_findings
 from .outcomes import incomplete
 from .samples import Rows, samples_of
-from .shifts import Pair, Study, find_shifts, pairs_in_time
-from .side_by_side import comparison_findings, pairs_at_once, why_same_people
+from .shifts import A_COMPARISON, A_PERIOD, Runs, find_shifts, runs_in_time
+from .side_by_side import both_at_once, comparison_findings, why_same_people
+from .study import Study
 from .tracking import track
 
 
 def build_history(lineup: Lineup, strategy: str | None = None) -> History:
     strategy = terms.choose_strategy(lineup.entries, strategy)
     study = _study(lineup, strategy, terms.breaks(lineup.entries, strategy))
-    history = _measured("history", lineup, study, pairs_in_time)
+    history = with_carried(_measured("history", lineup, study, runs_in_time), lineup)
     tracked = track(lineup.entries, history.periods, lineup.withheld)
     history = history.model_copy(update={"tracked": tracked})
     return history.model_copy(update={"findings": history_findings(history, lineup)})
@@ -34,7 +36,7 @@ def build_comparison(lineup: Lineup, strategy: str | None = None) -> History:
     same_people = why_same_people(one.look, other.look)
     study = _study(lineup, strategy or "", terms.breaks(lineup.entries, strategy or ""), apart=True)
     history = _measured(
-        "comparison", lineup, replace(study, independent=not same_people), pairs_at_once
+        "comparison", lineup, replace(study, independent=not same_people), both_at_once
     )
     return history.model_copy(update={"findings": comparison_findings(history, same_people)})
 
@@ -47,7 +49,8 @@ def _study(lineup: Lineup, strategy: str, breaks: list[list[str]], *, apart: boo
     harmless = {terms.RULE, terms.SCORE} if apart else {terms.RULE}
     series = list(accumulate(int(bool(set(ways) - harmless)) for ways in breaks))
     rule_series = list(accumulate(int(bool(ways)) for ways in breaks))
-    doubts = incomplete(samples, series)
+    seen = incomplete(samples.cells[:, 0], series)
+    doubts = [own or entry.doubt for own, entry in zip(seen, entries, strict=True)]
     periods = [
         Period(
             label=entry.label,
@@ -81,8 +84,11 @@ def _study(lineup: Lineup, strategy: str, breaks: list[list[str]], *, apart: boo
         samples,
         [_references(entry, name, rows) for entry, name in zip(entries, strategies, strict=True)],
         meanings,
+        list(dict.fromkeys(column for e in reversed(entries) for column in e.look.columns)),
         1 - settings["confidence"],
         settings["min_group_size"],
+        settings["primary"],
+        lineup.recurrence.among([e.label for e in entries]) if lineup.recurrence else None,
     )
 
 
@@ -96,13 +102,16 @@ def _measured(
     kind: Literal["history", "comparison"],
     lineup: Lineup,
     study: Study,
-    pairs_for: Callable[[Study, str], list[Pair]],
+    runs_for: Runs,
 ) -> History:
-    shifts, comparisons = find_shifts(study, pairs_for)
+    shifts, comparisons = find_shifts(
+        study, runs_for, A_PERIOD if kind == "history" else A_COMPARISON
+    )
     kept = readings.kept_rows(study, shifts)
     names = {study.rows.names[row] for row in kept}
     records = [entry.record for entry in lineup.entries]
     latest, strategy = lineup.entries[-1].look, study.periods[-1].strategy
+    pairs = list(zip(lineup.entries, study.periods, strict=True))[-1 if kind == "history" else 0 :]
     return History(
         format_version=HISTORY_VERSION,
         kind=kind,
@@ -115,7 +124,9 @@ def _measured(
         flag_means=study.meanings[-1],
         withheld_below=max((r.withheld.below for r in records if r.withheld), default=None),
         same_people=not study.independent,
-        columns=list(dict.fromkeys(c for e in reversed(lineup.entries) for c in e.look.columns)),
+        primary=study.primary,
+        hypothetical=any(entry.look.in_use != period.strategy for entry, period in pairs),
+        columns=study.columns,
         comparisons=comparisons,
         periods=study.periods,
         metrics=list(readings.metric_readings(study, kept)),

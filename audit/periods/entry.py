@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from ..people import Recurrence
 from ..record import Finding, Lookup, Record
+from ..record.finding import Severity
+from ..record.over_time import Shift
 from ..words import folded
 
 GroupKey = tuple[str | None, str | None]
@@ -15,12 +18,20 @@ def key_of(attribute: str | None, group: str | None) -> GroupKey:
     return attribute, group and folded(group)
 
 
+class Doubt(NamedTuple):
+    """Why a period's outcomes look incomplete."""
+
+    reason: str
+    skewed: bool = False  # those with no outcome yet may be missing from the table altogether
+
+
 @dataclass(frozen=True)
 class Entry:
     label: str
     record: Record
     placed_by: Literal["period", "date", "order"] = "period"
     name: str | None = None
+    doubt: Doubt | None = None  # from a closer look than the record allows
 
     @cached_property
     def look(self) -> Lookup:
@@ -39,14 +50,16 @@ class Lineup:
     notes: list[Finding] = field(default_factory=list)
     no_latest: str | None = None  # why the latest period is not among them
     withheld: frozenset[GroupKey] = frozenset()  # left out of every period
+    recurrence: Recurrence | None = None
+    carried: list[Shift] = field(default_factory=list)  # regressions from before the first entry
 
 
-def note(code: str, headline: str, message: str, priority: int = 0) -> Finding:
+def note(code: str, headline: str, message: str, severity: Severity | None = None) -> Finding:
     return Finding(
         code=code,
         status="note",
         headline=headline,
         message=message,
         section="over_time",
-        priority=priority,
+        severity=severity,
     )

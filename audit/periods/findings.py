@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..judge.findings import PAGE_ONE
 from ..record import Finding
-from ..record.finding import Status
+from ..record.finding import Severity, Status
 from ..record.over_time import History, Shift
+from ..verdicts import ranked
 from ..words import counted, listed, lower_first, quoted
 from .entry import Lineup, note
 from .measures import MEASURES, POPULATION
-from .phrases import describe, most_telling, summarise
+from .phrases import describe, most_telling, severity, summarise, whom
 from .terms import RULE
 
 _STATES = {
@@ -24,59 +24,74 @@ _STATES = {
 def history_findings(history: History, lineup: Lineup) -> list[Finding]:
     return numbered(
         [
-            *_drift(history),
             *incomplete_outcomes(history),
             *_not_comparable(history, lineup),
             _regression(history, lineup),
+            *_drift(history),
             *_tracked(history),
             *_flattered(history, lineup),
             *lineup.notes,
+            *hypothetical(history),
         ]
     )
 
 
 def numbered(findings: Sequence[Finding]) -> list[Finding]:
-    ordered = sorted(findings, key=lambda finding: -finding.priority)
-    return [
-        finding.model_copy(update={"rank": rank})
-        if finding.priority and rank <= PAGE_ONE
-        else finding
-        for rank, finding in enumerate(ordered, 1)
-    ]
+    return sorted(ranked(findings), key=lambda f: (not f.rank, f.rank, -f.priority))
 
 
 def about_shifts(
-    history: History, code: str, headline: str, shifts: Sequence[Shift], priority: int
+    history: History, code: str, headline: str, shifts: Sequence[Shift], kind: Severity | None
 ) -> Finding:
+    """About the most telling of them. With no `kind`, it is ranked as a gap of its size is."""
     message, groups = summarise(history, shifts)
     first = most_telling(history, shifts)[0]
-    if first.group and first.kind != "gap":
-        headline += f", such as for {quoted(first.group)}"
-    if first.kind == "ratio" and first.verdict:
-        priority = max(priority, 90 + 2 * (first.verdict == "worse" or code == "difference"))
-    update = {"strategy": history.strategy, "attribute": first.attribute, "groups": groups}
-    return note(code, headline, message, priority).model_copy(update=update)
+    subject = "The whole population" if first.group is None else whom(first)
+    update = {
+        "strategy": history.strategy,
+        "attribute": first.attribute,
+        "harmed": first.group if first.verdict == "worse" else None,
+        "metric": "positive_rate" if first.kind == "ratio" else first.metric,
+        "groups": groups,
+        "size": None if kind else first.size,
+    }
+    headline = headline.format(whom=subject, period=first.period)
+    finding = note(code, headline, message, kind or severity(history, first))
+    return finding.model_copy(update=update)
 
 
 def _drift(history: History) -> Iterator[Finding]:
-    latest = history.periods[-1].label
-    kinds: dict[tuple[str, int], list[Shift]] = {}
-    for shift in history.changes:
-        if not shift.beyond_noise:
-            continue
-        if shift.verdict == "worse" and shift.period == latest:
-            kind = f"Some results are worse in {latest}", 91
-        elif shift.verdict == "worse":
-            kind = "Some results got worse in an earlier period", 89
-        elif shift.metric in POPULATION:
-            kind = "The people assessed, or their scores, have changed", 85
-        elif shift.verdict == "better":
-            kind = "Some results have improved", 84
-        else:
-            kind = "Some rates or gaps have moved", 87
-        kinds.setdefault(kind, []).append(shift)
-    for (headline, priority), shifts in kinds.items():
-        yield about_shifts(history, "drift", headline, shifts, priority)
+    clear = [shift for shift in history.changes if shift.beyond_noise]
+    past = [shift for shift in clear if shift.verdict == "worse" and not shift.standing]
+    unjudged = [shift for shift in clear if not shift.verdict]
+    kinds: dict[str, tuple[list[Shift], Severity | None]] = {
+        "{whom} has done worse since {period}": (_standing(history), None),
+        "{whom} did worse for a time, from {period}": (past, "limit"),
+        "Some rates or gaps have moved": (
+            [shift for shift in unjudged if shift.metric not in POPULATION],
+            "limit",
+        ),
+        "The people assessed, or their scores, have changed": (
+            [shift for shift in unjudged if shift.metric in POPULATION],
+            "limit",
+        ),
+        "{whom} does better from {period} on": (
+            [shift for shift in clear if shift.verdict == "better"],
+            "choice",
+        ),
+    }
+    for headline, (shifts, kind) in kinds.items():
+        if shifts:
+            yield about_shifts(history, "drift", headline, shifts, kind)
+
+
+def hypothetical(history: History) -> Iterator[Finding]:
+    if history.hypothetical:
+        message = (
+            "The figures are of a rule that could be used, and not of one given as in use. They "
+            "are no verdict on the system."
+        )
+        yield note("hypothetical_rules", "The rule is hypothetical", message)
 
 
 def incomplete_outcomes(history: History) -> Iterator[Finding]:
@@ -92,7 +107,7 @@ def incomplete_outcomes(history: History) -> Iterator[Finding]:
             "come, so accuracy and error rates are not compared there."
             + skewed
             * all(period.skewed for period in periods),
-            92,
+            "context",
         ).model_copy(update={"status": "not_assessable"})
 
 
@@ -106,7 +121,9 @@ def _not_comparable(history: History, lineup: Lineup) -> Iterator[Finding]:
             f"The set-up differs from the audit before in {ways}. No figure is compared, and no "
             "line drawn, across such a break."
         )
-        found.append(note("not_comparable", "Not all the audits are comparable", message, 88))
+        found.append(
+            note("not_comparable", "Not all the audits are comparable", message, "context")
+        )
     if refitted:
         latest = lineup.entries[-1].look.strategies[history.strategy]
         cause = ", as happens when thresholds are fitted anew" * (latest.basis == "in-sample")
@@ -116,7 +133,7 @@ def _not_comparable(history: History, lineup: Lineup) -> Iterator[Finding]:
             "figures that need no rule still are. To follow one rule, run the later audits with "
             "--rules and the first audit's folder, or give them all the same --cutoff."
         )
-        found.append(note("not_comparable", "The audits do not share one rule", message, 86))
+        found.append(note("not_comparable", "The audits do not share one rule", message, "context"))
     yield from (finding.model_copy(update={"status": "not_assessable"}) for finding in found)
 
 
@@ -131,7 +148,7 @@ def _flattered(history: History, lineup: Lineup) -> Iterator[Finding]:
                 f"The figures of {period.label} flatter the rule",
                 "The rule was searched for on those same people, so some fall after that is to be "
                 "expected even where nothing has changed.",
-                70,
+                "limit",
             )
 
 
@@ -140,33 +157,33 @@ def _regression(history: History, lineup: Lineup) -> Finding:
     status, message = _judge_latest(history, lineup)
     headlines = {"pass": "No regression is seen in", "fail": "There is a regression in"}
     headline = f"{headlines.get(status, 'A regression cannot be ruled out in')} {latest}"
-    if lineup.no_latest:
+    if lineup.no_latest and status != "fail":
         headline = "The latest period cannot be checked for a regression"
     # A failure is on page one already, as drift.
-    finding = note("regression", headline, message, 0 if status == "fail" else 82)
+    kinds: dict[Status, Severity | None] = {"fail": None, "pass": "no_gap"}
+    finding = note("regression", headline, message, kinds.get(status, "context"))
     update = {"status": status, "strategy": history.strategy, "check": True}
     if status == "fail":
-        update["groups"] = summarise(history, _worse(history))[1]
+        update["groups"] = summarise(history, _standing(history))[1]
     return finding.model_copy(update=update)
 
 
-def _worse(history: History) -> list[Shift]:
-    latest = history.periods[-1].label
-    return [s for s in history.changes if s.period == latest and s.verdict == "worse"]
+def _standing(history: History) -> list[Shift]:
+    return [shift for shift in history.changes if shift.standing]
 
 
 def _judge_latest(history: History, lineup: Lineup) -> tuple[Status, str]:
+    if standing := _standing(history):
+        return "fail", f"{summarise(history, standing)[0]} No recovery has been shown since."
     if lineup.no_latest:
         return "not_assessable", f"It is left out, as {lineup.no_latest}."
-    if worse := _worse(history):
-        return "fail", summarise(history, worse)[0]
-    shifts = [s for s in history.changes if s.period == history.periods[-1].label]
+    shifts = [s for s in history.changes if s.later.endswith(history.periods[-1].label)]
     if obstacle := _obstacle(history, lineup, shifts):
         return "not_assessable", obstacle
     improved = {(s.attribute, s.group) for s in shifts if s.verdict == "better"}
     for shift in most_telling(history, shifts):
         unjudged = shift.beyond_noise and (shift.metric, shift.kind) == ("positive_rate", "value")
-        if unjudged and not shift.verdict and not _follows(shift, improved):
+        if unjudged and not history.flag_means and not _follows(shift, improved):
             return "inconclusive", (
                 f"{describe(shift)} To tell whether that is worse, give --flag-means."
             )
@@ -222,4 +239,4 @@ def _tracked(history: History) -> Iterator[Finding]:
     if counts["unconfirmed"]:
         message += " Unconfirmed means not seen in the latest period, yet not shown to be gone."
     total = counted(len(history.tracked), "finding", "findings")
-    yield note("tracked_findings", f"Of {total} followed, {listed(parts)}", message, 65)
+    yield note("tracked_findings", f"Of {total} followed, {listed(parts)}", message, "choice")

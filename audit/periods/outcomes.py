@@ -1,41 +1,42 @@
 """Notice periods whose outcomes are not all in yet."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from ..metrics import EVERYONE, FN, FP, KNOWN, TN, TP
+from ..people import Floats
+from ..rates import mass_of
 from ..words import percent
+from .entry import Doubt
 from .estimates import Proportion, interval_of_sum
-from .samples import Samples
 
 _ALPHA = 0.001
 _FEWER_KNOWN = 0.8  # of the usual share of known outcomes
 _VANISHING = 1 / 3  # of an outcome's usual share
 
 
-class Doubt(NamedTuple):
-    reason: str
-    skewed: bool = False  # those with no outcome yet may be missing from the table altogether
+def incomplete(cells: Floats, series: Sequence[int]) -> list[Doubt | None]:
+    """Why each period's outcomes look incomplete, beside the sound periods before it.
 
-
-def incomplete(samples: Samples, series: Sequence[int]) -> list[Doubt | None]:
-    """Why each period's outcomes look incomplete, beside the sound periods before it."""
-    overall = Samples(*(sums[:, :1] for sums in vars(samples).values()))
+    `cells` has everyone's counts in each period.
+    """
     reasons: list[Doubt | None] = []
     for period, own in enumerate(series):
         alike = [other for other, its in enumerate(series) if its == own]
         sound = [other for other in alike if other < period and not reasons[other]]
         follows_one = period - 1 in alike and bool(reasons[-1])
         usual = sound or [other for other in alike if other > period]
-        pair = overall.pooled([[period], usual])
+        pair = np.array([cells[period], cells[usual].sum(axis=0)])
         reasons.append(_reason(pair, first=not sound, follows_one=follows_one))
     return reasons
 
 
-def _reason(pair: Samples, *, first: bool, follows_one: bool) -> Doubt | None:
+def _reason(pair: Floats, *, first: bool, follows_one: bool) -> Doubt | None:
     """A first period is set beside later ones, so only a wholly missing outcome counts."""
+
+    def share_of(part: Sequence[int], whole: Sequence[int]) -> Proportion:
+        return Proportion.of(*(mass_of(pair, cells)[:, None] for cells in (part, whole)))
 
     def far_below(share: Proportion, factor: float) -> bool:
         own, usual = share[0], share[1]
@@ -45,7 +46,7 @@ def _reason(pair: Samples, *, first: bool, follows_one: bool) -> Doubt | None:
         return follows_one or bool(interval_of_sum(terms, _ALPHA, independent=True)[1][0] < 0)
 
     others = "in later periods" if first else "before"
-    known = pair.share_of(KNOWN, EVERYONE)
+    known = share_of(KNOWN, EVERYONE)
     own, usual = np.nan_to_num(known.value[:, 0])
     if usual and not own:
         return Doubt("no outcome is known")
@@ -53,7 +54,7 @@ def _reason(pair: Samples, *, first: bool, follows_one: bool) -> Doubt | None:
         return Doubt(
             f"the outcome is known for {percent(own)} of people, against {percent(usual)} {others}"
         )
-    had, had_not = (pair.share_of(cells, KNOWN) for cells in ((FN, TP), (TN, FP)))
+    had, had_not = (share_of(cells, KNOWN) for cells in ((FN, TP), (TN, FP)))
     if far_below(had, _VANISHING) or far_below(had_not, _VANISHING):
         own, usual = had.value[:, 0]
         reason = f"{percent(own)} of known outcomes are positive, against {percent(usual)} {others}"

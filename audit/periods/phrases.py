@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from ..record.finding import Severity
 from ..record.over_time import History, Shift
+from ..verdicts.ranking import pressing, severity_of
 from ..words import lower_first, number, percent, points, quoted, ratio, score
 from .measures import HEADLINES, MEASURES
 
@@ -42,23 +44,26 @@ def describe(shift: Shift) -> str:
     before, after = values(shift)
     if shift.kind == "gap" and shift.before < 0:
         before = f"{points(-shift.before)} points the other way"
-    return f"{subject(shift)} is {after} in {shift.period}, against {before} in {shift.earlier}."
+    pooled = " Each side's periods are pooled." * shift.pooled
+    compared = f"{after} in {shift.later}, against {before} in {shift.earlier}"
+    return f"{subject(shift)} is {compared}.{pooled}"
+
+
+def severity(history: History, shift: Shift) -> Severity:
+    metric = "positive_rate" if shift.kind == "ratio" else shift.metric
+    direct = bool(shift.verdict) and metric in (*HEADLINES, "auc")
+    primary = history.primary if shift.kind != "gap" else None
+    return severity_of(metric, shift.size or 0, primary, direct=direct)
 
 
 def most_telling(history: History, shifts: Sequence[Shift]) -> list[Shift]:
-    """Recent ones first; then plain groups, ratios that matter and plain figures; then clearest."""
-    order = [period.label for period in history.periods]
-    plain = (*HEADLINES, "prevalence", "share")
-    return sorted(
-        shifts,
-        key=lambda shift: (
-            -order.index(shift.period),
-            shift.attribute not in (None, *history.columns),
-            not (shift.kind == "ratio" and shift.verdict),
-            shift.kind != "value",
-            shift.metric not in plain,
-        ),
-    )
+    """As gaps are ranked. An intersection mostly repeats its parts, and a gap its two groups."""
+
+    def key(shift: Shift) -> tuple[object, ...]:
+        repeats = shift.attribute not in (None, *history.columns), shift.kind == "gap"
+        return *repeats, *pressing(severity(history, shift), shift.size)
+
+    return sorted(shifts, key=key)
 
 
 def summarise(history: History, shifts: Sequence[Shift]) -> tuple[str, list[str]]:
@@ -66,4 +71,4 @@ def summarise(history: History, shifts: Sequence[Shift]) -> tuple[str, list[str]
     first, *rest = most_telling(history, shifts)
     more = f", and so {'are' if rest[1:] else 'is'} {len(rest):,} more" if rest else ""
     named = [name for name in (first.group, first.against) if name]
-    return f"{describe(first)} That is beyond noise{more}.", named
+    return f"{describe(first)} That change is beyond noise{more}.", named

@@ -60,7 +60,7 @@ def line_up(named: Sequence[tuple[str, Record]]) -> Lineup:
     if left_out:
         headline = f"{'An audit is' if len(left_out) == 1 else 'Some audits are'} left out"
         message = f"No table or period is counted twice: {listed(left_out, 4)}."
-        notes.insert(0, note("audit_left_out", headline, message, 80))
+        notes.insert(0, note("audit_left_out", headline, message, "context"))
     return Lineup(_labelled(kept), notes, no_latest)
 
 
@@ -98,7 +98,7 @@ def _placing_notes(audits: list[_Placed]) -> Iterator[Finding]:
             f"No period could be read from {listed((quoted(a.name) for a in by_date), 4)}. Such "
             f"audits are placed by the day on which they were made{ties}. State each one's "
             'period, as in --period "2026 Q1".',
-            60,
+            "limit",
         )
     overlapping = [
         f"{stated_period(one.record)} with {stated_period(other.record)}"
@@ -111,5 +111,5 @@ def _placing_notes(audits: list[_Placed]) -> Iterator[Finding]:
             "Some periods overlap",
             f"People may be counted in both of two periods ({listed(overlapping, 3)}), which "
             "makes a real change between them harder to see.",
-            55,
+            "limit",
         )

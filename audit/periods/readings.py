@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from .. import rates
-from ..measure.intervals import Estimates, ratio_interval, wilson
 from ..metrics import METRICS
 from ..people import Floats
 from ..record.over_time import RatioReading, Reading, Shift
+from ..stats.intervals import Estimates, ratio_interval, wilson
 from ..tally import PEOPLE
 from .entry import key_of
-from .estimates import Mean
+from .estimates import Mean, Proportion, moments
 from .measures import HEADLINES, MEASURES, RATES
-from .shifts import Study
+from .study import Study
 
 MOST_GROUPS = 50  # of an attribute; the others are tested all the same, and kept if they change
 INCOMPLETE = "the outcomes look incomplete"
@@ -66,13 +66,13 @@ def _about(study: Study, period: int, row: int) -> dict[str, Any]:
 def _estimate(study: Study, measure: str) -> tuple[Floats, Floats, Floats]:
     samples = study.samples
     if measure == "mean_score":
-        mean = Mean(*samples.moments(), rates.effective_size(samples.cells))
+        mean = Mean(*moments(samples.scores), rates.effective_size(samples.cells))
         return mean.value, *mean.bounds(study.alpha)
     if measure in METRICS:
-        estimates = Estimates(measure, samples.cells)
+        estimates = Estimates.of(measure, samples.cells)
         value, bounds = estimates.values, estimates.interval(study.alpha)
     else:
-        (own,) = samples.proportions(measure)
+        own = Proportion.of(*samples.masses(measure)[0])
         value, bounds = (
             own.value,
             wilson(own.value, np.where(own.size, own.size, np.nan), study.alpha),
@@ -107,7 +107,7 @@ def spread_readings(study: Study, *, without_small: bool = False) -> Iterator[Re
                 elif len(defined) < 2:
                     yield Reading(**about, value=None, reason="defined in fewer than two groups")
                 else:
-                    estimates = Estimates(metric, cells[period, defined])
+                    estimates = Estimates.of(metric, cells[period, defined])
                     low, high = map(rates.settled, estimates.spread_interval(study.alpha))
                     ends = defined[[estimates.values.argmin(), estimates.values.argmax()]]
                     value, by_small = np.ptp(estimates.values), bool(small[period, ends].any())
@@ -138,5 +138,5 @@ def ratio_readings(study: Study, rows: list[int]) -> Iterator[RatioReading]:
                     high=rates.settled(bounds[1]),
                     small=bool(small[period, row]),
                     reference=study.rows.names[base][1],
-                    below_four_fifths=bool(ratio < 0.8 - rates.SLACK),
+                    below_four_fifths=bool(ratio < rates.FOUR_FIFTHS - rates.SLACK),
                 )

@@ -5,19 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtri
 
 from .. import rates
 from ..measure.groups import cells_of
 from ..metrics import EVERYONE, FN, FP, METRICS, TN, TP
 from ..people import Codes, Floats
-from ..record.figures import Quality
+from ..stats.intervals import auc_size
 from ..tally import WEIGHT
 from ..words import UNKNOWN
 from .entry import Entry, GroupKey, key_of
-from .estimates import Proportion
-
-_ENOUGH_FOR_DELONG = 50  # people with the rarer outcome
 
 
 @dataclass(frozen=True)
@@ -70,22 +66,14 @@ class Samples:
     def mass(self, cells: Sequence[int] = EVERYONE) -> Floats:
         return rates.mass_of(self.cells, cells)
 
-    def share_of(self, part: Sequence[int], whole: Sequence[int] = EVERYONE) -> Proportion:
-        return Proportion.of(self.mass(part), self.mass(whole))
-
-    def proportions(self, measure: str) -> list[Proportion]:
-        """Those that the measure is the mean of."""
+    def masses(self, measure: str) -> list[tuple[Floats, Floats]]:
+        """The top and the bottom of each share that the measure is the mean of."""
         if measure == "share":
-            return [Proportion.of(self.mass(), self.everyone)]
+            return [(self.mass(), self.everyone)]
         if measure == "auc":
-            size = self.ranking[..., 0]
-            return [Proportion(rates.divide(self.ranking[..., 1], size).clip(0, 1), size, size)]
-        return [self.share_of(s.numerator, s.denominator) for s in METRICS[measure].shares]
-
-    def moments(self) -> tuple[Floats, Floats]:
-        """The scores' mean and variance."""
-        mean, square = (rates.divide(self.scores[..., i], self.scores[..., 0]) for i in (1, 2))
-        return mean, np.maximum(square - mean**2, 1e-14 * square)  # no surer than the rounding
+            size, ranked = np.moveaxis(self.ranking, -1, 0)[..., None].repeat(3, axis=-1)
+            return [(ranked, size)]
+        return [(self.mass(s.numerator), self.mass(s.denominator)) for s in METRICS[measure].shares]
 
 
 def samples_of(entries: Sequence[Entry], strategies: Sequence[str], rows: Rows) -> Samples:
@@ -107,17 +95,9 @@ def samples_of(entries: Sequence[Entry], strategies: Sequence[str], rows: Rows) 
         for row, group, least in zip(present, groups, rarer, strict=True):
             quality = look.quality.get((group.attribute, group.group))
             if quality and quality.auc is not None:
-                size = _auc_size(quality, least, look.settings["confidence"])
+                size = auc_size(quality.auc, quality.auc_low, least, look.settings["confidence"])
                 ranking[period, row] = size, size * quality.auc
             if quality and quality.mean_score is not None and quality.score_sd is not None:
                 mean, weight = quality.mean_score, cells[period, row, :, WEIGHT].sum()
                 scores[period, row] = weight * np.array([1, mean, mean**2 + quality.score_sd**2])
     return Samples(cells, everyone, ranking, scores)
-
-
-def _auc_size(quality: Quality, rarer: float, confidence: float) -> float:
-    """DeLong's, from the stored Wilson bound. The rarer outcome's count is always safe."""
-    auc, low = quality.auc, quality.auc_low
-    if rarer < _ENOUGH_FOR_DELONG or not auc or not low or auc <= low:
-        return rarer
-    return float(ndtri((1 + confidence) / 2) ** 2 * low * (1 - low) / (auc - low) ** 2)

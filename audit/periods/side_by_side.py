@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from ..record import Finding, Lookup
+from ..record.finding import Severity
 from ..record.over_time import History
 from ..words import listed
 from .entry import key_of, note
-from .findings import about_shifts, incomplete_outcomes, numbered
+from .findings import about_shifts, hypothetical, incomplete_outcomes, numbered
 from .measures import MEASURES, POPULATION
 from .placing import stated_days
-from .shifts import Pair, Study
+from .study import Study
 from .terms import OUTCOME, POSITIVE, RULE, SCORE
 
 
@@ -33,21 +34,23 @@ def blocking(differs_in: Sequence[str]) -> list[str]:
     return [way for way in differs_in if way not in (SCORE, RULE)]
 
 
-def pairs_at_once(study: Study, measure: str) -> list[Pair]:
+def both_at_once(study: Study, measure: str) -> list[list[int]]:
     differs_in = study.periods[1].differs_in
     bearable = () if MEASURES[measure].needs_outcomes else (OUTCOME, POSITIVE)
     blocked = set(blocking(differs_in)) - set(bearable)
     other_scale = measure == "mean_score" and SCORE in differs_in
     shown = study.shown(measure, 0) and study.shown(measure, 1)
-    return [((0,), 1)] if shown and not (blocked or other_scale) else []
+    return [[0, 1]] if shown and not (blocked or other_scale) else []
 
 
 def comparison_findings(history: History, same_people: str | None) -> list[Finding]:
-    findings = [*incomplete_outcomes(history), *_differences(history)]
+    findings = [*incomplete_outcomes(history), *_differences(history), *hypothetical(history)]
     if ways := blocking(history.periods[1].differs_in):
         what = "Only figures that need no outcome are" if history.comparisons else "No figure is"
         message = f"They differ in their {listed(ways)}. {what} compared."
-        finding = note("not_comparable", "The audits do not measure the same thing", message, 95)
+        finding = note(
+            "not_comparable", "The audits do not measure the same thing", message, "voiding"
+        )
         findings.append(finding.model_copy(update={"status": "not_assessable"}))
     if history.comparisons and same_people:
         message = (
@@ -55,14 +58,16 @@ def comparison_findings(history: History, same_people: str | None) -> list[Findi
             "how each person fared, so the tests are ones that hold however the people pair up. "
             "They are cautious, and can miss a real difference."
         )
-        findings.append(note("same_people", "The audits may be of the same people", message, 70))
+        findings.append(
+            note("same_people", "The audits may be of the same people", message, "limit")
+        )
     elif history.comparisons:
         message = (
             "Their tables and their counts differ, so they are tested as independent samples. If "
             "many people are in both, audit both models on one table and compare those."
         )
         headline = "The audits are taken to be of different people"
-        findings.append(note("different_people", headline, message, 70))
+        findings.append(note("different_people", headline, message, "limit"))
     return numbered(findings)
 
 
@@ -70,14 +75,15 @@ def _differences(history: History) -> Iterator[Finding]:
     clear = [shift for shift in history.changes if shift.beyond_noise]
     unjudged = [shift for shift in clear if not shift.verdict]
     kinds = {
-        "Some results are worse in B": [s for s in clear if s.verdict == "worse"],
-        "Some results are better in B": [s for s in clear if s.verdict == "better"],
+        "{whom} does worse in B": [s for s in clear if s.verdict == "worse"],
+        "{whom} does better in B": [s for s in clear if s.verdict == "better"],
         "Some rates or gaps differ": [s for s in unjudged if s.metric not in POPULATION],
         "The people, or their scores, differ": [s for s in unjudged if s.metric in POPULATION],
     }
-    for place, (headline, shifts) in enumerate(kinds.items()):
+    for headline, shifts in kinds.items():
         if shifts:
-            yield about_shifts(history, "difference", headline, shifts, 91 - place)
+            severity: Severity | None = None if shifts[0].verdict else "context"
+            yield about_shifts(history, "difference", headline, shifts, severity)
     if history.comparisons and not clear:
         message = "That does not show that they are alike: the tables give each difference's range."
-        yield note("no_difference", "No figure differs by more than noise", message, 80)
+        yield note("no_difference", "No figure differs by more than noise", message, "no_gap")

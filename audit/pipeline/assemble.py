@@ -1,11 +1,11 @@
-"""Measure a tally under its rules, and judge the figures."""
+"""Measure a tally under its rules."""
 
 import datetime
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from ..errors import AuditError
 from ..fit import Problem, find_strategy
-from ..judge import judge
 from ..measure import alternatives, groups, paths
 from ..measure.changes import change_rows
 from ..measure.frontier import frontier
@@ -16,20 +16,41 @@ from ..measure.printing import threshold_rows
 from ..measure.quality import quality_rows
 from ..measure.spreads import spread_rows
 from ..measure.study import Study
-from ..measure.within import within_rows
-from ..record import FORMAT_VERSION, Record
+from ..measure.within import stratum_rows, within_rows
+from ..people import Absent, missing_rows
+from ..record import FORMAT_VERSION, Lookup, Record
 from ..record.data import Data
 from ..record.figures import Quality
 from ..record.record import Attribute, Scale
+from ..tally import Tally
+from ..verdicts.standard import find_standard
 from .provenance import embedded_logo, provenance, stored_settings
 from .rules import RuleSet
 
 _BACKWARDS_AUC = 0.45
+_SHARED = (
+    "format_version", "date", "settings", "provenance", "attributes", "vary_by", "foremost_metric",
+)  # fmt: skip
 
 
-def assemble(problem: Problem, chosen: RuleSet, data: Data, inputs: dict[str, str]) -> Record:
-    tally, settings = problem.tally, problem.settings
-    study = Study(problem, {name: chosen.rules[name] for name in chosen.in_order()})
+def study_of(problem: Problem, chosen: RuleSet) -> Study:
+    """A standard's pass mark on selection makes that matter most, if the user names no metric."""
+    settings = problem.settings
+    has_pass_mark = settings.flag_means and any(find_standard(s).limits for s in settings.standard)
+    foremost = settings.primary or ("positive_rate" if has_pass_mark else None)
+    return Study(problem, {name: chosen.rules[name] for name in chosen.in_order()}, foremost)
+
+
+def with_missing(data: Data, absent: Mapping[str, Sequence[Absent]], tally: Tally) -> Data:
+    """The ledger counts who is missing by column. Checks also need that by intersection."""
+    attributes = [attribute.columns for attribute in tally.attributes.values()]
+    rows = {f"missing_{what}s": missing_rows(whom, attributes) for what, whom in absent.items()}
+    return data.model_copy(update=rows)
+
+
+def assemble(study: Study, chosen: RuleSet, data: Data, inputs: dict[str, str]) -> Record:
+    """Every figure, and no finding yet."""
+    problem, tally, settings = study.problem, study.tally, study.settings
     in_sample = [name for name in study.rules if chosen.strategies[name].basis == "in-sample"]
     learned = [name for name in in_sample if find_strategy(name).kind != "placed"]
     explores = tally.has_scores and len(problem.groups.labels) > 0
@@ -56,6 +77,7 @@ def assemble(problem: Problem, chosen: RuleSet, data: Data, inputs: dict[str, st
                 Attribute(name=a.name, columns=list(a.columns)) for a in tally.attributes.values()
             ],
             vary_by=problem.groups.name,
+            foremost_metric=study.foremost,
             groups=list(groups.group_rows(study)),
             strategies=[chosen.strategies[name] for name in study.rules],
             not_run=chosen.not_run,
@@ -65,6 +87,7 @@ def assemble(problem: Problem, chosen: RuleSet, data: Data, inputs: dict[str, st
                 for row in threshold_rows(name, rule, tally)
             ],
             counts=list(groups.count_rows(study)),
+            stratum_counts=list(stratum_rows(study)),
             metrics=list(groups.metric_rows(study, panels)),
             spreads=list(spread_rows(study, panels)),
             impact=list(impact_rows(study)),
@@ -83,7 +106,31 @@ def assemble(problem: Problem, chosen: RuleSet, data: Data, inputs: dict[str, st
         )
     if record.quality:
         _refuse_backwards_scores(record.quality[0], problem)
-    return judge(record)
+    return with_categories(record)
+
+
+def brief_record(study: Study, whole: Record, data: Data, panels: groups.Panels) -> Record:
+    """Other people under some of an audit's rules, with only the figures by group."""
+    return Record(
+        **{name: getattr(whole, name) for name in _SHARED},
+        data=data,
+        scale=whole.scale.model_copy(update={"has_outcomes": study.tally.has_outcomes}),
+        groups=list(groups.group_rows(study)),
+        strategies=[row for row in whole.strategies if row.name in study.rules],
+        rules=[row for row in whole.rules if row.strategy in study.rules],
+        counts=list(groups.count_rows(study)),
+        metrics=list(groups.metric_rows(study, panels)),
+        spreads=list(spread_rows(study, panels)),
+        impact=list(impact_rows(study)),
+    )
+
+
+def with_categories(record: Record) -> Record:
+    """Add the tables whose method a standard lays down."""
+    look = Lookup(record)
+    standards = map(find_standard, look.settings["standard"])
+    rows = [row for standard in standards for row in standard.categories(look)]
+    return record.model_copy(update={"categories": rows})
 
 
 def _refuse_backwards_scores(overall: Quality, problem: Problem) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 
 from ..errors import AuditError
 from ..fit import Cut, Rule
-from ..judge.standard import find_standard
 from ..record import Lookup, Record
 from ..settings import Settings, make_settings
+from ..verdicts.standard import find_standard
 from ..withhold import require_whole_rule
 from ..words import CROSS
 from .rules import RuleSet
@@ -19,7 +19,7 @@ _READING = (
 )  # fmt: skip
 # And a gate must not pass because its checks were left behind.
 _JUDGING = (
-    "tolerance", "standard", "reference", "confidence", "min_group_size", "system",
+    "primary", "tolerance", "standard", "reference", "confidence", "min_group_size", "system",
     "system_version", "purpose",
 )  # fmt: skip
 

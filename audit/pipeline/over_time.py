@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from ..errors import AuditError
-from ..judge import checks, ranked
 from ..periods import Entry, Lineup, build_comparison, build_history, line_up
+from ..periods.carried import LAST, THIS, standing_in
 from ..periods.placing import stated_days, stated_period
+from ..periods.terms import choose_strategy
 from ..record import Finding, Lookup, Record
 from ..record.over_time import History, OverTime
+from ..verdicts import ranked
+from ..verdicts.status import tally_of_checks
 from ..words import listed
 from .protect import protected, protected_history, protected_periods
 from .split import Split
 
 _ON_PAGE_ONE = ("drift", "incomplete_outcomes", "not_comparable", "regression")
-_WITHOUT_FIGURES = {
-    "fail": "A result is worse by more than noise: see “Over time”.",
-    "inconclusive": "A share flagged has moved. To tell whether that is worse, give --flag-means.",
-}
 
 
 def history_of(
@@ -56,12 +55,15 @@ def since(previous: Record, record: Record, gate: str | None, below: int | None)
             f"{labels[1]}. Name an earlier audit, or check --period."
         )
     if not all(labels) or labels[0] == labels[1]:
-        labels = "the last audit", "this audit"
+        labels = LAST, THIS
     entries = [Entry(*pair, "order") for pair in zip(labels, (previous, record), strict=True)]
     repeats = previous.data.sha256 == record.data.sha256
     stale = "it is of the same data as the last audit" if repeats else None
-    lineup = Lineup(entries[repeats:], no_latest=stale)
-    return _history(lineup, gate if gate in Lookup(record).strategies else None, below)
+    strategy = choose_strategy(
+        entries[repeats:], gate if gate in Lookup(record).strategies else None
+    )
+    carried = list(standing_in(previous, strategy))
+    return _history(Lineup(entries[repeats:], no_latest=stale, carried=carried), strategy, below)
 
 
 def with_over_time(record: Record, over_time: OverTime) -> Record:
@@ -72,7 +74,7 @@ def with_over_time(record: Record, over_time: OverTime) -> Record:
     findings = [*record.findings, *added]
     if among_checks:
         findings = [finding for finding in findings if finding.code != "checks"]
-        findings += checks.summary(look, findings)
+        findings += tally_of_checks(look, findings)
     return record.model_copy(update={"over_time": over_time, "findings": ranked(findings)})
 
 
@@ -83,17 +85,15 @@ def _for_the_report(over_time: OverTime, among_checks: bool, *, gated: bool) -> 
     ):
         if history is None:
             continue
-        for finding in history.findings:
-            update: dict[str, object] = {"rank": None}
+        for finding in (f for f in history.findings if f.code != "hypothetical_rules"):
+            update: dict[str, object] = {}
             if finding.code not in _ON_PAGE_ONE:
-                update["priority"] = 0
+                update["severity"] = None
             elif finding.check and among_checks:
-                update |= {"headline": check, "section": "checks", "priority": 0, "groups": []}
+                update |= {"headline": check, "section": "checks", "severity": None, "groups": []}
                 update["attribute"] = listed(history.columns)
-                if finding.status in _WITHOUT_FIGURES:  # the tally of checks quotes the message
-                    update["message"] = _WITHOUT_FIGURES[finding.status]
-            elif finding.check and not gated:
-                update["priority"] = min(finding.priority, 57)
+            elif finding.check and finding.severity in ("no_gap", "context"):
+                update["severity"] = "context" if gated else "choice"
             elif finding.code == "incomplete_outcomes" and history is over_time.history:
                 update["message"] = (
                     f"{finding.message} The rest of this report includes those periods."

@@ -35,7 +35,7 @@ def protected(lineup: Lineup, below: int, beside: Iterable[Record] = ()) -> Line
             f"To protect groups of fewer than {counted(below)}, a group that is withheld in any "
             "period is left out of all. Spreads are among the groups shown."
         )
-        notes.append(note("withheld_over_time", "Some groups are not shown", message, 45))
+        notes.append(note("withheld_over_time", "Some groups are not shown", message, "limit"))
     return replace(lineup, entries=entries, notes=notes, withheld=frozenset(hidden))
 
 
@@ -62,7 +62,9 @@ def protected_periods(split: Split, lineup: Lineup, below: int) -> Lineup:
             "worked out from the total."
         )
         headline = f"{counted(missing, 'period is', 'periods are')} not shown"
-        kept = replace(kept, notes=[*kept.notes, note("withheld_over_time", headline, message, 46)])
+        kept = replace(
+            kept, notes=[*kept.notes, note("withheld_over_time", headline, message, "limit")]
+        )
     if lineup.entries[-1].label not in labels:
         kept = replace(kept, no_latest="its figures are withheld")
     others = [code for code in range(len(split.sizes)) if code not in shown]
@@ -76,13 +78,12 @@ def protected_history(whole: Lineup, shown: Lineup, strategy: str | None) -> His
     decided, apparent = _check(verdict.findings), _check(history.findings)
     if (decided.status, decided.headline) == (apparent.status, apparent.headline):
         return history
-    update = {
+    update: dict[str, object] = {
         "message": "This was decided with what is withheld included, so its figures are not given.",
         "groups": [],
-        "priority": 91 if decided.status == "fail" else decided.priority,
+        "severity": "harm" if decided.status == "fail" else decided.severity,
     }
-    others = (f.model_copy(update={"rank": None}) for f in history.findings if not f.check)
-    findings = [decided.model_copy(update={**update, "rank": None}), *others]
+    findings = [decided.model_copy(update=update), *(f for f in history.findings if not f.check)]
     return history.model_copy(update={"findings": numbered(findings)})
 
 

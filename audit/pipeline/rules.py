@@ -6,12 +6,12 @@ from typing import Literal
 
 from ..errors import AuditError
 from ..fit import CannotFit, NoRule, Problem, Rule, find_strategy
-from ..judge.standard import find_standard
 from ..people import People
 from ..record.record import NotRun, Strategy
 from ..settings import Settings
 from ..settings.values import OVERALL
 from ..tally import Tally, build_tally
+from ..verdicts.standard import find_standard
 from ..words import folded, listed
 
 DEFAULT_STRATEGIES = ("single", "varying", "quantile")
@@ -78,7 +78,7 @@ def fit_rules(problem: Problem, into: RuleSet, *, elsewhere: bool = False) -> Ru
         if name in done or (elsewhere and kind in ("stated", "placed")):
             continue
         try:
-            rule = _fit(problem, name)
+            rule = fit_rule(problem, name)
         except NoRule as error:
             into.not_run.append(NotRun(strategy=name, reason=str(error), searched=True))
         except CannotFit as error:
@@ -94,12 +94,12 @@ def fit_rules(problem: Problem, into: RuleSet, *, elsewhere: bool = False) -> Ru
     if not (into.rules or elsewhere):
         # A report needs some rule: the usual one, or else the one that needs only scores.
         fallback = "single" if problem.tally.has_outcomes else "median"
-        into.add(fallback, _fit(problem, fallback), "in-sample")
+        into.add(fallback, fit_rule(problem, fallback), "in-sample")
         into.calibrated |= fallback == "single" and problem.calibrates
     return into
 
 
-def _fit(problem: Problem, name: str) -> Rule:
+def fit_rule(problem: Problem, name: str) -> Rule:
     strategy = find_strategy(name)
     if strategy.kind == "stated":
         return strategy.fit(problem)

@@ -6,15 +6,20 @@ from typing import Any
 
 from ..errors import AuditError
 from ..fit import Cut, Problem
+from ..measure.study import Study
+from ..people import People
 from ..read import read
 from ..record import Lookup, Record, read_record
 from ..record.over_time import OverTime
 from ..settings import Settings, require_columns
+from ..verdicts import judge
 from ..withhold import withhold
-from .assemble import assemble
+from .assemble import assemble, study_of, with_missing
 from .frozen import frozen_rules, inheriting
 from .over_time import by_period, since, with_over_time
-from .rules import RuleSet, fit_rules, require_known_groups, tally_of
+from .repeated_rows import row_counts, rows_are_uneven
+from .rules import RuleSet, fit_rule, fit_rules, require_known_groups, tally_of
+from .scoring_rates import over_everyone_scored
 from .split import Split
 
 Progress = Callable[[str], None]
@@ -50,14 +55,31 @@ def run(
     people = read(source, reading, keep=_fixed_bounds(settings, chosen))
     progress("Measuring")
     problem = Problem(tally_of(people, settings), settings)
-    data = people.data.model_copy(update={"sha256": ""}) if as_frame else people.data
-    dated = people if settings.every else None
+    data = with_missing(people.data, people.absent, problem.tally)
+    data = data.model_copy(update={"sha256": ""}) if as_frame else data
+    dated, uneven = people if settings.every else None, rows_are_uneven(people)
     del people  # only periods need the rows again, and they can be large
     if "fit_on" in inputs and inputs["fit_on"] == (data.sha256 or problem.tally.sha256()):
         chosen = RuleSet()  # it is the audited table, so nothing is held out
     require_known_groups(problem, chosen)
     chosen = fit_rules(problem, chosen)
-    whole = assemble(problem, chosen, data, inputs)
+
+    def read_again(*, by_period: bool = False, **changes: Any) -> People:
+        keep = _fixed_bounds(settings, chosen)
+        return read(source, reading.model_copy(update=changes), keep=keep, by_period=by_period)
+
+    scored = None
+    if "median" in chosen.rules and data.missing_decisions:
+        scored = Problem(tally_of(read_again(decision=None, flagged=[]), settings), settings)
+        chosen.add("median", fit_rule(scored, "median"), "in-sample")
+    study = study_of(problem, chosen)
+    figures = assemble(study, chosen, data, inputs)
+    if scored:
+        figures = over_everyone_scored(figures, Study(scored, {"median": chosen.rules["median"]}))
+    if uneven:
+        rows = row_counts(read_again(id=None), study)
+        figures = figures.model_copy(update={"row_counts": rows})
+    whole = judge(figures)
     _require_checks(whole, settings)
     below = settings.suppress_below
     record = withhold(whole, below) if below else whole
@@ -67,7 +89,7 @@ def run(
     progress("Comparing over time")
     followed = settings.gate if settings.gate in chosen.rules else whole.strategies[0].name
     assert followed is not None
-    split = dated and Split(dated, settings, whole, followed, chosen.rules[followed])
+    split = dated and Split.of(dated, read_again, settings, whole, followed, chosen.rules[followed])
     over_time = OverTime(
         history=by_period(split) if split else None,
         since=since(previous, whole, settings.gate, below) if previous else None,

@@ -1,6 +1,6 @@
 """One table as a line of periods, each measured under the whole table's rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,23 +9,19 @@ import numpy as np
 from .. import rates
 from ..errors import AuditError
 from ..fit import Problem, Rule
-from ..judge import judge
-from ..measure import groups
 from ..measure.frames import Panel
-from ..measure.impact import impact_rows
 from ..measure.quality import quality_rows
-from ..measure.spreads import spread_rows
 from ..measure.study import Study
-from ..people import Codes, Grouping, People
+from ..people import Codes, Grouping, People, Recurrence
 from ..periods import Entry, Lineup
 from ..periods.entry import note
 from ..record import Record
 from ..settings import Settings
-from ..words import counted, quoted
+from ..verdicts import judge
+from ..words import UNKNOWN, counted, quoted
+from .assemble import brief_record, with_missing
+from .incomplete import incomplete_parts
 from .rules import tally_of
-
-# What a period's record shares with the whole table's.
-_SHARED = ("format_version", "date", "settings", "provenance", "attributes", "vary_by")
 
 
 @dataclass(frozen=True)
@@ -35,6 +31,24 @@ class Split:
     whole: Record
     strategy: str
     rule: Rule
+    read_again: Callable[..., People] | None = None  # with some settings changed
+    recurrence: Recurrence | None = None
+
+    @classmethod
+    def of(
+        cls,
+        people: People,
+        read_again: Callable[..., People],
+        settings: Settings,
+        whole: Record,
+        strategy: str,
+        rule: Rule,
+    ) -> "Split":
+        """Under --id, a person counts in each period in which they have rows."""
+        recurs = any(note.code == "mixed_periods" for note in people.data.notes)
+        dated = read_again(by_period=True) if recurs else people
+        recurrence = people.recurrence if recurs else None
+        return cls(dated, settings, whole, strategy, rule, read_again, recurrence)
 
     @property
     def periods(self) -> Grouping:
@@ -59,15 +73,16 @@ class Split:
         column = quoted(self.periods.name)
         if not any(dated):
             raise AuditError(f"No one audited has a date in {column}. Check --date-column.")
+        doubts = incomplete_parts(self.people, self.settings, self.read_again)
         entries = [
-            Entry(label, self.record([code]))
+            Entry(label, self.record([code]), doubt=doubts.get(label))
             for code, label in enumerate(self.periods.labels)
             if dated[code]
         ]
         headline = f"The date is not known for {counted(undated)}"
         message = f"With no date in {column}, they count in the whole table but in no period."
-        priority = 72 if undated > sum(dated) / 4 else 0
-        return Lineup(entries, [note("undated", headline, message, priority)] if undated else [])
+        finding = note("undated", headline, message, "limit" if undated > sum(dated) / 4 else None)
+        return Lineup(entries, [finding] if undated else [], recurrence=self.recurrence)
 
     def record(self, codes: Sequence[int]) -> Record:
         """The people of these periods, with only the figures that a history reads."""
@@ -76,25 +91,16 @@ class Split:
         reference = {c: g for c, g in self.settings.reference.items() if _has(people, c, g)}
         settings = self.settings.model_copy(update={"reference": reference, "within": None})
         tally, whole = tally_of(people, settings), self.whole
-        study = Study(Problem(tally, settings), {self.strategy: self.rule})
-        panels = dict(_panels(study))
+        study = Study(Problem(tally, settings), {self.strategy: self.rule}, whole.foremost_metric)
         size = sum(self.sizes[code] for code in codes)
-        ledger = {"people": size, "notes": [], "missing_scores": [], "merges": []}
-        return judge(
-            Record(
-                **{name: getattr(whole, name) for name in _SHARED},
-                data=whole.data.model_copy(update=ledger),
-                scale=whole.scale.model_copy(update={"has_outcomes": tally.has_outcomes}),
-                groups=list(groups.group_rows(study)),
-                strategies=[row for row in whole.strategies if row.name == self.strategy],
-                rules=[row for row in whole.rules if row.strategy == self.strategy],
-                counts=list(groups.count_rows(study)),
-                metrics=list(groups.metric_rows(study, panels)),
-                spreads=list(spread_rows(study, panels)),
-                impact=list(impact_rows(study)),
-                quality=list(quality_rows(study)),
-            )
-        )
+        data = whole.data.model_copy(update={"people": size, "notes": [], "merges": []})
+        labels = {(*self.periods.labels, UNKNOWN)[code] for code in codes}
+        absent = {
+            what: [each for each in whom if each.period in labels]
+            for what, whom in self.people.absent.items()
+        }
+        record = brief_record(study, whole, with_missing(data, absent, tally), dict(_panels(study)))
+        return judge(record.model_copy(update={"quality": list(quality_rows(study))}))
 
 
 def _has(people: People, column: str, group: str) -> bool:

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..errors import AuditError
 from ..metrics import NOT_KNOWN, YES
-from ..people import Bools, Grouping, People
-from ..record.data import Data, LeftOut, MissingScores, Note
+from ..people import Absent, Bools, Grouping, People, missing_rows
+from ..record.data import Data, LeftOut, Note
 from ..settings.model import Settings
 from ..words import UNKNOWN, counted, listed, quoted
 from .cells import all_shown, shown
 from .coding import Coding, recoded, tallied, too_many_values
-from .persons import Entries, disagreement_note, settle
+from .persons import Entries, disagreement_note, recurrence, settle
 from .roles import Role
 
 MOST_INTERSECTIONS = 10_000
@@ -39,17 +40,18 @@ def no_rows() -> AuditError:
 
 def account(coded: Coded, settings: Settings, name: str | None, sha256: str) -> People:
     entries, codings = coded.entries, coded.codings
+    recurring = recurrence(entries, codings)
     disagree = settle(entries, codings) if settings.id is not None else {}
     rows_read = _total(entries, "rows") + coded.totals_rows
     left_out = [LeftOut(reason="totals row", rows=coded.totals_rows)] if coded.totals_rows else []
-    missing_scores: list[MissingScores] = []
+    absent: dict[str, list[Absent]] = {"score": [], "decision": []}
     used = np.ones(_length(entries), bool)
     for reason, unusable in _unusable(entries):
         if (unusable := unusable & used).any():
             left_out.append(LeftOut(reason=reason, rows=_total(entries, "rows", unusable)))
             used &= ~unusable
-            if reason == "no score":
-                missing_scores = _missing_scores(entries, codings, unusable)
+            if (lacking := reason.removeprefix("no ")) in absent:
+                absent[lacking] = _absent(entries, codings, unusable)
         if reason == "no id" and "weights_differ" in entries:
             _check_weights(_total(entries, "count", entries["weights_differ"] & used), settings)
     if not used.any():
@@ -82,6 +84,7 @@ def account(coded: Coded, settings: Settings, name: str | None, sha256: str) -> 
     if "outcome" in entries and entries["outcome"].min() == NOT_KNOWN:
         message = f"No outcome in {quoted(settings.outcome or '')} is known."
         notes.append(Note(code="no_known_outcomes", message=message))
+    columns = [(attribute.name,) for attribute in attributes]
     data = Data(
         name=name,
         sha256=sha256,
@@ -89,7 +92,8 @@ def account(coded: Coded, settings: Settings, name: str | None, sha256: str) -> 
         rows_used=_total(entries, "rows"),
         people=_total(entries, "count"),
         left_out=left_out,
-        missing_scores=missing_scores,
+        missing_scores=missing_rows(absent["score"], columns),
+        missing_decisions=missing_rows(absent["decision"], columns),
         merges=[merge for coding in codings.values() for merge in coding.merges],
         notes=notes,
         score_digits=coded.score_digits,
@@ -106,6 +110,9 @@ def account(coded: Coded, settings: Settings, name: str | None, sha256: str) -> 
         weight_squares=weight**2 if weight is not None and squares is None else squares,
         stratum=groupings.get("within"),
         period=groupings.get("date_column"),
+        rows=entries["rows"] if settings.id is not None else None,
+        recurrence=recurring,
+        absent=absent,
     )
 
 
@@ -155,21 +162,21 @@ def _check_weights(people: int, settings: Settings) -> None:
         )
 
 
-def _missing_scores(
-    entries: Entries, codings: Mapping[Role, Coding], unscored: Bools
-) -> list[MissingScores]:
-    missing = []
-    count = entries["count"][unscored] if "count" in entries else None
-    for role, coding in codings.items():
-        if role.option == "group":
-            codes = np.minimum(entries[role.key][unscored], len(coding.labels))
-            people = tallied(codes, len(coding.labels) + 1, count)
-            missing += [
-                MissingScores(attribute=role.column, group=label, people=int(number))
-                for label, number in zip((*coding.labels, UNKNOWN), people, strict=True)
-                if number
-            ]
-    return missing
+def _absent(entries: Entries, codings: Mapping[Role, Coding], among: Bools) -> list[Absent]:
+    roles = [role for role in codings if role.option in ("group", "date_column")]
+    codes = {r.key: np.minimum(entries[r.key][among], len(codings[r].labels)) for r in roles}
+    if not codes:
+        return []
+    people = entries["count"][among] if "count" in entries else 1
+    mixes = pd.DataFrame(codes | {"people": people}).groupby(list(codes), as_index=False).sum()
+    labels = {role: (*codings[role].labels, UNKNOWN) for role in roles}
+    absent = []
+    for *mix, size in mixes.to_numpy(int).tolist():
+        named = {role: labels[role][code] for role, code in zip(roles, mix, strict=True)}
+        groups = {role.column: label for role, label in named.items() if role.option == "group"}
+        period = next((named[role] for role in roles if role.option == "date_column"), None)
+        absent.append(Absent(groups, period, size))
+    return absent
 
 
 def _grouping(role: Role, coding: Coding, entries: Entries) -> Grouping:

@@ -17,7 +17,7 @@ from .groups import code_bands, code_groups
 from .labels import code_labels
 from .ledger import Coded, no_rows
 from .numbers import NumberReader
-from .persons import Entries, by_person, clean_ids, number_people
+from .persons import Entries, by_person, clean_ids, number_people, split_people
 from .roles import Role, locate
 
 TOTALS = "totals"
@@ -123,6 +123,9 @@ class Gatherer:
         entries, codings = self.by_row()
         if "id" in entries:
             person, people = number_people(entries.pop("id"))
+            for role in codings:
+                if role.splits_people:
+                    person, people = split_people(person, people, entries[role.key])
             entries = by_person(entries, person, people, codings, self.settings.aggregate)
         elif "count" in entries and "weight" in entries:
             entries["weight_squares"] = entries["count"] * entries["weight"] ** 2

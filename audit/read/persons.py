@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import AuditError
 from ..metrics import YES
-from ..people import Codes, Floats
+from ..people import Codes, Floats, Recurrence
 from ..record.data import Note
 from ..words import counted, quoted
 from .cells import MISSING, decoded, is_text
@@ -73,6 +74,14 @@ def number_people(ids: Any) -> tuple[Codes, int]:
     return encoded.indices.fill_null(people).to_numpy(), people
 
 
+def split_people(person: Codes, people: int, codes: Codes) -> tuple[Codes, int]:
+    """As `number_people`, with a number for each code that a person has."""
+    kinds = int(codes.max()) + 1
+    keys = person.astype(np.int64) * kinds + np.where(person < people, codes, 0)
+    present, numbers = np.unique(keys, return_inverse=True)
+    return numbers, int(present.searchsorted(people * kinds))
+
+
 def by_person(
     rows: Entries, person: Codes, people: int, codings: Mapping[Role, Coding], aggregate: str
 ) -> Entries:
@@ -123,6 +132,26 @@ def _medians(score: Floats, person: Codes, counts: Codes, scored: Codes) -> Any:
     return ranked[first + np.maximum(scored - 1, 0) // 2] / 2 + ranked[first + scored // 2] / 2
 
 
+def recurrence(entries: Entries, codings: Mapping[Role, Coding]) -> Recurrence | None:
+    """From each person's first and last period. Their other rows are spread evenly between."""
+    role = next((role for role in codings if role.option == "date_column"), None)
+    if role is None or "no_id" not in entries:
+        return None
+    first, last = entries[role.key], entries[f"{role.key}_highest"]
+    people = entries.get("count", np.ones(len(first))) * ~entries["no_id"] * (last >= 0)
+    rows = np.minimum(entries["rows"] / entries.get("count", 1), 1000).round()
+    spans = pd.DataFrame({"first": first, "last": last, "rows": rows, "people": people})
+    alike = spans.groupby(["first", "last", "rows"], as_index=False).sum()
+    first, last, rows, people = alike.to_numpy(float).T[..., None]
+    periods = np.arange(len(codings[role].labels))
+    between = 1 - (1 - 1 / np.maximum(last - first + 1, 1)) ** np.maximum(rows - 2, 0)
+    present = np.where((periods > first) & (periods < last), between, 0)
+    present += (periods == first) | (periods == last)
+    shared = (present * people).T @ present
+    np.fill_diagonal(shared, (present * people).sum(axis=0))
+    return Recurrence(codings[role].labels, shared)
+
+
 def settle(entries: Entries, codings: Mapping[Role, Coding]) -> dict[Role, Any]:
     """Give each person one code a column, and return whose rows disagreed."""
     disagree = {}
@@ -144,6 +173,9 @@ def disagreement_note(role: Role, people: float) -> Note:
     code, message = {
         "outcome": ("mixed_outcomes", "have mixed outcomes, which count as positive."),
         "decision": ("mixed_decisions", "have mixed decisions, which count as flagged."),
-        "date_column": ("mixed_periods", "span several periods. Each counts once, in the first."),
+        "date_column": (
+            "mixed_periods",
+            "span several periods. Each counts once here, and once in each such period.",
+        ),
     }[role.option]
     return Note(code=code, message=f"{rows} {message}")

@@ -21,12 +21,15 @@ from .roles import Role, check_bins, roles_of
 MOST_ROWS_IN_MEMORY = 15_000_000
 
 
-def read(source: object, settings: Settings, *, keep: Sequence[float] = ()) -> People:
+def read(
+    source: object, settings: Settings, *, keep: Sequence[float] = (), by_period: bool = False
+) -> People:
     """Clean, typed columns and their ledger, from a path, a frame or a relation.
 
     Where scores have to be put on a grid, the oriented thresholds in `keep` are points of it.
+    Under --id, `by_period` combines a person's rows within each period, and not across them.
     """
-    roles = roles_of(settings)
+    roles = roles_of(settings, by_period=by_period)
     check_bins(settings, roles)
     if isinstance(source, str) and not source.strip():  # or it would mean the current folder
         raise AuditError("The path of the data is empty. Name a file, a folder or a glob.")

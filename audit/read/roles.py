@@ -20,6 +20,7 @@ class Role:
     option: str
     column: str  # as typed in the settings
     edges: tuple[float, ...] = ()
+    splits_people: bool = False  # under --id, a person counts once for each of its values
 
     @property
     def is_group(self) -> bool:
@@ -41,13 +42,17 @@ class Role:
         return "C" + str(self)[1:]
 
 
-def roles_of(settings: Settings) -> list[Role]:
+def roles_of(settings: Settings, *, by_period: bool = False) -> list[Role]:
     edges = {folded(name): tuple(values) for name, values in settings.bins.items()}
     named = [(option, option, getattr(settings, option)) for option in _SINGLE]
     named += [(f"group_{index}", "group", name) for index, name in enumerate(settings.group)]
     roles = [
         Role(
-            key, option, name, edges.get(folded(name), ()) if option in ("group", "within") else ()
+            key,
+            option,
+            name,
+            edges.get(folded(name), ()) if option in ("group", "within") else (),
+            splits_people=by_period and option == "date_column",
         )
         for key, option, name in named
         if name is not None

@@ -93,10 +93,13 @@ def _by_person(
     beside: dict[str, nw.Expr] = {}
     combined = {"rows": nw.len()}
     after = {"no_id": nw.col("id").is_null()}
+    person = ["id", *(role.key for role in codings if role.splits_people)]
     for role, coding in codings.items():
         code, highest = nw.col(role.key), f"{role.key}_highest"
         beside[highest] = nw.when(code == coding.blank).then(nw.lit(-1, nw.Int8)).otherwise(code)
-        combined |= {role.key: code.min(), highest: nw.col(highest).max()}
+        combined[highest] = nw.col(highest).max()
+        if role.key not in person:
+            combined[role.key] = code.min()
     if settings.weight is not None:
         combined |= {"weight": nw.col("weight").max(), "lightest": nw.col("weight").min()}
         after["weights_differ"] = (nw.col("lightest") < nw.col("weight")).fill_null(False)
@@ -114,7 +117,7 @@ def _by_person(
             after["score"] = nw.when(nw.col("scored") > 0).then(mean.clip(low, high))
         elif settings.aggregate == "median":  # the engines' own medians round differently
             frame = frame.with_columns(
-                rank=score.rank("ordinal").over("id"), of=score.count().over("id")
+                rank=score.rank("ordinal").over(person), of=score.count().over(person)
             )
             beside["middle"] = nw.when((2 * nw.col("rank") - nw.col("of") - 1).abs() <= 1).then(
                 score
@@ -124,7 +127,7 @@ def _by_person(
         else:
             combined["score"] = score.max() if settings.aggregate == "max" else score.min()
     frame = frame.with_columns(**beside) if beside else frame
-    people = frame.group_by("id").agg(**combined).with_columns(**after)
+    people = frame.group_by(person).agg(**combined).with_columns(**after)
     working = ("id", "lightest", "scored", "low", "high", "part_")
     return people.drop([name for name in people.columns if name.startswith(working)])
 

@@ -4,7 +4,9 @@ from ..metrics import METRICS
 from .lookup import Lookup
 from .record import Record
 
-_SETTINGS = ("group", "confidence", "min_group_size", "flag_means", "tolerance", "standard")
+_SETTINGS = (
+    "group", "confidence", "min_group_size", "flag_means", "primary", "tolerance", "standard",
+)  # fmt: skip
 
 
 def first_gap(record: Record) -> str | None:

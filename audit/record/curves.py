@@ -42,15 +42,23 @@ class Alternative(Part):
     disparity: float  # the lowest impact ratio, or the spread
     positive_rate: float
     sensitivity: float | None
+    false_positive_rate: float | None = None
+    ppv: float | None = None
+    times_unfavourable: float | None = None  # the worst-off sizeable group's rate over the best's
 
 
 class Alternatives(Part):
+    attribute: str | None = None  # None: the one that thresholds vary by
     measure: str  # "impact_ratio", or the metric whose spread is the disparity
     cutoffs_tried: int
     exact: bool
     holds_balanced_accuracy: bool  # it is kept within the margin too
     current: Alternative
     better: list[Alternative]
+    # Cut-offs that would gain enough, but were passed over:
+    lacking_outcomes: int = 0  # few of the people whom they affect have a known outcome
+    worse_elsewhere: dict[str, int] = {}  # by the attribute that they make worse
+    more_lopsided: int = 0  # one group would be harmed more times as often as another
 
 
 class FrontierPoint(Part):

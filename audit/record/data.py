@@ -8,8 +8,8 @@ class LeftOut(Part):
     rows: int
 
 
-class MissingScores(Part):
-    """People left out of one group because they have no score."""
+class Missing(Part):
+    """People left out of one group because they have no score, or no decision."""
 
     attribute: str
     group: str
@@ -40,7 +40,8 @@ class Data(Part):
     rows_used: int
     people: int  # differs from rows_used under --id and --count
     left_out: list[LeftOut] = []
-    missing_scores: list[MissingScores] = []
+    missing_scores: list[Missing] = []
+    missing_decisions: list[Missing] = []
     merges: list[Merge] = []
     notes: list[Note] = []
     score_digits: int | None = None  # significant digits kept, where scores were put on a grid

@@ -31,6 +31,10 @@ class Counts(OfGroup):
     weight_squares: Cells | None = None
 
 
+class StratumCounts(Counts):
+    stratum: str
+
+
 class MetricValue(OfGroup):
     strategy: str
     metric: str
@@ -85,6 +89,9 @@ class Impact(Part):
     mean_difference: float | None = None
 
 
+Reading = Literal["persists", "vanishes", "reverses", "appears", "varies", "unclear", "no gap"]
+
+
 class Within(Part):
     """Odds ratios are the reference's odds of the favourable decision over the group's."""
 
@@ -98,7 +105,10 @@ class Within(Part):
     low: float | None = None
     high: float | None = None
     p_value: float | None = None
-    reading: Literal["persists", "vanishes", "reverses", "appears", "unclear", "no gap"] = "unclear"
+    ratio: float | None = None  # of the favourable rates within strata, the group's on top
+    size: float | None = None  # the least Cohen's h within strata that the data vouches for
+    p_agreement: float | None = None  # Breslow and Day's test that the strata share one odds ratio
+    reading: Reading = "unclear"
 
 
 class Category(Part):
@@ -114,6 +124,7 @@ class Category(Part):
     ratio: float | None
     reference: str | None
     excluded: bool
+    unknown: int | None = None  # people of unknown category, in this row's table
 
 
 class Change(OfGroup):
@@ -160,6 +171,7 @@ class Quality(OfGroup):
     auc_high: float | None
     reason: str | None
     observed: float | None
+    usual: float | None = None  # the share of all people with its scores who had the outcome
     expected: float | None  # this and the next two need probabilities
     brier: float | None
     miscalibration: float | None  # the mean gap from the diagonal that noise cannot explain

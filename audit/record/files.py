@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from ..errors import AuditError
 from .base import Part
 from .consistency import first_gap
+from .migration import migrated
 from .record import FORMAT_VERSION, Record
 
 RECORD_NAME = "audit.json"
@@ -63,7 +64,7 @@ def parse_record(content: bytes, path: Path) -> Record:
             f"{FORMAT_VERSION}. Upgrade fairness-audit."
         )
     try:
-        record = Record.model_validate(fields)
+        record = Record.model_validate(migrated(fields) if isinstance(fields, dict) else fields)
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"])) or "the file"

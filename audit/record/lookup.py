@@ -1,18 +1,30 @@
 """Find figures in a record's flat lists."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeVar
 
 from ..errors import AuditError, suggestion
-from ..metrics import FLAGGED
+from ..metrics import FLAGGED, METRICS
 from ..words import UNKNOWN, listed
-from .figures import Change, Counts, Group, HeldOut, Impact, MetricValue, Quality, Spread
+from .figures import (
+    Change,
+    Counts,
+    Group,
+    HeldOut,
+    Impact,
+    MetricValue,
+    Quality,
+    Spread,
+    StratumCounts,
+    Within,
+)
 from .record import Finding, Record, Threshold
 
 Row = TypeVar("Row")
+STATED_RULES = ("current", "top")
 
 
 def keyed(rows: Iterable[Row], *fields: str) -> dict[Any, Row]:
@@ -35,12 +47,17 @@ class Lookup:
         self.strategies = keyed(record.strategies, "name")
         self.lead = record.strategies[0].name
         self.attributes = [attribute.name for attribute in record.attributes]
+        self.columns_of = {attribute.name: attribute.columns for attribute in record.attributes}
         self.columns = [a.name for a in record.attributes if len(a.columns) == 1]
 
     @cached_property
     def groups(self) -> dict[str | None, list[Group]]:
         """By attribute, the unknown row last."""
         return gathered(self.record.groups, "attribute")
+
+    @property
+    def alpha(self) -> float:
+        return float(1 - self.settings["confidence"])
 
     def require_strategy(self, name: str) -> None:
         if name not in self.strategies:
@@ -85,6 +102,42 @@ class Lookup:
         return gathered(self.record.impact, "strategy", "attribute")
 
     @cached_property
+    def impact_of(self) -> dict[tuple[str, str, str], Impact]:
+        return keyed(self.record.impact, "strategy", "attribute", "group")
+
+    def strata(self, strategy: str, attribute: str) -> dict[str, list[StratumCounts]]:
+        return gathered(self._strata[strategy, attribute], "stratum")
+
+    @cached_property
+    def _strata(self) -> dict[tuple[str, str], list[StratumCounts]]:
+        return gathered(self.record.stratum_counts, "strategy", "attribute")
+
+    @cached_property
+    def row_counts(self) -> dict[tuple[str, str], Counts]:
+        return keyed(self.record.row_counts, "attribute", "group")
+
+    def missing(self, attribute: str, *kinds: str) -> Counter[str]:
+        """People left out of each group, from these lists of the ledger."""
+        people: Counter[str] = Counter()
+        for kind in kinds:
+            rows = getattr(self.record.data, kind)
+            people.update({row.group: row.people for row in rows if row.attribute == attribute})
+        return people
+
+    @cached_property
+    def measured(self) -> list[str]:
+        found = {spread.metric for spread in self.record.spreads}
+        return [name for name in METRICS if name in found]
+
+    @property
+    def main_metric(self) -> str:
+        return "accuracy" if self.record.scale.has_outcomes else "positive_rate"
+
+    @cached_property
+    def within(self) -> dict[tuple[str, str], list[Within]]:
+        return gathered(self.record.within, "strategy", "attribute")
+
+    @cached_property
     def rules(self) -> dict[str, list[Threshold]]:
         """By strategy, the overall threshold first."""
         return gathered(self.record.rules, "strategy")
@@ -106,6 +159,11 @@ class Lookup:
         return sorted((f for f in self.record.findings if f.rank), key=attrgetter("rank"))
 
     @cached_property
+    def status(self) -> Finding | None:
+        """The tally of the checks. A record of format 1 has it among page one's findings."""
+        return next((f for f in self.record.findings if f.code == "checks" and not f.rank), None)
+
+    @cached_property
     def same_as_lead(self) -> list[str]:
         """The other strategies that flag exactly the people whom the lead one does."""
         changes = (self.change.get((self.lead, name, None, None)) for name in self.strategies)
@@ -125,6 +183,11 @@ class Lookup:
     def favourable(self) -> str:
         """The decision that is good for a person, as in "the share …"."""
         return "not flagged" if self.settings["flag_means"] == "harm" else "flagged"
+
+    @property
+    def in_use(self) -> str | None:
+        """The rule that the user stated: a cut-off, decisions or a capacity."""
+        return self.lead if self.lead in STATED_RULES else None
 
     def flags_all_or_none(self, strategy: str) -> str | None:
         """Whom a rule flags, if it tells no one apart."""

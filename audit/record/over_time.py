@@ -9,7 +9,7 @@ from .base import Part
 from .figures import OfGroup
 from .finding import Finding
 
-HISTORY_VERSION: Final = 1
+HISTORY_VERSION: Final = 2
 
 
 class Period(Part):
@@ -49,11 +49,12 @@ class RatioReading(Reading):
 
 
 class Shift(OfGroup):
-    """A figure in one period, against the same figure earlier."""
+    """A figure in some periods, against the same figure in earlier ones."""
 
-    period: str
+    period: str  # the first of the later ones
+    later: str  # exactly which periods, on each side
     earlier: str
-    pooled: bool  # `earlier` stands for the first half of the earlier periods
+    pooled: bool  # a side has several
     metric: str
     kind: Literal["value", "gap", "ratio"]
     against: str | None = None  # the other group of a gap or a ratio
@@ -62,7 +63,9 @@ class Shift(OfGroup):
     low: float  # the interval of the change; for a ratio, of the factor that it changed by
     high: float
     beyond_noise: bool  # allowing for every comparison in the history
+    size: float | None = None  # beyond noise: the least Cohen's h that the data vouches for
     verdict: Literal["worse", "better"] | None = None
+    standing: bool = False  # it is for the worse, and no recovery has been shown
 
 
 class Tracked(Part):
@@ -78,7 +81,7 @@ class Tracked(Part):
 
 
 class History(Part):
-    format_version: Literal[1]
+    format_version: Literal[2]
     kind: Literal["history", "comparison"]
     title: str
     date: datetime.date
@@ -87,6 +90,8 @@ class History(Part):
     confidence: float
     min_group_size: int
     flag_means: str | None
+    primary: str | None = None
+    hypothetical: bool = False  # the strategy is not a rule in use
     withheld_below: int | None = None
     same_people: bool = False  # the audits may be of the same people, and the tests allow for it
     columns: list[str]  # the attributes that are not intersections
@@ -96,7 +101,7 @@ class History(Part):
     spreads: list[Reading]
     spreads_without_small: list[Reading]  # as `spreads`, where fewer than two groups are large
     impact: list[RatioReading]
-    changes: list[Shift]  # all beyond noise, the clearest first; then the latest period's others
+    changes: list[Shift]  # all beyond noise, the largest first; then the latest period's others
     tracked: list[Tracked] = []
     findings: list[Finding] = []
 

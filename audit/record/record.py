@@ -18,6 +18,7 @@ from .figures import (
     MetricValue,
     Quality,
     Spread,
+    StratumCounts,
     Within,
 )
 from .finding import Finding as Finding
@@ -25,7 +26,7 @@ from .finding import Status as Status
 from .over_time import OverTime
 from .withheld import Withheld
 
-FORMAT_VERSION: Final = 1
+FORMAT_VERSION: Final = 2
 
 
 class Scale(Part):
@@ -84,7 +85,8 @@ class Provenance(Part):
 
 
 class Record(Part):
-    format_version: Literal[1]
+    format_version: Literal[2]
+    made_in_format: Literal[1, 2] = 2  # an earlier one's verdicts came from an earlier method
     date: datetime.date
     settings: dict[str, JsonValue]
     provenance: Provenance
@@ -93,11 +95,14 @@ class Record(Part):
     scale: Scale
     attributes: list[Attribute]
     vary_by: str
+    foremost_metric: str | None = None  # the one that got most of the error allowance
     groups: list[Group]
     strategies: Annotated[list[Strategy], Field(min_length=1)]  # the first leads the report
     not_run: list[NotRun] = []
     rules: list[Threshold]
     counts: list[Counts]
+    stratum_counts: list[StratumCounts] = []  # under --within, for the lead and the gated rule
+    row_counts: list[Counts] = []  # under --id, the lead rule on each row, where that can differ
     metrics: list[MetricValue]
     spreads: list[Spread]
     impact: list[Impact]

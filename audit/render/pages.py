@@ -79,7 +79,7 @@ def _environment(overrides: Path | None, *, trim: bool) -> jinja2.Environment:
     formats = (
         words.points, words.signed_points, words.percent, words.level, words.ratio,
         words.p_value, words.whole, words.counted, words.listed, words.quoted, words.number,
-        words.score, in_prose, flag,
+        words.score, words.upper_first, in_prose, flag,
     )  # fmt: skip
     environment.filters |= {function.__name__: function for function in formats}
     environment.filters |= {"name": isolated, "prose": prose}

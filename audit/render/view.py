@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..judge import gate_status
 from ..metrics import METRICS
 from ..record import Finding, Lookup, Record
 from ..record.figures import CalibrationPoint, Category, Change, Group, Impact, Spread, Within
 from ..record.lookup import gathered
 from ..record.record import Threshold
+from ..verdicts import gate_status
 from ..words import UNKNOWN, counted, folded, quoted, whole
 from .plots import scores as score_plots
 from .plots import tradeoffs as tradeoff_plots
@@ -79,7 +79,7 @@ class View(Lookup):
             for finding in self.record.findings
             if finding.section == section
             and attribute in (None, finding.attribute)
-            and not (finding.rank or (finding.check and section == "checks"))
+            and not (finding.rank or finding.code == "checks" or finding in self._in_checks)
             and (
                 section != "checks"
                 or finding.strategy in (self.lead, self.settings["gate"], "median")
@@ -87,11 +87,16 @@ class View(Lookup):
         ]
 
     @cached_property
+    def _in_checks(self) -> list[Finding]:
+        """Also a limit that no stratum is large enough to be held to, which is no check."""
+        codes = {finding.code for finding in self.record.findings if finding.check}
+        return [f for f in self.record.findings if f.code in codes and f.section == "checks"]
+
+    @cached_property
     def checks(self) -> dict[str, list[Finding]]:
         """By strategy."""
         kept = {*self.distinct, self.settings["gate"]}
-        checks = (f for f in self.record.findings if f.check and f.section == "checks")
-        return dict(gathered((f for f in checks if f.strategy in kept), "strategy"))
+        return dict(gathered((f for f in self._in_checks if f.strategy in kept), "strategy"))
 
     @property
     def gate_verdict(self) -> str | None:
@@ -100,7 +105,7 @@ class View(Lookup):
         verdict = {0: "Passed", 1: "Failed", 3: "Undecided"}[
             gate_status(self.record.findings, gate)
         ]
-        return f"{verdict}, for strategy {gate}"
+        return f"{verdict}, for {'the hypothetical ' * (gate != self.in_use)}strategy {gate}"
 
     @cached_property
     def long_names(self) -> bool:
@@ -113,7 +118,7 @@ class View(Lookup):
     def _shown(self, attribute: str) -> Shown:
         """The largest groups, and any that page one names or that ratios are taken against."""
         groups = self.groups[attribute]
-        named = {name for finding in self.page_one for name in finding.groups[:4]}
+        named = {name for f in self.page_one for name in (*f.groups[:4], *f.below)}
         named |= {UNKNOWN, *(row.reference or "" for row in self.impact[self.lead, attribute][:1])}
         first = sorted(groups, key=lambda group: (group.group not in named, -group.people))
         kept = {group.group for group in first[:MOST_ROWS]}
@@ -136,10 +141,7 @@ class View(Lookup):
     @cached_property
     def metrics(self) -> list[str]:
         """Those measured that depend on the rule."""
-        measured = {spread.metric for spread in self.record.spreads}
-        return [
-            name for name, metric in METRICS.items() if name in measured and metric.depends_on_rule
-        ]
+        return [name for name in self.measured if METRICS[name].depends_on_rule]
 
     @cached_property
     def metric_labels(self) -> list[str]:
@@ -159,6 +161,10 @@ class View(Lookup):
         """What a caption adds when its table cannot hold every group."""
         everything = len(self.groups[shown.name])
         return f" ({len(shown.groups)} of {everything:,} groups)" if shown.others else ""
+
+    def people(self, strategy: str, group: Group) -> float:
+        """The median takes in people with no decision, whom the other rules leave out."""
+        return sum(self.counts[strategy, group.attribute, group.group].people)
 
     def share(self, group: Group) -> float:
         return group.people / self.record.data.people
@@ -212,10 +218,6 @@ class View(Lookup):
         return gathered(
             (row for row in self.record.categories if row.strategy == strategy), "attribute"
         )
-
-    @cached_property
-    def main_metric(self) -> str:
-        return "accuracy" if self.scale.has_outcomes else "positive_rate"
 
     @cached_property
     def pairs(self) -> list[Change]:

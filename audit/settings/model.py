@@ -8,8 +8,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from .. import catalogue
-from ..metrics import METRICS
+from .. import catalogue, tolerances
+from ..metrics import METRICS, SCORE_METRICS
 from ..words import listed, quoted
 from . import values
 from .values import Cutoff
@@ -17,6 +17,7 @@ from .values import Cutoff
 FORMATS = ("html", "pdf", "json", "xlsx", "csv", "card")
 STRATEGIES = catalogue.names("strategies")
 STANDARDS = catalogue.names("standards")
+PRIMARY_METRICS = (*(m.name for m in METRICS.values() if m.depends_on_rule), *SCORE_METRICS)
 
 FIRST = "a first audit"
 TABLE = "reading the table"
@@ -56,10 +57,21 @@ def _choices(valid: Collection[str]) -> BeforeValidator:
 
 
 def _tolerances(value: Any) -> dict[str, float]:
-    stated = values.pairs(value, "accuracy=0.05", values.fraction)
-    if any("ratio" in metric or "impact" in metric for metric in stated):
-        raise ValueError("it bounds a spread. For impact ratios, use --standard uniform-guidelines")
-    return {values.one_of(metric, METRICS): bound for metric, bound in stated.items()}
+    stated = values.pairs(value, "accuracy=0.05", values.number)
+    named = {values.one_of(name, tolerances.NAMES): bound for name, bound in stated.items()}
+    for tolerance in tolerances.tolerances(named):
+        if tolerance.is_ratio and not 0 < tolerance.bound <= 1:
+            raise ValueError(
+                f"{tolerance.name} is the lowest group's value over the highest's, so its bound "
+                f"lies above 0 and up to 1, as in {tolerance.name}=0.8, but got {tolerance.bound:g}"
+            )
+        values.fraction(f"{tolerance.bound:g}")
+    return named
+
+
+def _primary(value: Any) -> str:
+    name = values.one_of(value, (*PRIMARY_METRICS, tolerances.IMPACT_RATIO))
+    return "positive_rate" if name == tolerances.IMPACT_RATIO else name
 
 
 Text = Annotated[str | None, _parsed(values.text)]
@@ -136,12 +148,18 @@ class Settings(BaseModel):
     min_group_size: int = _option(NOISE, "N", "groups with fewer people are small", 30, ge=0)
     seed: int = _option(NOISE, "N", "the seed of folds and simulations", 0, ge=0)
 
+    primary: Annotated[str | None, _parsed(_primary)] = _option(
+        CHECKS, "METRIC", "the metric that matters most: a gap in it leads the report"
+    )
     reference: Annotated[dict[str, str], _parsed(lambda v: values.pairs(v, "race=White", str))] = (
         _option(CHECKS, "COLUMN=GROUP", "the group that ratios are taken against", {})
     )
     within: Text = _option(CHECKS, "COLUMN", "also compare within these strata, such as jobs")
     tolerance: Annotated[dict[str, float], _parsed(_tolerances)] = _option(
-        CHECKS, "METRIC=SPREAD", "the widest spread accepted: accuracy=0.05", {}
+        CHECKS,
+        "METRIC=LIMIT",
+        "the widest spread or lowest ratio: accuracy=0.05, impact_ratio=0.9",
+        {},
     )
     standard: Annotated[list[str], _choices(STANDARDS)] = _option(
         CHECKS, "NAME", ", ".join(STANDARDS), []
@@ -256,7 +274,9 @@ class Settings(BaseModel):
                 "--no-worse-off needs a --tolerance, and today's rule as --cutoff or --decision",
             ),
             (
-                self.no_worse_off and "positive_rate" in self.tolerance and not self.flag_means,
+                self.no_worse_off
+                and "positive_rate" in tolerances.bounded_metrics(self.tolerance)
+                and not self.flag_means,
                 "--no-worse-off needs --flag-means to tell which positive rate is worse",
             ),
             (

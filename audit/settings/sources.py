@@ -8,6 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..errors import AuditError, flag, suggestion
+from ..metrics import SCORE_METRICS
+from ..tolerances import IMPACT_RATIO
 from .model import OPTIONS, PATHS, Settings
 
 # What other tools call the same thing.
@@ -49,6 +51,15 @@ def require_columns(settings: Settings) -> None:
         raise AuditError("--positive is for the outcome. For the decision, use --flagged.")
     if not (settings.score or settings.decision):
         raise AuditError("Name the column of scores with --score, or of decisions with --decision.")
+    if IMPACT_RATIO in settings.tolerance and not settings.flag_means:
+        raise AuditError(
+            f"A tolerance on {IMPACT_RATIO} needs to know which decision is the favourable one. "
+            "Give --flag-means benefit or --flag-means harm."
+        )
+    if settings.primary in SCORE_METRICS and not settings.score:
+        raise AuditError(f"--primary {settings.primary} needs a column, named with --score.")
+    if settings.primary not in (None, "positive_rate") and not settings.outcome:
+        raise AuditError(f"--primary {settings.primary} needs a column, named with --outcome.")
     for name, column in _NEEDS.items():
         if getattr(settings, name) and not getattr(settings, column):
             raise AuditError(f"{flag(name)} needs a column, named with {flag(column)}.")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ..judge.standard import Item, Standard, given, search_for_alternatives, under_current_rule
 from ..record import Finding, Lookup
+from ..verdicts.standard import Item, Standard, given, search_for_alternatives, under_current_rule
 from ..words import quoted, ratio
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ..judge.standard import Item, Standard, given
 from ..record import Finding, Lookup
 from ..record.figures import Category
+from ..verdicts.standard import Item, Standard, given
 from ..words import listed, quoted, ratio
 
 NAME = "nyc-ll144"
@@ -46,6 +46,7 @@ def categories(look: Lookup) -> Iterator[Category]:
                     ratio=row.rate / top.rate if top and row.group not in excluded else None,
                     reference=top.group if top else None,
                     excluded=row.group in excluded,
+                    unknown=everyone - sum(people.values()),
                 )
 
 
@@ -64,7 +65,7 @@ def findings(look: Lookup) -> Iterator[Finding]:
                 status="not_assessable",
                 headline=f"Local Law 144: no impact ratios of {kind} rates",
                 message=f"They cannot be taken, as {_why_no_ratios(look, strategy)}.",
-                priority=94,
+                severity="limit",
             )
             continue
         parts = [
@@ -76,7 +77,7 @@ def findings(look: Lookup) -> Iterator[Finding]:
             message=f"Against the highest category, the lowest ratio is {listed(parts, 4)}. The "
             "law sets no pass mark, and these ratios make no allowance for chance.",
             groups=[name for row in lowest for name in (row.group, row.reference or "")],
-            priority=87 if strategy == "current" else 85,
+            severity="context",
         )
 
 

@@ -13,9 +13,9 @@ def fit(problem: Problem) -> Rule:
     values = [constraints.values(counts) for counts in sweep.by_group]
     for group, own in enumerate(values):
         allowed &= constraints.allowed(group, own)
-    for metric, tolerance in enumerate(constraints.tolerances):
+    for metric, width in enumerate(constraints.widths):
         spreads = rates.spread(np.array([own[metric] for own in values]))
-        allowed &= ~(spreads > tolerance + rates.SLACK)
+        allowed &= ~(spreads > width + rates.SLACK)
     if not allowed.any():
         raise constraints.unmet("single cut-off", sweep.exact)
     costs = np.where(allowed, problem.cost(sweep.overall.counts), np.inf)

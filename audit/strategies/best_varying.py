@@ -6,6 +6,7 @@ from ..fit import CannotFit, Problem, Rule, Strategy
 from ..fit.bands import Search
 from ..fit.candidates import shared_candidates
 from ..fit.constraints import Constraints
+from ..tolerances import bounded_metrics
 
 
 def fit(problem: Problem) -> Rule:
@@ -21,9 +22,7 @@ def fit(problem: Problem) -> Rule:
         costs.append(problem.cost(candidates.counts)[allowed])
         values.append(own[:, allowed])
     group = np.repeat(np.arange(len(by_code)), [len(allowed) for allowed in positions])
-    search = Search(
-        group, np.hstack(costs), np.hstack(values), constraints.tolerances, len(by_code)
-    )
+    search = Search(group, np.hstack(costs), np.hstack(values), constraints.widths, len(by_code))
     choice, complete = search.cheapest()
     if choice is None:
         raise constraints.unmet("set of thresholds", exact and complete)
@@ -32,11 +31,12 @@ def fit(problem: Problem) -> Rule:
     overall = shared.cut(
         int(np.where(shared.supported, problem.cost(shared.counts), np.inf).argmin())
     )
+    bounds_share_flagged = "positive_rate" in bounded_metrics(problem.settings.tolerance)
     chosen = zip(by_code.items(), np.hstack(positions)[choice], strict=True)
     by_group = {
         # With no known outcomes and nothing to meet, every threshold ties; take the overall one.
         problem.groups.labels[code]: candidates.cut(position)
-        if problem.cost(candidates.counts).any() or "positive_rate" in problem.settings.tolerance
+        if problem.cost(candidates.counts).any() or bounds_share_flagged
         else overall
         for (code, candidates), position in chosen
     }

@@ -22,6 +22,6 @@ STRATEGY = Strategy(
     "Top scores",
     "One threshold that fills the stated capacity, without exceeding it or splitting ties.",
     fit,
-    order=50,
+    order=5,
     kind="placed",
 )

@@ -7,12 +7,13 @@ import numpy as np
 
 from .. import rates
 from ..measure.groups import cells_of
-from ..measure.intervals import pair_count
-from ..measure.spreads import Allowance, Comparison, describe_spread
-from ..record import Lookup
+from ..measure.spreads import Comparison, describe_spread
 from ..record.curves import Histogram, Path
 from ..record.figures import Category, HeldOut, Impact, Spread, Within
 from ..record.record import Threshold
+from ..stats.allowance import Allowance
+from ..stats.contrasts import pair_count
+from ..verdicts.gaps import allowance_of
 from ..words import CROSS
 from .shown import Shown
 
@@ -20,15 +21,9 @@ _OWN_IMPACT = ("strategy", "attribute", "group", "rate", "rate_low", "rate_high"
 Compared = TypeVar("Compared", Impact, Within, Category)
 
 
-def _allowance(look: Lookup) -> Allowance:
-    metrics = {spread.metric for spread in look.record.spreads}
-    alpha = 1 - look.settings["confidence"]
-    return Allowance(alpha, metrics, list(look.strategies), len(look.attributes))
-
-
 def spreads(shown: Shown) -> Iterator[Spread]:
     """A spread and one of its ends give the other end, so each is taken again."""
-    look, allowance = shown.look, _allowance(shown.look)
+    look, allowance = shown.look, allowance_of(shown.look)
     for spread in look.record.spreads:
         yield (
             _among_shown(shown, allowance, spread) if spread.attribute in shown.partial else spread
@@ -81,11 +76,13 @@ def within(shown: Shown) -> list[Within]:
 
 
 def categories(shown: Shown) -> list[Category]:
-    blank = {"ratio": None, "reference": None}
-    return [
-        row.model_copy(update=blank) if _lacks_reference(shown, row) else row
-        for row in shown.kept(shown.look.record.categories)
-    ]
+    def without_figures(row: Category) -> Category:
+        lost = row.reference is not None and not shown.has(row.attribute, row.reference)
+        blank = {"ratio": None, "reference": None} if lost else {}
+        return row.model_copy(update={"unknown": None, **blank})
+
+    rows = shown.look.record.categories
+    return [without_figures(row) for row in rows if shown.has(row.attribute, row.group)]
 
 
 def held_out(shown: Shown) -> list[HeldOut]:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from ..judge import judge, ranked
-from ..judge.standard import find_standard
-from ..record import Finding, Lookup, Record, Requirement
+from ..metrics import METRICS, in_prose
+from ..record import Finding, Record, Requirement
 from ..record.lookup import gathered
 from ..record.over_time import History, OverTime
+from ..verdicts import judge, ranked
 from ..words import counted, listed
 from .shown import Shown
 
 # These rest on everyone, and on parts of the record that may be gone.
-_AS_THEY_WERE = ("checks", "many_unscored")
+_AS_THEY_WERE = ("checks", "many_unscored", "many_undecided")
 _OVER_TIME = "over_time"
 
 
@@ -19,29 +19,27 @@ def judged_again(shown: Shown, record: Record) -> Record:
     """`record` holds the figures that are left."""
     whole = shown.look.record
     again = judge(record)
-    look = Lookup(record)
-    standards = [find_standard(name) for name in look.settings["standard"]]
-    # `judge` takes a standard's table anew, which would move a withheld reference.
-    of_standards = [finding for standard in standards for finding in standard.findings(look)]
-    codes = {finding.code for finding in of_standards}
-    fresh = [*(f for f in again.findings if f.code not in codes), *of_standards]
-
     # A check over time may be listed among the other checks.
     timed = {f.code for history in _histories(whole) for f in history.findings if f.check}
     over_time = [f for f in whole.findings if f.section == _OVER_TIME or f.code in timed]
     assessed = {_key(finding) for finding in whole.findings if finding.status != "not_assessable"}
+    claims = [f for f in whole.findings if _claims(f) and f not in over_time]
+    # Fewer groups make fewer comparisons, which must not make a gap easier to claim.
+    claimed = set(map(_question, claims))
+    fresh = [f for f in again.findings if not _claims(f) or _question(f) in claimed]
     # A gap that only withheld groups show must not turn into an all-clear.
-    still_seen = {(_key(finding), finding.headline) for finding in fresh}
-    hidden = [
+    still_seen = {_question(finding) for finding in fresh if _claims(finding)}
+    hidden = [f for f in claims if _question(f) not in still_seen or _is_of_withheld(shown, f)]
+    lost = {(f.attribute, f.metric) for f in hidden}
+    fresh = [
         f
-        for f in whole.findings
-        if f.disparity and f.attribute in shown.partial and f not in over_time
+        for f in fresh
+        if f.disparity
+        or not ((f.attribute, f.metric) in lost or (f.code == "no_clear_gap" and claims))
     ]
-    hidden = [f for f in hidden if (_key(f), f.headline) not in still_seen]
-    fresh = [f for f in fresh if f.disparity or _key(f) not in set(map(_key, hidden))]
     findings = [
         *_notice(shown),
-        *_hidden_gaps(shown, hidden),
+        *_hidden_gaps(shown, hidden, fresh),
         *(_qualified(shown, f, _key(f) in assessed) for f in fresh if not _stands(f)),
         *(_verdict(shown, f) for f in whole.findings if _stands(f) and f not in over_time),
         *_without_periods(shown, over_time),
@@ -52,6 +50,19 @@ def judged_again(shown: Shown, record: Record) -> Record:
 
 def _key(finding: Finding) -> tuple[str, str | None, str | None]:
     return finding.code, finding.strategy, finding.attribute
+
+
+def _claims(finding: Finding) -> bool:
+    return finding.disparity and finding.attribute is not None
+
+
+def _question(finding: Finding) -> tuple[str, str | None]:
+    return finding.code.replace("even_accuracy_uneven_errors", "error_rate_gap"), finding.attribute
+
+
+def _is_of_withheld(shown: Shown, finding: Finding) -> bool:
+    names = [finding.harmed, *finding.below] if finding.harmed else finding.groups[:2]
+    return any((finding.attribute, name) in shown.hidden for name in names)
 
 
 def _stands(finding: Finding) -> bool:
@@ -67,26 +78,30 @@ def _notice(shown: Shown) -> Iterator[Finding]:
             message=f"To protect groups of fewer than {counted(shown.below)}, some rows by "
             f"{listed(shown.partial, 4)} are left out. The figures shown do not speak for them.",
             section="data",
-            priority=85,
+            severity="context",
         )
 
 
-def _hidden_gaps(shown: Shown, hidden: list[Finding]) -> Iterator[Finding]:
+def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> Iterator[Finding]:
     """Like a check's verdict, this says that there is a gap, and not whose or how wide."""
     for attribute, alike in gathered(hidden, "attribute").items():
-        plain = (f.headline for f in alike if "“" not in f.headline)
+        worst = max(alike, key=lambda finding: finding.priority)
+        metrics = dict.fromkeys(in_prose(f.metric) for f in alike if f.metric in METRICS)
+        what = "strata" if all(finding.stratum for finding in alike) else "groups"
+        # Its place among the gaps shown, which is all that its size may tell.
+        sizes = [f.size for f in fresh if f.size and f.size <= (worst.size or 0)]
         yield Finding(
             code="gap_withheld",
             status="note",
             strategy=shown.look.lead,
             attribute=attribute,
-            headline=f"A clear gap by {attribute} involves withheld groups",
-            message=" ".join(
-                ["The full audit finds what the groups shown do not.", *(f"{h}." for h in plain)]
-            ),
+            headline=f"A clear gap by {attribute} involves withheld {what}",
+            message=f"The full audit finds what the figures shown do not{', in ' * bool(metrics)}"
+            f"{listed(metrics)}.",
             section="results",
             disparity=True,
-            priority=max(f.priority for f in alike),
+            size=max(sizes, default=None),
+            severity=worst.severity or "gap",
         )
 
 
@@ -99,18 +114,22 @@ def _qualified(shown: Shown, finding: Finding, was_assessed: bool) -> Finding:
         if not was_assessed:
             return finding
         message = "The figures that this needs are withheld."
-        return finding.model_copy(update={"message": message, "priority": 0})
+        return finding.model_copy(update={"message": message, "severity": None})
     if finding.headline and (partial or finding.groups):
         return finding.model_copy(update={"headline": f"{finding.headline} (groups shown only)"})
     return finding
 
 
 def _verdict(shown: Shown, finding: Finding) -> Finding:
-    across = finding.attribute is None and finding.groups and shown.partial
-    if not (finding.attribute in shown.partial or across):
+    if finding.stratum:
+        message = "It rests on the figures of each stratum, which are withheld."
+    elif finding.attribute in shown.partial or (finding.code == "checks" and shown.partial):
+        message = (
+            "This was decided with the withheld groups included, so its figures are not given."
+        )
+    else:
         return finding
-    message = "This was decided with the withheld groups included, so its figures are not given."
-    return finding.model_copy(update={"message": message, "groups": []})
+    return finding.model_copy(update={"message": message, "groups": [], "harmed": None})
 
 
 def _histories(record: Record) -> list[History]:
@@ -131,11 +150,13 @@ def _without_periods(shown: Shown, findings: list[Finding]) -> Iterator[Finding]
             seen.add(_key(finding))
             by = f" by {finding.attribute}" if finding.attribute else ""
             plain = f"Over time{by}: {finding.code.replace('_', ' ')}{' check' * finding.check}"
-            update = {
+            update: dict[str, object] = {
                 "headline": plain if finding.section == _OVER_TIME else finding.headline,
                 "message": "Its figures are withheld, as a group can be small in one period.",
                 "groups": [],
-                "priority": finding.priority if finding.status == "fail" else 0,
+                "harmed": None,
+                "size": None,
+                "severity": "harm" if finding.status == "fail" else None,
             }
             yield finding.model_copy(update=update)
 

@@ -4,7 +4,7 @@ import shlex
 from typing import Any
 
 from ..errors import flag
-from ..record.data import Data, MissingScores, Note
+from ..record.data import Data, Missing, Note
 from ..record.record import Provenance
 from ..settings.values import OVERALL
 from ..words import UNKNOWN
@@ -23,15 +23,19 @@ def data(shown: Shown) -> Data:
             return (note.attribute, UNKNOWN) not in shown.hidden
         return all(may_name(note.attribute, group) for group in note.groups)
 
-    def may_count(row: MissingScores) -> bool:
+    def may_count(row: Missing) -> bool:
         wholly = (row.attribute, row.group) not in look.group
         return row.people >= shown.below if wholly else shown.has(row.attribute, row.group)
 
-    # The rows add up to those left out, so all stay or all go.
-    unscored = ledger.missing_scores if all(map(may_count, ledger.missing_scores)) else []
+    def countable(rows: list[Missing]) -> list[Missing]:
+        """The rows add up to those left out, so all of the columns' stay or all go."""
+        of_columns = [row for row in rows if row.attribute in look.columns]
+        return next((kept for kept in (rows, of_columns) if all(map(may_count, kept))), [])
+
     return ledger.model_copy(
         update={
-            "missing_scores": unscored,
+            "missing_scores": countable(ledger.missing_scores),
+            "missing_decisions": countable(ledger.missing_decisions),
             "merges": [merge for merge in ledger.merges if may_name(merge.attribute, merge.group)],
             "notes": list(filter(may_keep, ledger.notes)),
         }

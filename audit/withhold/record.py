@@ -50,6 +50,8 @@ def withhold(record: Record, below: int) -> Record:
             "groups": shown.kept(record.groups),
             "rules": figures.thresholds(shown),
             "counts": shown.kept(record.counts),
+            "stratum_counts": [],  # a large group can be small in one stratum
+            "row_counts": shown.kept(record.row_counts),
             "metrics": shown.kept(record.metrics),
             "spreads": list(figures.spreads(shown)),
             "impact": list(figures.impact(shown)),
@@ -59,11 +61,19 @@ def withhold(record: Record, below: int) -> Record:
             "held_out": figures.held_out(shown),
             "quality": shown.kept(record.quality),
             "over_time": None,
+            "alternatives": None
+            if set(shown.partial) & _searched_by(record)
+            else record.alternatives,
             **(_curves(shown) if record.vary_by in shown.partial else {}),
         }
     )
     left = left.model_copy(update={"withheld": _account(shown, left)})
     return judged_again(shown, left)
+
+
+def _searched_by(record: Record) -> set[str | None]:
+    found = record.alternatives
+    return {found.attribute, *found.worse_elsewhere} if found else set()
 
 
 def _curves(shown: Shown) -> dict[str, Any]:
@@ -81,6 +91,8 @@ def _account(shown: Shown, left: Record) -> Withheld:
     parts = {
         **{text: getattr(whole, n) != getattr(left, n) for n, (_, text) in _SEARCHES.items()},
         "missing scores by group": whole.data.missing_scores != left.data.missing_scores,
+        "missing decisions by group": whole.data.missing_decisions != left.data.missing_decisions,
+        "the figures of each stratum": bool(whole.stratum_counts),
         "the figures over time": whole.over_time is not None,
     }
     earlier = whole.withheld.parts if whole.withheld else []

@@ -12,10 +12,10 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 from fairness_audit import audit, history
-from fairness_audit.measure.intervals import Estimates, ratio_interval, wilson
 from fairness_audit.pipeline.rules import tally_of
 from fairness_audit.read import read
 from fairness_audit.settings import make_settings
+from fairness_audit.stats.intervals import Estimates, ratio_interval, wilson
 from fairness_audit.tally.folds import folds
 from tests.tables import COLUMNS, flags, metric, people, row, selected, spread
 
@@ -153,7 +153,7 @@ def test_intervals_hold_when_the_heavy_people_are_the_unusual_ones():
         hits = rng.binomial(size, chance)
         counts[:, 3] += np.outer(hits, [1, weight, weight**2])
         counts[:, 2] += np.outer(size - hits, [1, weight, weight**2])
-    low, high = Estimates("sensitivity", counts).interval(0.05)
+    low, high = Estimates.of("sensitivity", counts).interval(0.05)
     truth = (0.2 * 0.5 + 0.98 * 0.02) / 1.18
     assert ((low <= truth) & (truth <= high)).mean() > 0.93
 

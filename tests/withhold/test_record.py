@@ -8,10 +8,10 @@ import pytest
 
 from fairness_audit import AuditError, audit, load
 from fairness_audit.cli import main
-from fairness_audit.judge import gate_status
 from fairness_audit.record import Finding, Lookup, record_bytes
 from fairness_audit.record.over_time import OverTime
 from fairness_audit.result import Result
+from fairness_audit.verdicts import gate_status
 from fairness_audit.withhold import withhold
 
 SIZES = {"Avalon": 500, "Brigadoon": 400, "Camelot": 300, "Lyonesse": 23, "Zembla": 7}

@@ -22,7 +22,11 @@ def index_result(view: CardView) -> dict[str, Any]:
         "dataset": {
             "type": re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-") or "evaluation-data",
             "name": name,
-            "args": {"strategy": view.lead, "confidence": view.settings["confidence"]},
+            "args": {
+                "strategy": view.lead,
+                "confidence": view.settings["confidence"],
+                "hypothetical": view.is_hypothetical,
+            },
             "config": OURS,
         },
         "metrics": list(_metrics(view)),

@@ -7,13 +7,15 @@ from ...record import Finding, Lookup, Record
 from ...record.figures import Group, Impact, Spread
 from ...record.lookup import gathered
 from ...record.record import Threshold
+from ...verdicts.ranking import question
 from ...words import UNKNOWN
 from ..plots import scores as score_plots
 from ..plots.style import Plot
 from ..view import MOST_LISTED, View
 
 _MOST_INTERSECTIONS = 200
-_FOR_THE_AUDITOR = ("flag_meaning_unstated", "maybe_unknown", "groups_withheld", "below_frontier")
+_FOR_THE_AUDITOR = ("flag_meaning_unstated", "maybe_unknown", "below_frontier", "more_gaps")
+_SAID_BY_THE_CARD = ("groups_withheld", "hypothetical_rules")
 
 
 class CardView(View):
@@ -24,6 +26,7 @@ class CardView(View):
         name = whole.lead if strategy is None else strategy
         whole.require_strategy(name)
         self.strategy, self.leads_report = whole.strategies[name], name == whole.lead
+        self.is_hypothetical = name != whole.in_use
         super().__init__(record.model_copy(update={"strategies": [self.strategy]}))
 
     @property
@@ -39,10 +42,6 @@ class CardView(View):
             largest = {g.group for g in sorted(self.groups[name], key=lambda g: -g.people)[:room]}
             found[name] = [group for group in self.groups[name] if group.group in largest]
         return found
-
-    @cached_property
-    def measured(self) -> list[str]:
-        return [name for name in METRICS if (self.lead, self.record.vary_by, name) in self.spread]
 
     @cached_property
     def in_tables(self) -> list[str]:
@@ -83,7 +82,7 @@ class CardView(View):
             finding
             for finding in self.record.findings
             if finding.strategy in (None, self.lead)
-            and finding.code not in _FOR_THE_AUDITOR
+            and finding.code not in (*_FOR_THE_AUDITOR, *_SAID_BY_THE_CARD)
             and not finding.check
             and finding.section != "checks"
         )
@@ -91,9 +90,12 @@ class CardView(View):
 
     @cached_property
     def gaps(self) -> list[Finding]:
-        """The most pressing of each kind. The tables mark the rest."""
-        gaps = gathered((finding for finding in self._findings if finding.disparity), "code")
-        return [first for first, *_ in gaps.values()]
+        """The worst for each column and question. The tables mark the rest."""
+        answers: dict[object, Finding] = {}
+        for finding in self._findings:
+            if finding.disparity and finding.priority and finding.severity != "explained":
+                answers.setdefault(question(finding), finding)
+        return list(answers.values())
 
     @cached_property
     def caveats(self) -> list[Finding]:

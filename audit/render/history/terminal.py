@@ -4,6 +4,8 @@ from ...record.over_time import History
 from ...words import counted, printable
 from ..terminal import finding_lines
 
+HYPOTHETICAL = "The rule is hypothetical, so this is no verdict on the system."
+
 
 def summary(history: History) -> str:
     periods = history.periods
@@ -12,5 +14,6 @@ def summary(history: History) -> str:
     else:
         span = " to ".join(dict.fromkeys(periods[end].label for end in (0, -1)))
         lines = [f"{counted(len(periods), 'period', 'periods')}, {span}: {history.strategy}."]
+    lines += [HYPOTHETICAL] * history.hypothetical
     lines += ["", *finding_lines(finding for finding in history.findings if finding.rank)]
     return "\n".join(map(printable, lines))

@@ -51,7 +51,11 @@ class HistoryView:
         self._plots: dict[tuple[str, str], Plot] = {}  # shared by the HTML and the PDF
         self.two = len(self.periods) == 2
         self.page_one = [finding for finding in history.findings if finding.rank]
-        self.other_findings = [finding for finding in history.findings if not finding.rank]
+        self.other_findings = [
+            finding
+            for finding in history.findings
+            if not finding.rank and finding.code != "hypothetical_rules"
+        ]
         rows = [*history.metrics, *history.impact]
         self._readings = gathered(rows, "metric", "attribute", "group")
         in_order = dict.fromkeys(row.group for row in history.metrics)
@@ -110,7 +114,7 @@ class HistoryView:
             "Everyone" if group is None else group,
             keyed(self._readings[metric, attribute, group], "period"),
             frozenset(shift.period for shift in shifts if shift.beyond_noise),
-            next((s for s in shifts if s.period == latest and not s.pooled), None),
+            next((s for s in shifts if s.period == latest), None),
         )
 
     def _bands(

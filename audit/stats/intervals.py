@@ -1,16 +1,22 @@
 """Confidence intervals for rates, their spreads and their ratios, from counts."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtri
 from statsmodels.stats.proportion import proportion_confint
 
 from .. import rates
-from ..metrics import METRICS
+from ..metrics import METRICS, Share
 from ..people import Floats
+from .contrasts import Margins, pair_count, widest_lead
 
 # Under this many events, Wilson's bound strays too often at the levels of simultaneous intervals.
 _FEW_EVENTS = 10
+_ENOUGH_FOR_DELONG = 50  # people with the rarer outcome
 
 
 def wilson(share: Any, size: Any, alpha: float) -> tuple[Any, Any]:
@@ -33,30 +39,59 @@ def _guarded_wilson(share: Floats, size: Floats, alpha: float) -> tuple[Floats, 
     return low, high
 
 
+@dataclass(frozen=True)
 class Estimates:
-    """One metric in several groups, with what its intervals need."""
+    """One figure in several groups: a share, or the mean of several, with the sizes behind them."""
 
-    def __init__(self, metric: str, counts: Floats) -> None:
-        shares = METRICS[metric].shares
-        self.shares = np.array([rates.share_of(share, counts) for share in shares])
-        self.sizes = np.array([rates.sample_size(share, counts) for share in shares])
-        self.values: Floats = self.shares.mean(axis=0)
+    shares: Floats  # (shares, groups)
+    sizes: Floats
+
+    @classmethod
+    def of(cls, metric: str | Sequence[Share], counts: Floats) -> "Estimates":
+        shares = METRICS[metric].shares if isinstance(metric, str) else metric
+        return cls(
+            np.array([rates.share_of(share, counts) for share in shares]),
+            np.array([rates.sample_size(share, counts) for share in shares]),
+        )
+
+    @classmethod
+    def plain(cls, values: Any, sizes: Any) -> "Estimates":
+        return cls(np.array([values], float), np.array([sizes], float))
+
+    def __getitem__(self, groups: Any) -> "Estimates":
+        return Estimates(self.shares[:, groups], self.sizes[:, groups])
+
+    @cached_property
+    def values(self) -> Floats:
+        return np.asarray(self.shares.mean(axis=0))
+
+    def complement(self) -> "Estimates":
+        return Estimates(1 - self.shares, self.sizes)
+
+    def scaled(self, factor: float) -> "Estimates":
+        """The same rates among so many times the people."""
+        return Estimates(self.shares, self.sizes * factor)
 
     def interval(self, alpha: float) -> tuple[Floats, Floats]:
-        below, above = self._margins(*wilson(self.shares, self.sizes, alpha))
+        _, below, above = self.margins(alpha)
         return self.values - below, self.values + above
 
-    def _margins(self, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    def margins(self, alpha: float) -> Margins:
+        return self._margins(*wilson(self.shares, self.sizes, alpha))
+
+    def strict_margins(self, alpha: float) -> Margins:
+        """For levels that many comparisons share, and so lie far into the tails."""
+        return self._margins(*_guarded_wilson(self.shares, self.sizes, alpha))
+
+    def _margins(self, low: Floats, high: Floats) -> Margins:
         """The margins of independent shares add in quadrature."""
         below, above = np.linalg.norm([self.shares - low, high - self.shares], axis=1)
-        return below / len(self.shares), above / len(self.shares)
+        return Margins(self.values, below / len(self.shares), above / len(self.shares))
 
     def spread_interval(self, alpha: float) -> tuple[float, float]:
         """Newcombe's interval on every pair at once. Every group's value must be defined."""
-        each = alpha / pair_count(len(self.values))
-        below, above = self._margins(*_guarded_wilson(self.shares, self.sizes, each))
-        low = _widest_gap(self.values, below, above, -1)
-        high = _widest_gap(self.values, above, below, 1)
+        margins = self.strict_margins(alpha / pair_count(len(self.values)))
+        low, high = (float(widest_lead(margins, margins, side)[1].max()) for side in (-1, 1))
         return max(low, 0.0), 1.0 if high > 0.9995 else high  # "99.998" would feign precision
 
     def variances(self, shares: Floats) -> Floats:
@@ -67,28 +102,6 @@ class Estimates:
     def pooled(self) -> Floats:
         pooled = (self.shares * self.sizes).sum(axis=1) / self.sizes.sum(axis=1)
         return np.asarray(pooled[:, None])
-
-
-def pair_count(groups: int) -> int:
-    return max(groups * (groups - 1) // 2, 1)
-
-
-def _widest_gap(values: Floats, top_margin: Floats, bottom_margin: Floats, side: int) -> float:
-    """The largest of vᵢ − vⱼ ± the margins' quadrature, over pairs of different groups."""
-    tops = _contenders(values, side * top_margin)
-    bottoms = _contenders(-values, side * bottom_margin)
-    gaps = values[tops, None] - values[bottoms]
-    gaps += side * np.hypot(top_margin[tops, None], bottom_margin[bottoms])
-    return float(gaps[tops[:, None] != bottoms].max())
-
-
-def _contenders(first: Floats, second: Floats) -> Any:
-    """Leave out groups that two others match or beat on both counts, to spare the pairs."""
-    order = np.lexsort((-second, -first))
-    ranked = second[order]
-    best_before = np.append(-np.inf, np.maximum.accumulate(ranked)[:-1])
-    runner_up = np.maximum.accumulate(np.minimum(ranked, best_before))
-    return order[ranked > np.append(-np.inf, runner_up[:-1])]
 
 
 def ratio_interval(
@@ -102,3 +115,10 @@ def ratio_interval(
     lower = top_low / (product + np.sqrt(product**2 - top_low * bottom_high)) if rate else 0.0
     upper = (product + np.sqrt(product**2 - top_high * bottom_low)) / bottom_low
     return float(lower), float(upper)
+
+
+def auc_size(auc: float, low: float | None, rarer: float, confidence: float) -> float:
+    """DeLong's effective size, from an AUC's Wilson bound. The rarer outcome's count is safe."""
+    if rarer < _ENOUGH_FOR_DELONG or not low or auc <= low:
+        return rarer
+    return float(ndtri((1 + confidence) / 2) ** 2 * low * (1 - low) / (auc - low) ** 2)

@@ -6,6 +6,7 @@ from ..rates import SLACK
 from ..record import Finding, Lookup
 from ..record.figures import Change, Spread
 from ..words import counted, listed, p_phrase, percent, points, quoted
+from .phrases import value_for
 
 LOPSIDED = 0.9  # where one outcome is this common, accuracy says little
 _ERROR_RATES = ("false_negative_rate", "false_positive_rate")
@@ -34,6 +35,9 @@ def single_against_varying(look: Lookup) -> Iterator[Finding]:
         "With a threshold for each group in place of the single one, the accuracy spread "
         f"{moves}, {_overall_effect(change, narrows)}"
     )
+    if before.value and not look.in_use:
+        ends = (value_for(look, before, group) for group in (before.lowest, before.highest))
+        message = f"With a single threshold, accuracy runs from {' to '.join(ends)}. {message}"
     real = before.beyond_chance or after.beyond_chance
     if not real:
         effect += " in this sample"
@@ -48,7 +52,9 @@ def single_against_varying(look: Lookup) -> Iterator[Finding]:
         headline=f"Thresholds by {attribute} {effect}",
         message=message,
         section="tradeoffs",
-        priority=78 if real else 57 if look.lead == "single" else 49,
+        metric="accuracy",
+        groups=[] if look.in_use else [before.lowest or "", before.highest or ""],
+        severity="context" if not look.in_use else "choice" if real else "detail",
     )
 
 
@@ -89,7 +95,7 @@ def levelling_down(look: Lookup) -> Iterator[Finding]:
             f"{_worst_off(look, before)} to {_worst_off(look, after)}.",
             section="tradeoffs",
             groups=[before.highest or "", before.lowest or "", after.lowest or ""],
-            priority=76 if pressing else 15,
+            severity="choice" if pressing else "detail",
         )
 
 
@@ -142,5 +148,5 @@ def baselines(look: Lookup) -> Iterator[Finding]:
         message=message,
         section="tradeoffs",
         # Where errors have stated costs, accuracy is not what a rule aims at.
-        priority=72 if look.lead in worse and look.performance == "accuracy" else 48,
+        severity="choice" if look.lead in worse and look.performance == "accuracy" else "detail",
     )

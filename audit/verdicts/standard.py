@@ -8,6 +8,7 @@ from .. import catalogue
 from ..errors import flag
 from ..record import Finding, Lookup, Requirement
 from ..record.figures import Category
+from .limits import Limit
 
 
 class Item(NamedTuple):
@@ -25,6 +26,7 @@ class Standard:
     items: Callable[[Lookup], Iterable[Item]]
     findings: Callable[[Lookup], Iterable[Finding]] = lambda look: ()
     categories: Callable[[Lookup], Iterable[Category]] = lambda look: ()
+    limits: tuple[Limit, ...] = ()  # its pass marks
     strategies: tuple[str, ...] = ()  # also run, where there are scores
     pairs: bool = False  # also intersect the group columns two at a time
 
@@ -47,12 +49,14 @@ def given(look: Lookup, text: str, section: str, *options: str) -> Item:
 
 
 def under_current_rule(look: Lookup, text: str, section: str, *options: str) -> Item:
-    if "current" not in look.strategies:
+    if not look.in_use:
         return Item(text, None, "Give the rule in use, with --cutoff or --decision.")
     return given(look, text, section, *options)
 
 
 def search_for_alternatives(look: Lookup, text: str) -> Item:
-    if look.record.alternatives:
+    if (found := look.record.alternatives) and found.lacking_outcomes and not found.better:
+        return Item(text, None, "Outcomes for the people whom another cut-off would affect.")
+    if found:
         return Item(text, "tradeoffs", "Other models and features: only cut-offs are searched.")
     return Item(text, None, "Give scores, outcomes and the rule in use, or attach your own search.")

@@ -3,30 +3,45 @@
 from collections.abc import Iterator
 
 from ..record import Finding, Lookup
+from ..record.finding import Severity
 from ..record.lookup import gathered
 from ..words import counted, folded, listed, number, percent, points, quoted
-from .phrases import crossed
+from .obstacles import known_by_side, outcomes_are_selective
 
 # Scores are too poorly calibrated when, beyond noise, they miss by more than this on average,
 _MISCALIBRATION = 0.05
 _RELATIVE_MISCALIBRATION = 0.25  # or by this part of the rarer outcome's share
+_MANY_MISSING = 0.05  # of the people audited
+_MANY_UNKNOWN = 0.2
 
 
 def data_notes(look: Lookup) -> Iterator[Finding]:
     data = look.record.data
     for note in data.notes:
         yield Finding(**note.model_dump(), status="note", headline="", section="data")
-    left_out = data.rows_read - data.rows_used
-    unscored = sum(row.people for row in data.missing_scores if row.attribute == look.columns[0])
-    if unscored > 0.05 * data.people:
+    for what, code in (("score", "many_unscored"), ("decision", "many_undecided")):
+        missing = look.missing(look.columns[0], f"missing_{what}s").total()
+        if missing > _MANY_MISSING * data.people:
+            yield Finding(
+                code=code,
+                status="note",
+                headline=f"Many people have no {what}",
+                message=f"{counted(missing)} without a {what} are left out, beside the "
+                f"{data.people:,} audited. The results may not hold for them.",
+                section="data",
+                severity="limit",
+            )
+
+
+def hypothetical_rules(look: Lookup) -> Iterator[Finding]:
+    if not look.in_use:
         yield Finding(
-            code="many_unscored",
+            code="hypothetical_rules",
             status="note",
-            headline="Many people have no score",
-            message=f"{counted(unscored)} without a score are left out ({left_out:,} of "
-            f"{data.rows_read:,} rows). The results may not hold for them.",
-            section="data",
-            priority=70,
+            headline="The rules are hypothetical",
+            message="No rule in use was given. The figures show what rules that could be used "
+            "would do, and are no verdict on the system.",
+            section="summary",
         )
 
 
@@ -37,6 +52,7 @@ def small_groups(look: Lookup) -> Iterator[Finding]:
     for attribute in look.attributes:
         groups = look.known_groups(attribute)
         if small := [group.group or "" for group in groups if group.small]:
+            severity: Severity = "detail" if len(small) < len(groups) else "limit"
             be, have, their = ("is", "has", "its") if len(small) == 1 else ("are", "have", "their")
             yield Finding(
                 code="small_groups",
@@ -49,7 +65,7 @@ def small_groups(look: Lookup) -> Iterator[Finding]:
                 "figures are uncertain.",
                 section="data",
                 groups=small,
-                priority=(74 if len(small) == len(groups) else 45) - 30 * crossed(look, attribute),
+                severity=severity if attribute in look.columns else None,
             )
 
 
@@ -64,7 +80,7 @@ def unknown_outcomes(look: Lookup) -> Iterator[Finding]:
             message="The data has no outcomes. The audit shows who is flagged, but not whether "
             "the decisions were right.",
             section="data",
-            priority=46,
+            severity="detail",
         )
     elif unknown:
         share = unknown / everyone.people
@@ -75,18 +91,14 @@ def unknown_outcomes(look: Lookup) -> Iterator[Finding]:
             message=f"That is {percent(share)} of those audited. They count in the positive rate, "
             "but not in prevalence, accuracy or error rates, which may not hold for them.",
             section="data",
-            priority=73 if share > 0.2 else 35,
+            severity="limit" if share > _MANY_UNKNOWN else "detail",
         )
 
 
 def selective_outcomes(look: Lookup) -> Iterator[Finding]:
     """As when a lender learns only how the approved repay."""
-    if "current" not in look.strategies or not look.record.scale.has_outcomes:
-        return
-    tn, fp, fn, tp, unflagged, flagged = look.counts["current", None, None].people
-    sides = {"not flagged": (tn + fn, unflagged), "flagged": (fp + tp, flagged)}
-    known = {side: n / (n + unknown) for side, (n, unknown) in sides.items() if n + unknown >= 30}
-    if len(known) == 2 and min(known.values()) < max(known.values()) / 2:
+    if look.in_use and look.record.scale.has_outcomes and outcomes_are_selective(look, look.lead):
+        known = known_by_side(look, look.lead)
         yield Finding(
             code="selective_outcomes",
             status="note",
@@ -95,7 +107,7 @@ def selective_outcomes(look: Lookup) -> Iterator[Finding]:
             f"{percent(known['not flagged'])} of the others. So accuracy and error rates do not "
             "hold for everyone, and what another rule would cost cannot be told from this data.",
             section="data",
-            priority=89,
+            severity="limit",
         )
 
 
@@ -121,7 +133,7 @@ def unseen_groups(look: Lookup) -> Iterator[Finding]:
                 "the rule was fitted on had no such group.",
                 section="scores",
                 groups=labels,
-                priority=75,
+                severity="limit",
             )
 
 
@@ -135,7 +147,7 @@ def strategies_not_run(look: Lookup) -> Iterator[Finding]:
             message=search.reason,
             section="scores",
             check=search.strategy == look.settings["gate"],
-            priority=88,
+            severity="context",
         )
     left_out = gathered(
         (skipped for skipped in look.record.not_run if not skipped.searched), "reason"
@@ -157,10 +169,8 @@ def trivial_rules(look: Lookup) -> Iterator[Finding]:
     for name, strategy in look.strategies.items():
         if whom := look.flags_all_or_none(name):
             message = "Such a rule tells no one apart, so an even result means little."
-            if look.rules[name] and not strategy.searched and (bars := look.record.histogram):
-                rule = look.rule_in_brief(name)
-                span = " to ".join(number(edge) for edge in (bars.edges[0], bars.edges[-1]))
-                message = f"The rule is {rule}, and scores run from about {span}. {message}"
+            if look.rules[name] and not strategy.searched:
+                message = f"The rule is {look.rule_in_brief(name)}, {_scores(look, name)} {message}"
             if strategy.searched and look.settings["tolerance"]:
                 message = f"No other rule within the tolerances was found to do better. {message}"
             yield Finding(
@@ -170,8 +180,26 @@ def trivial_rules(look: Lookup) -> Iterator[Finding]:
                 headline=f"Under {look.under(name)}, {whom} is flagged",
                 message=message,
                 section="scores",
-                priority=96 if name == look.lead else 88 if strategy.searched else 52,
+                severity="voiding"
+                if name == look.lead
+                else "context"
+                if strategy.searched
+                else "choice",
             )
+
+
+def _scores(look: Lookup, strategy: str) -> str:
+    """Where the scores lie and, for a stated cut-off, the one that may have been meant."""
+    bars, overall = look.record.histogram, look.quality[None, None]
+    if not bars or (overall.score_sd or 0) <= 1e-12 * abs(overall.mean_score or 0):
+        return "and every score is the same."
+    lowest, highest = bars.edges[0], bars.edges[-1]
+    message = f"and scores run from about {number(lowest)} to {number(highest)}."
+    cutoff = look.rules[strategy][0].threshold
+    meant = [value for value in (cutoff * 100, cutoff / 100) if lowest < value < highest]
+    if meant and strategy == "current":
+        message += f" Was a cut-off of {number(meant[0], 6)} meant?"
+    return message
 
 
 def calibration(look: Lookup) -> Iterator[Finding]:
@@ -198,5 +226,5 @@ def calibration(look: Lookup) -> Iterator[Finding]:
             + " Combining each person's rows can be a cause."
             * bool(look.settings["id"]),
             section="scores",
-            priority=67 if look.lead in ("single", "varying") else 55,
+            severity="limit" if look.lead in ("single", "varying") else "choice",
         )

@@ -1,0 +1,37 @@
+"""What a history compares, and on what terms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import rates
+from ..people import Floats
+from ..record.over_time import Period
+from .estimates import Proportion
+from .measures import MEASURES
+from .samples import Rows, Samples
+
+
+@dataclass(frozen=True)
+class Study:
+    periods: list[Period]
+    rows: Rows
+    samples: Samples
+    references: list[dict[str, int]]  # each period's reference row, by attribute
+    meanings: list[str | None]  # what a flag means in each period
+    columns: list[str]  # the attributes that are not intersections
+    alpha: float
+    min_group_size: int
+    primary: str | None = None
+    shared: Floats | None = None  # the people whom each two periods have in common, if known
+    independent: bool = True
+
+    def favoured(self, samples: Samples, periods: Sequence[int]) -> Proportion:
+        """The favourable rate of samples, by what a flag means in each of these periods."""
+        harm = np.array([self.meanings[period] == "harm" for period in periods])
+        flagged, others = (samples.mass(rates.favoured_cells(m)) for m in ("benefit", "harm"))
+        return Proportion.of(np.where(harm[:, None, None], others, flagged), samples.mass())
+
+    def shown(self, measure: str, period: int) -> bool:
+        return not (MEASURES[measure].needs_outcomes and self.periods[period].incomplete)

@@ -1,0 +1,33 @@
+"""Under --id, combining rows treats groups unevenly where some have more rows a person."""
+
+import numpy as np
+
+from ..fit import Problem
+from ..measure.groups import count_rows
+from ..measure.study import Study
+from ..people import People
+from ..record.figures import Counts
+from .rules import tally_of
+
+_UNEVEN = 1.2  # one group's rows a person, over another's
+_ENOUGH_PEOPLE = 11
+
+
+def rows_are_uneven(people: People) -> bool:
+    if people.rows is None:
+        return False
+    for grouping in people.attributes:
+        sizes = np.bincount(grouping.codes, people.count)[: len(grouping.labels)]
+        rows = np.bincount(grouping.codes, people.rows)[: len(grouping.labels)]
+        each = rows[sizes >= _ENOUGH_PEOPLE] / sizes[sizes >= _ENOUGH_PEOPLE]
+        if len(each) and each.max() >= _UNEVEN * each.min():
+            return True
+    return False
+
+
+def row_counts(rows: People, study: Study) -> list[Counts]:
+    """The lead rule on the rows as they stand, for the groups that the audit has."""
+    problem = Problem(tally_of(rows, study.settings), study.settings)
+    audited = {(name, label) for name, labels in study.labels.items() if name for label in labels}
+    counts = count_rows(Study(problem, {study.lead: study.rules[study.lead]}))
+    return [row for row in counts if (row.attribute, row.group) in audited]

@@ -1,0 +1,1 @@
+"""Counts in; intervals, contrasts between groups and the error allowance out."""

@@ -1,0 +1,38 @@
+"""One allowance for error, shared over everything that an audit could claim."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from ..metrics import METRICS, distinct_metric
+
+MOST = 0.8  # for the metric that matters most; with none, for the lead rule's headline metrics
+_OTHER_SPREADS = 0.08
+# Gaps that are no spread of a metric. With the two parts above, they add up to one.
+_FURTHER = {"auc": 0.025, "calibration": 0.025, "missing": 0.01, "unknown": 0.01, "strata": 0.05}
+
+
+@dataclass(frozen=True)
+class Allowance:
+    alpha: float
+    metrics: Collection[str]
+    strategies: Sequence[str]  # the lead one first
+    attributes: int
+    foremost: str | None = None  # the metric that gets most of it
+
+    def share(self, strategy: str, question: str) -> float:
+        """One attribute's level for a metric's spread, or for a further kind of gap."""
+        question, part = distinct_metric(question), self._usual_part(strategy, question)
+        if self.foremost:
+            leads = strategy == self.strategies[0] and question == distinct_metric(self.foremost)
+            part = MOST if leads else (1 - MOST) * part
+        return self.alpha / self.attributes * part
+
+    def _usual_part(self, strategy: str, question: str) -> float:
+        if question in _FURTHER:
+            return _FURTHER[question]
+        distinct = [METRICS[name] for name in self.metrics if not METRICS[name].mirrors]
+        headlines = sum(metric.headline for metric in distinct)
+        if strategy == self.strategies[0] and METRICS[distinct_metric(question)].headline:
+            return MOST / headlines
+        spreads = sum(len(self.strategies) if m.depends_on_rule else 1 for m in distinct)
+        return _OTHER_SPREADS / (spreads - headlines)

@@ -1,0 +1,220 @@
+"""Checks: each limit's verdict on each attribute, overall and within strata, in words."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import rates
+from ..record import Finding, Lookup
+from ..record.finding import Status
+from ..stats.contrasts import lead
+from ..stats.intervals import ratio_interval
+from ..words import counted, listed, percent, points, quoted, ratio
+from .gap import Gap, Pair
+from .gaps import GapFinder
+from .limits import MOST_SCALED, Evidence, Limit
+from .obstacles import fixed_by_construction, obstacles
+from .phrases import both_tests, interval, ratio_bounds
+from .table import GroupTable
+
+_NO_RULE = "No rule in use was given, so there is no verdict on the system."
+_NOT_JUDGED = "A group under 2% of people can fail a check, but is not judged for a pass."
+_HYPOTHETICAL = " This is of a hypothetical rule, and is no verdict on the system."
+
+
+class Verdict(NamedTuple):
+    status: Status
+    message: str
+    groups: Sequence[str] = ()  # those whose figures the message gives
+    gaps: Sequence[Gap] = ()  # behind a failure, the worst first
+    stratum: str | None = None
+
+
+def run_checks(look: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding, Sequence[Gap]]]:
+    """Each check, with the gaps that make it fail."""
+    for strategy in look.strategies if limits else ():
+        for attribute in look.attributes:
+            table = GroupTable.overall(look, strategy, attribute)
+            strata = GroupTable.by_stratum(look, strategy, attribute)
+            for limit in limits:
+                if why := _no_verdict(table, limit):
+                    yield _finding(table, limit, Verdict("not_assessable", why)), ()
+                    continue
+                verdict = _overall(Evidence(table, limit))
+                yield _finding(table, limit, verdict), verdict.gaps
+                if strata:
+                    each = f"{limit.headline}, within each {look.settings['within']}"
+                    verdict = _within_strata(table, strata, limit)
+                    yield _finding(table, replace(limit, headline=each), verdict), verdict.gaps
+
+
+def _no_verdict(table: GroupTable, limit: Limit) -> str | None:
+    """The law speaks of the rule in use. Another is held to it only where the gate names it."""
+    look = table.look
+    if limit.code != "tolerance" and not look.in_use and table.strategy != look.settings["gate"]:
+        return _NO_RULE
+    return fixed_by_construction(table, limit)
+
+
+def _finding(table: GroupTable, limit: Limit, verdict: Verdict) -> Finding:
+    hypothetical = not table.look.in_use and verdict.status in ("pass", "fail", "inconclusive")
+    return Finding(
+        code=limit.code,
+        status=verdict.status,
+        strategy=table.strategy,
+        attribute=table.attribute,
+        stratum=verdict.stratum,
+        harmed=next((gap.group for gap in verdict.gaps[:1] if gap.harms), None),
+        metric=limit.plain_metric,
+        headline=limit.headline,
+        message=verdict.message + _HYPOTHETICAL * hypothetical,
+        section="checks",
+        groups=list(dict.fromkeys(verdict.groups)),
+        check=verdict.status != "note",
+    )
+
+
+def _overall(evidence: Evidence) -> Verdict:
+    table = evidence.table
+    if len(evidence.defined) < 2:
+        return Verdict("not_assessable", "Fewer than two known groups have a value to compare.")
+    if breaches := evidence.breaches():
+        return _failed(evidence, breaches)
+    verdict = _without_breach(evidence)
+    left = np.setdiff1d(np.arange(len(table.labels)), evidence.judged)
+    names = [table.labels[group] for group in left[np.argsort(-table.people[left], kind="stable")]]
+    message = f" Too small to judge: {listed(map(quoted, names))}. {_NOT_JUDGED}" * bool(names)
+    written, named = _as_written(evidence)
+    groups = [*verdict.groups, *named, *names[:6]]
+    return verdict._replace(message=verdict.message + written + message, groups=groups)
+
+
+def _failed(evidence: Evidence, breaches: list[Pair]) -> Verdict:
+    table, limit, (low, high, _) = evidence.table, evidence.limit, breaches[0]
+    message = _pair(evidence, low, high)
+    if not limit.fails_if_significant:
+        message += f" The interval lies {'below' if limit.is_ratio else 'above'} the tolerance."
+    others = [table.labels[pair.worse] for pair in breaches[1:]]
+    if others:
+        message += f" It also fails for {listed(map(quoted, others))}."
+    finder = GapFinder(table)
+    gaps = [finder.between(limit.plain_metric, pair) for pair in breaches[:20]]
+    groups = [table.labels[low], table.labels[high], *others[:6]]
+    return Verdict("fail", message, groups, gaps, table.stratum)
+
+
+def _without_breach(evidence: Evidence) -> Verdict:
+    table = evidence.table
+    if names := [table.labels[group] for group in evidence.without_value]:
+        message = (
+            f"{listed(map(quoted, names))} cannot be judged, as the figure is undefined there."
+        )
+        return Verdict("inconclusive", message, names)
+    if pair := evidence.unproven():
+        message = f"{_pair(evidence, *pair)} The interval does not lie within the limit."
+        large = ~rates.is_small(table.counts, table.look.settings["min_group_size"])
+        status: Status = "inconclusive" if (large | table.sizeable).sum() > 1 else "not_assessable"
+        names = [table.labels[group] for group in pair]
+        if status == "not_assessable":
+            tiny = min(pair, key=lambda group: table.people[group])
+            message += f" Too small to judge: {quoted(table.labels[tiny])}."
+        return Verdict(status, f"{message} {_to_settle(evidence)}", names, (), table.stratum)
+    pair = evidence.extremes(evidence.judged)
+    names = [table.labels[group] for group in pair]
+    if table.stratum is None and (reason := next(obstacles(evidence), None)):
+        message = f"The intervals lie within the limit, but {reason.message}"
+        return Verdict(
+            "inconclusive", f"{message} {_pair(evidence, *pair)}", [*reason.groups, *names]
+        )
+    opening = "For every pair of groups judged, the interval lies within the limit."
+    return Verdict("pass", f"{opening} {_pair(evidence, *pair)}", names)
+
+
+def _pair(evidence: Evidence, low: int, high: int) -> str:
+    """The two groups' figures with their interval; under a rule of law, with its tests too."""
+    table, limit, look = evidence.table, evidence.limit, evidence.table.look
+    lower, higher = map(evidence.estimates[[low, high]].margins(look.alpha).take, (0, 1))
+    one, other = quoted(table.labels[low]), quoted(table.labels[high])
+    spared = limit.metric != limit.plain_metric and look.settings["flag_means"] == "harm"
+    values = f"{percent(lower.values)} against {percent(higher.values)}{' spared' * spared}"
+    if not limit.is_ratio:
+        gap, bounds = higher.values - lower.values, (lead(higher, lower, side) for side in (-1, 1))
+        side = "below" if gap >= 0 else "above"
+        ends = sorted(bound * (1 if gap >= 0 else -1) for bound in bounds)
+        figure = f"{one} is {points(abs(gap))} points {side} {other}"
+        return f"{figure} ({values}; {interval(look, *ends)})."
+    if not higher.values:
+        return f"{one} has no ratio to {other} ({values})."
+    ends = [bound for v, down, up in (lower, higher) for bound in (v, v - down, v + up)]
+    figure = f"{one} is at {ratio(lower.values / higher.values)} of {other}"
+    figure += f" ({values}; {ratio_bounds(look, *ratio_interval(*ends))})."
+    if limit.fails_if_significant:
+        figure += f" {both_tests(look, *table.p_values(low, high))}"
+    return figure
+
+
+def _as_written(evidence: Evidence) -> tuple[str, list[str]]:
+    """A rule of law takes the lowest and the highest group, however small."""
+    if not evidence.limit.fails_if_significant:
+        return "", []
+    low, high = evidence.extremes(evidence.defined)
+    own, base = evidence.estimates.values[[low, high]]
+    undecided_on = evidence.unproven() or evidence.extremes(evidence.judged)
+    if own >= evidence.limit.ratio * base - rates.SLACK or (low, high) == undecided_on:
+        return "", []
+    message = (
+        f" As the rule is written, with every group however small, {_pair(evidence, low, high)}"
+    )
+    return message, [evidence.table.labels[group] for group in (low, high)]
+
+
+def _to_settle(evidence: Evidence) -> str:
+    largest = evidence.scaled(MOST_SCALED)
+    would_pass = evidence.table.stratum is None and not largest.unproven()
+    if would_pass and (reason := next(obstacles(largest), None)):
+        return f"More people would not make it pass, as {reason.message}"
+    scale = evidence.scale_to_settle()
+    if scale is None:
+        return f"Not even {MOST_SCALED:,} times the people would settle it at these rates."
+    table = evidence.table
+    people = table.look.record.data.people if table.stratum is None else table.people.sum()
+    more = max((scale - 1) * people, 1)
+    step = 10 ** max(math.floor(math.log10(more)) - 1, 0)
+    rounded = counted(math.ceil(more / step) * step, "more person", "more people")
+    return f"About {rounded}, in the same groups and at the same rates, would settle it."
+
+
+def _within_strata(overall: GroupTable, strata: list[GroupTable], limit: Limit) -> Verdict:
+    """Any stratum can fail. One holds up a pass where two groups in it each hold 2% of people."""
+    column, line = overall.look.settings["within"], rates.SIZEABLE * overall.people.sum() - 1e-9
+    failed, judged = [], []
+    for table in strata:
+        evidence = Evidence(table, limit, table.people >= line)
+        if breaches := evidence.breaches():
+            failed.append((breaches[0].size, _failed(evidence, breaches)))
+        elif len(evidence.judged) > 1:
+            judged.append(evidence)
+
+    def first_of(verdicts: list[Verdict], status: str) -> Verdict:
+        first, *rest = verdicts
+        message = f"In {column} {quoted(first.stratum or '')}, {first.message}"
+        if rest:
+            message += (
+                f" It also {status} in {listed((quoted(v.stratum or '') for v in rest), 12)}."
+            )
+        return first._replace(message=message, gaps=[gap for v in verdicts for gap in v.gaps])
+
+    if failed:
+        return first_of([verdict for _, verdict in sorted(failed, key=lambda f: -f[0])], "fails")
+    verdicts = (_without_breach(each)._replace(stratum=each.table.stratum) for each in judged)
+    if undecided := [verdict for verdict in verdicts if verdict.status != "pass"]:
+        return first_of(undecided, "is undecided")._replace(status="inconclusive")
+    message = f"No {column} fails, of the {len(strata):,} that hold two groups or more."
+    if not judged:
+        return Verdict("note", f"{message} None is large enough to show that it passes.")
+    names = listed((quoted(each.table.stratum or "") for each in judged), 12)
+    rest = " The others are too small to judge." * (len(judged) < len(strata))
+    return Verdict("pass", f"{message} The intervals lie within the limit in {names}.{rest}")

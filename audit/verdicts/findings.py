@@ -1,0 +1,72 @@
+"""Gather every finding on a record."""
+
+from collections.abc import Iterable, Sequence
+
+from ..metrics import distinct_metric
+from ..record import Finding, Lookup, Record
+from ..tolerances import tolerances
+from . import alternatives, caveats, differences, selection, strata, tradeoffs
+from .checks import run_checks
+from .gap import Gap
+from .gaps import clear_gaps
+from .intersections import marked_if_explained
+from .limits import Limit
+from .ranking import ranked
+from .standard import find_standard
+from .status import tally_of_checks
+
+_ON_GAPS = (
+    selection.impact,
+    differences.between_groups,
+    differences.unknown_groups,
+    strata.in_one_stratum,
+    strata.across_strata,
+)
+_OTHERS = (
+    caveats.hypothetical_rules,
+    caveats.trivial_rules,
+    caveats.strategies_not_run,
+    caveats.selective_outcomes,
+    caveats.data_notes,
+    caveats.unknown_outcomes,
+    caveats.unseen_groups,
+    caveats.small_groups,
+    tradeoffs.single_against_varying,
+    alternatives.searched_rules,
+    alternatives.less_discriminatory,
+    tradeoffs.levelling_down,
+    caveats.calibration,
+    tradeoffs.baselines,
+    alternatives.frontier,
+)
+
+
+def judge(record: Record) -> Record:
+    look = Lookup(record)
+    standards = [find_standard(name) for name in look.settings["standard"]]
+    limits = [*map(Limit.of, tolerances(look.settings["tolerance"]))]
+    limits += [limit for standard in standards for limit in standard.limits]
+    checks = list(run_checks(look, limits))
+    failures = (gap for check, gaps in checks if check.strategy == look.lead for gap in gaps)
+    gaps = _with_failures(look, clear_gaps(look), failures)
+
+    findings: list[Finding] = [finding for find in _ON_GAPS for finding in find(look, gaps)]
+    findings += differences.no_clear_gap(look, findings)
+    findings += [finding for standard in standards for finding in standard.findings(look)]
+    findings += [finding for find in _OTHERS for finding in find(look)]
+    findings += [check for check, _ in checks]
+    findings += tally_of_checks(look, findings)
+    requirements = [row for standard in standards for row in standard.requirements(look)]
+    return record.model_copy(update={"findings": ranked(findings), "requirements": requirements})
+
+
+def _with_failures(look: Lookup, gaps: Sequence[Gap], failures: Iterable[Gap]) -> list[Gap]:
+    """A check has an allowance of its own. What makes it fail is a gap, and page one says so."""
+
+    def subject(gap: Gap) -> tuple[object, ...]:
+        return gap.attribute, gap.stratum, distinct_metric(gap.metric), gap.group
+
+    found = {subject(gap) for gap in gaps}
+    added = {subject(gap): gap for gap in failures if subject(gap) not in found}
+    every = [*gaps, *added.values()]
+    return [*gaps, *(marked_if_explained(look, gap, every) for gap in added.values())]

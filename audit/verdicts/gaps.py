@@ -1,0 +1,244 @@
+"""Find every clear gap under the lead rule, and say who is worse off in each."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from .. import rates
+from ..measure.groups import cells_of
+from ..metrics import FN, FP, METRICS, TN, TP, distinct_metric
+from ..people import Codes, Floats
+from ..record import Lookup
+from ..stats.allowance import Allowance
+from ..stats.contrasts import lead
+from ..stats.intervals import Estimates, auc_size
+from ..words import UNKNOWN
+from .gap import Gap, Pair, clear_pairs
+from .intersections import adds_to_its_parts, marked_if_explained
+from .table import GroupTable
+
+MISSING = {"missing_score": "missing_scores", "missing_decision": "missing_decisions"}
+EVERYONE_ELSE = "(everyone else)"
+_HURTS = {"benefit": "false_negative_rate", "harm": "false_positive_rate"}
+_FAVOURS = {"benefit": "false_positive_rate", "harm": "false_negative_rate"}
+
+
+def allowance_of(look: Lookup) -> Allowance:
+    record = look.record
+    strategies, attributes = list(look.strategies), len(look.attributes)
+    return Allowance(look.alpha, look.measured, strategies, attributes, record.foremost_metric)
+
+
+def clear_gaps(look: Lookup) -> list[Gap]:
+    found: list[Gap] = []
+    for attribute in sorted(look.attributes, key=lambda name: name not in look.columns):
+        columns = [gap for gap in found if gap.attribute in look.columns and not gap.stratum]
+        finder = GapFinder(GroupTable.overall(look, look.lead, attribute), columns)
+        found += [*finder.in_rates(), *finder.in_scores(), *finder.in_who_is_missing()]
+        found += finder.in_unknown_group()
+        for table in GroupTable.by_stratum(look, look.lead, attribute):
+            parts = [g for g in found if g.attribute in look.columns]
+            found += GapFinder(table, parts).in_rates()
+    return found
+
+
+class GapFinder:
+    def __init__(self, table: GroupTable, of_columns: Iterable[Gap] = ()) -> None:
+        self.table, self.look = table, table.look
+        self._of_columns = list(of_columns)
+        self._meaning = table.look.settings["flag_means"]
+
+    def _alpha(self, question: str) -> float:
+        return allowance_of(self.look).share(self.table.strategy, question)
+
+    def in_rates(self) -> Iterator[Gap]:
+        table, primary = self.table, self.look.settings["primary"]
+        # Of two metrics that mirror each other, the one that the user named speaks for both.
+        named = {distinct_metric(m): m for m in self.look.measured if not METRICS[m].mirrors}
+        named |= {distinct_metric(primary): primary} if primary in self.look.measured else {}
+        metrics = [name for name in named.values() if METRICS[name].depends_on_rule]
+        if table.stratum is not None:
+            metrics = [name for name in metrics if _is_headline(name) or name == primary]
+        for metric in metrics:
+            if table.stratum is not None:
+                yield from self._in_rate(metric, self._alpha("strata") / 2 / len(metrics))
+            elif self.look.spread[table.strategy, table.attribute, metric].beyond_chance:
+                yield from self._in_rate(metric, self._alpha(metric))
+
+    def _in_rate(self, metric: str, alpha: float) -> Iterator[Gap]:
+        adverse = self._adverse(metric)
+        either_way = distinct_metric(metric) == _FAVOURS.get(self._meaning)
+        pairs = self.table.pairs if self.table.stratum is not None else None
+        found: list[tuple[Gap, Estimates]] = []
+        turned: list[tuple[Gap, Estimates]] = []
+        for side in [adverse, adverse.complement()][: 1 + either_way]:
+            for pair in self._pairs(side, alpha, metric == "positive_rate", pairs=pairs):
+                gap = self.between(metric, pair)
+                sought = gap.group == self.table.labels[pair.worse]
+                (found if sought else turned).append((gap, side))
+        for gap, side in sorted(found or turned, key=lambda each: -each[0].size):
+            yield self._beside_its_parts(gap, side)
+
+    def _adverse(self, metric: str) -> Estimates:
+        """The metric, or its complement, so that higher is worse."""
+        if metric == "positive_rate":
+            return self.table.favourable.complement()
+        estimates = self.table.estimates(metric)
+        return estimates if METRICS[metric].better == "lower" else estimates.complement()
+
+    def _pairs(
+        self,
+        adverse: Estimates,
+        alpha: float,
+        to_reference: bool = False,
+        *,
+        pairs: int | None = None,
+        expected: Floats | None = None,
+    ) -> Iterator[Pair]:
+        table = self.table
+        preference, references = table.people.copy(), table.may_be_reference.copy()
+        named = set(self.look.columns_of[table.attribute]) <= set(self.look.settings["reference"])
+        if table.reference is not None and (named or to_reference):
+            preference[table.reference] = np.inf
+            references[table.reference] |= named
+        return clear_pairs(adverse, alpha, references, preference, pairs=pairs, expected=expected)
+
+    def between(self, metric: str, pair: Pair) -> Gap:
+        """The gap between two groups that clearly differ, given in either order.
+
+        More errors count against a group, unless they are errors in its favour.
+        """
+        worse, better = sorted(pair[:2], key=lambda group: -self._adverse(metric).values[group])
+        harms = bool(self._meaning if metric == "positive_rate" else METRICS[metric].better)
+        direct = _is_headline(metric)
+        if METRICS[metric].better and self._is_favoured(worse, better):
+            if distinct_metric(metric) == _FAVOURS[self._meaning]:
+                worse, better, direct = better, worse, False
+            else:
+                harms = distinct_metric(metric) == _HURTS[self._meaning]
+        gap = self._gap(metric, self.table.estimates(metric), Pair(worse, better, pair.size))
+        return replace(gap, harms=harms, direct=gap.direct and direct and harms)
+
+    def _is_favoured(self, group: int, against: int) -> bool:
+        """It gets the favourable decision more often, and no more of the error that hurts."""
+        if not self._meaning:
+            return False
+
+        def is_higher(estimates: Estimates) -> bool:
+            margins = estimates[[group, against]].margins(self.look.alpha)
+            return bool(lead(margins.take(0), margins.take(1), -1) > 0)
+
+        return is_higher(self.table.favourable) and not is_higher(self._hurting_error)
+
+    @cached_property
+    def _hurting_error(self) -> Estimates:
+        return self.table.estimates(_HURTS[self._meaning])
+
+    def _gap(self, metric: str, estimates: Estimates, pair: Pair) -> Gap:
+        table = self.table
+        return Gap(
+            metric,
+            table.attribute,
+            table.labels[pair.worse],
+            table.labels[pair.better],
+            estimates[list(pair[:2])],
+            pair.size,
+            direct=bool(table.may_be_reference[pair.better] or pair.better == table.reference),
+            stratum=table.stratum,
+        )
+
+    def _beside_its_parts(self, gap: Gap, adverse: Estimates) -> Gap:
+        marked = marked_if_explained(self.look, gap, self._of_columns)
+        if not marked.explained:
+            return gap
+        cell, alpha = self._places[gap.group], self.look.alpha / 2
+        return gap if adds_to_its_parts(adverse, self._members, cell, alpha) else marked
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {label: place for place, label in enumerate(self.table.labels)}
+
+    @cached_property
+    def _members(self) -> Codes:
+        names = [self.look.group[self.table.attribute, g].members for g in self.table.labels]
+        return np.unique(names, return_inverse=True)[1].reshape(len(names), -1)
+
+    def in_scores(self) -> Iterator[Gap]:
+        look, table = self.look, self.table
+        if not (look.record.scale.has_scores and look.record.scale.has_outcomes and table.labels):
+            return
+        rows = [look.quality[table.attribute, label] for label in table.labels]
+        rarer = np.minimum(*(rates.effective_size(table.counts, c) for c in ((TN, FP), (FN, TP))))
+        sizes = [
+            auc_size(row.auc, row.auc_low, least, 1 - look.alpha) if row.auc is not None else np.nan
+            for row, least in zip(rows, rarer, strict=True)
+        ]
+        ranking = Estimates.plain([row.auc for row in rows], sizes)
+        for pair in self._pairs(ranking.complement(), self._alpha("auc")):
+            yield self._beside_its_parts(self._gap("auc", ranking, pair), ranking.complement())
+        implied = [row.expected if look.record.scale.probabilities else row.usual for row in rows]
+        yield from self._in_calibration(np.array(implied, float))
+
+    def _in_calibration(self, expected: Floats) -> Iterator[Gap]:
+        """Scores that are too low hurt where a flag is a benefit; too high, where it is a harm."""
+        observed = self.table.estimates("prevalence")
+        if np.isfinite(observed.values + expected).sum() < 2:
+            return
+        miss = abs(observed.values - expected)
+        sides = {"benefit": (observed, expected), "harm": (observed.complement(), 1 - expected)}
+        found, turned = [], []
+        for side, own in [sides[self._meaning]] if self._meaning else sides.values():
+            # On a common footing, so that the parts of an intersection can be told apart.
+            level = Estimates((side.shares - own + np.nanmean(own)).clip(0, 1), side.sizes)
+            for pair in self._pairs(side, self._alpha("calibration"), expected=own):
+                if self._meaning or miss[pair.worse] >= miss[pair.better]:
+                    found.append((pair, level))
+                else:
+                    turned.append((Pair(pair.better, pair.worse, pair.size), level.complement()))
+        for pair, level in found or turned:
+            gap = self._gap("calibration", observed, pair)
+            gap = replace(gap, expected=(expected[pair.worse], expected[pair.better]))
+            yield self._beside_its_parts(gap, level)
+
+    def in_who_is_missing(self) -> Iterator[Gap]:
+        look, table = self.look, self.table
+        kinds = {name: look.missing(table.attribute, field) for name, field in MISSING.items()}
+        for metric, missing in kinds.items():
+            if not missing:
+                continue
+            # A group can be missing altogether, and is then in no other table.
+            labels = [*table.labels, *(g for g in missing if g not in {UNKNOWN, *self._places})]
+            audited = dict(zip(table.labels, table.people, strict=True))
+            everyone = np.array(
+                [audited.get(g, 0) + sum(kind.get(g, 0) for kind in kinds.values()) for g in labels]
+            )
+            shares = Estimates.plain([missing.get(g, 0) for g in labels] / everyone, everyone)
+            sizeable = everyone >= rates.SIZEABLE * everyone.sum()
+            alpha = self._alpha("missing") / sum(map(bool, kinds.values()))
+            for worse, better, size in clear_pairs(shares, alpha, sizeable, everyone):
+                pair = shares[[worse, better]]
+                gap = Gap(metric, table.attribute, labels[worse], labels[better], pair, size)
+                gap = replace(gap, direct=bool(sizeable[better] or not sizeable.any()))
+                if labels[worse] in self._places:
+                    yield self._beside_its_parts(gap, shares[: len(table.labels)])
+                else:
+                    yield replace(gap, explained=table.attribute not in look.columns)
+
+    def in_unknown_group(self) -> Iterator[Gap]:
+        """People of unknown group who fare unlike the rest may belong mostly to one group."""
+        look, table = self.look, self.table
+        unknown = look.counts.get((table.strategy, table.attribute, UNKNOWN))
+        if not (unknown and table.labels and table.attribute in look.columns):
+            return
+        counts = np.array([cells_of([unknown])[0], table.counts.sum(axis=0)])
+        flagged = Estimates.of("positive_rate", counts)
+        for pair in clear_pairs(flagged, self._alpha("unknown"), np.ones(2, bool), np.ones(2)):
+            harms = self._meaning == ("harm" if pair.worse == 0 else "benefit")
+            names = table.attribute, UNKNOWN, EVERYONE_ELSE
+            yield Gap("positive_rate", *names, flagged, pair.size, harms=harms)
+
+
+def _is_headline(metric: str) -> bool:
+    return METRICS[distinct_metric(metric)].headline

@@ -1,0 +1,168 @@
+"""A limit on how far groups may differ, and what the data shows of it. All checks are these."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .. import rates
+from ..metrics import in_prose
+from ..people import Bools, Codes
+from ..stats.contrasts import Margins, contenders, vouched_size, widest_lead
+from ..stats.intervals import Estimates
+from ..tolerances import IMPACT_RATIO, Tolerance
+from .gap import Pair
+from .table import GroupTable
+
+COVERED = 0.9  # of people, for a pass
+MOST_SCALED = 1000  # times the people, beyond which more data is no answer
+_WORTH_AN_EXACT_TEST = 0.6  # of the margin at the adjusted level
+_MOST_EXACT_TESTS = 60
+
+
+@dataclass(frozen=True)
+class Limit:
+    """No group's value may lie under `ratio` × another's, less `spread`."""
+
+    code: str
+    headline: str
+    metric: str  # or IMPACT_RATIO, for the rate of favourable decisions
+    ratio: float = 1.0
+    spread: float = 0.0
+    # A rule of law fails on a gap that is beyond the limit and significant. A tolerance fails
+    # only where the whole interval is beyond it.
+    fails_if_significant: bool = False
+
+    @classmethod
+    def of(cls, tolerance: Tolerance) -> "Limit":
+        metric, bound = tolerance.metric, tolerance.bound
+        if tolerance.on_favourable_rate:
+            return cls("tolerance", f"Limit of {bound:g} on the impact ratio", IMPACT_RATIO, bound)
+        if tolerance.is_ratio:
+            headline = f"Limit of {bound:g} on the ratio in {in_prose(metric)}"
+            return cls("tolerance", headline, metric, bound)
+        headline = f"Limit of {bound * 100:g} points on the spread in {in_prose(metric)}"
+        return cls("tolerance", headline, metric, spread=bound)
+
+    @property
+    def is_ratio(self) -> bool:
+        return self.ratio < 1
+
+    @property
+    def plain_metric(self) -> str:
+        return "positive_rate" if self.metric == IMPACT_RATIO else self.metric
+
+    def exceeded(self, top: Margins, bottom: Margins, side: int) -> list[tuple[int, int]]:
+        """Pairs of (lower, higher) that are surely (−1) or possibly (1) beyond it, worst first."""
+        partners, leads = widest_lead(top.times(self.ratio), bottom, side)
+        order = np.argsort(-leads, kind="stable").tolist()
+        return [(low, int(partners[low])) for low in order if leads[low] > self.spread]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One table's groups against one limit. Groups are given by their places in the table."""
+
+    table: GroupTable
+    limit: Limit
+    required: Bools | None = None  # the groups that a pass rests on, where not the usual ones
+    scale: float = 1  # as if there were so many times the people, at the same rates
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        return self.table.estimates(self.limit.metric)
+
+    @cached_property
+    def defined(self) -> Codes:
+        return np.flatnonzero(np.isfinite(self.estimates.values))
+
+    @cached_property
+    def judged(self) -> Codes:
+        """Every sizeable group, and the surest of the others until nine people in ten are in."""
+        if self.required is not None:
+            return np.flatnonzero(self.required)
+        table, reach = self.table, np.full(len(self.table.labels), np.inf)
+        known = self.estimates[self.defined]
+        values, below, above = known.margins(table.look.alpha)
+        reach[self.defined] = abs(values - known.pooled.mean()) + np.maximum(below, above)
+        order = np.lexsort((reach, ~table.sizeable))
+        covered = table.people[order].cumsum() >= COVERED * table.people.sum() - 1e-9
+        return np.sort(order[: max(int(covered.argmax()) + 1, int(table.sizeable.sum()), 2)])
+
+    @cached_property
+    def without_value(self) -> Codes:
+        return np.setdiff1d(self.judged, self.defined)
+
+    def breaches(self) -> list[Pair]:
+        """Each group that is shown to be too far below some other, whichever that is."""
+        if len(self.defined) < 2:
+            return []
+        alpha = self.table.look.alpha / self.table.pairs
+        margins = self.estimates[self.defined].scaled(self.scale).strict_margins(alpha)
+        if self.limit.fails_if_significant:
+            pairs = self._significant(margins)
+        else:
+            pairs = self.limit.exceeded(margins, margins, -1)
+        found = (
+            Pair(
+                int(self.defined[low]),
+                int(self.defined[high]),
+                rates.settled(max(vouched_size(margins.take(high), margins.take(low)), 0)) or 0,
+            )
+            for low, high in pairs
+        )
+        # A pair of groups that can be references makes the plainer case.
+        return sorted(found, key=lambda p: (not self.table.may_be_reference[p.better], -p.size))
+
+    def _significant(self, margins: Margins) -> list[tuple[int, int]]:
+        """Favourable rates are always defined, so places among the defined are the table's."""
+        table, (values, below, above) = self.table, margins
+        tops = np.union1d(contenders(values, -below), [table.reference or 0])
+        strength = (values[tops, None] - values) / np.hypot(below[tops, None], above).clip(1e-300)
+        strength[values >= self.limit.ratio * values[tops, None] - rates.SLACK] = 0
+        pairs = []
+        for low in np.argsort(-strength.max(axis=0), kind="stable")[:_MOST_EXACT_TESTS].tolist():
+            own = dict(zip(tops.tolist(), strength[:, low], strict=True))
+            highs = sorted(own, key=lambda top: (top != table.reference, -own[top]))[:3]
+            for high in (top for top in highs if own[top] > _WORTH_AN_EXACT_TEST):
+                if table.p_values(low, high, self.scale)[1] < table.look.alpha:
+                    pairs.append((low, high))
+                    break
+        return pairs
+
+    def margins(self) -> Margins:
+        """Of the judged groups. A pass needs every pair, so no pair needs an allowance."""
+        return self.estimates[self.judged].scaled(self.scale).margins(self.table.look.alpha)
+
+    def doubt(self, top: Margins, bottom: Margins) -> tuple[int, int] | None:
+        """The pair of judged groups that reaches furthest beyond the limit, if any does."""
+        pairs = self.limit.exceeded(top, bottom, 1)
+        return (int(self.judged[pairs[0][0]]), int(self.judged[pairs[0][1]])) if pairs else None
+
+    def unproven(self) -> tuple[int, int] | None:
+        margins = self.margins()
+        return self.doubt(margins, margins)
+
+    def extremes(self, among: Codes) -> tuple[int, int]:
+        """The lowest and the highest of these groups."""
+        order = among[np.argsort(self.estimates.values[among], kind="stable")]
+        return int(order[0]), int(order[-1])
+
+    def scaled(self, scale: float) -> "Evidence":
+        required = np.isin(np.arange(len(self.table.labels)), self.judged)
+        return replace(self, required=required, scale=scale)
+
+    def scale_to_settle(self) -> float | None:
+        """How many times the people it would take to pass or fail, were the rates to stay."""
+
+        def settled(scale: float) -> bool:
+            larger = self.scaled(scale)
+            return not larger.unproven() or bool(larger.breaches())
+
+        if len(self.without_value) or not settled(MOST_SCALED):
+            return None
+        low, high = 1.0, float(MOST_SCALED)
+        while high - low > 0.1 * (high - 1) + 0.005:
+            middle = float(np.sqrt(low * high))
+            low, high = (low, middle) if settled(middle) else (middle, high)
+        return high

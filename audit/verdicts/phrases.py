@@ -1,0 +1,61 @@
+"""Pieces of sentences that several findings share."""
+
+from ..record import Lookup
+from ..record.figures import Spread
+from ..words import level, p_phrase, percent, points, quoted, ratio
+
+
+def under_lead(look: Lookup) -> str:
+    return f"Under {look.under(look.lead)}{'' if look.in_use else ', which is hypothetical'}"
+
+
+def value_for(look: Lookup, spread: Spread, group: str | None) -> str:
+    """Such as '46.0% for “a”'. A small group's size is given, as its rate says little."""
+    value = look.value(spread.strategy, spread.metric, spread.attribute, group)
+    row = look.group[spread.attribute, group]
+    size = f" (a small group, of {row.people:,})" if row.small else ""
+    return f"{percent(value)} for {quoted(group or '')}{size}"
+
+
+def interval(look: Lookup, low: float | None, high: float | None) -> str:
+    assert low is not None and high is not None
+    return f"{level(look.settings['confidence'])} interval {points(low)} to {points(high)}"
+
+
+def ratio_bounds(look: Lookup, low: float, high: float) -> str:
+    bounds = f"{ratio(low)} to {ratio(high)}" if high < 100 else f"from {ratio(low)}"
+    return f"{level(look.settings['confidence'])} interval {bounds}"
+
+
+def both_tests(look: Lookup, alone: float, adjusted: float) -> str:
+    """Fisher's test as courts take it, beside the one that allows for the other comparisons."""
+    if alone >= look.alpha:
+        adjustment = f", or {p_phrase(adjusted)} allowing for all the comparisons"
+        return f"The gap is not significant ({p_phrase(alone)}{adjustment * (adjusted > alone)})."
+    if adjusted == alone:
+        return f"The gap is significant ({p_phrase(alone)})."
+    return (
+        f"The gap is significant on its own ({p_phrase(alone)}), "
+        f"{'and' if adjusted < look.alpha else 'but not'} after allowing for all the comparisons "
+        f"({p_phrase(adjusted)})."
+    )
+
+
+def against_chance(spread: Spread) -> str:
+    """For a spread that is not beyond chance."""
+    assert spread.by_chance is not None and spread.low is not None
+    if spread.low > 0:
+        return "Among the many comparisons made, that could be chance."
+    return (
+        "That cannot be told from chance, which alone would give about "
+        f"{points(spread.by_chance)} points."
+    )
+
+
+def detectable(spread: Spread) -> str:
+    assert spread.detectable is not None
+    if spread.detectable >= 1:
+        return "The groups are too small to reveal a gap of any size reliably."
+    several = spread.detectable_smallest != spread.detectable
+    opening = "Even between the two largest groups, a" if several else "A"
+    return f"{opening} real gap under {points(spread.detectable)} points could easily be missed."

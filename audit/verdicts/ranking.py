@@ -1,0 +1,134 @@
+"""The one order of all findings, and the choice of those for page one."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from ..metrics import distinct_metric
+from ..record import Finding
+from ..record.finding import Severity
+from ..words import listed, quoted
+
+PAGE_ONE = 5
+_FILLED_TO = 3  # details only fill page one this far
+_KEPT_FOR_QUALIFIERS = 2  # places that gaps cannot take
+_MATERIAL = 0.05  # of Cohen's h: about 2.5 points in mid-range, and half a point at 1%
+
+_SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+GAPS = ("primary", "harm", "gap", "explained")
+_NAMED = ("voiding", *GAPS, "doubt", "unproven")  # page one may not be silent on these
+_QUALIFIERS = ("no_gap", "context", "limit")
+_LAST = ("explained", "detail")
+_MORE = "more_gaps"
+# These answer one question, so one of them an attribute is enough for page one.
+_ON_ERRORS = ("accuracy_spread", "error_rate_gap", "even_accuracy_uneven_errors", "metric_gap")
+
+
+def severity_of(metric: str, size: float, primary: str | None, *, direct: bool) -> Severity:
+    """Of a clear gap, in an audit or over time."""
+    if primary and distinct_metric(metric) == distinct_metric(primary):
+        return "primary"
+    return "harm" if direct and size >= _MATERIAL else "gap"
+
+
+def pressing(severity: Severity | None, size: float | None) -> tuple[int, float]:
+    """A sort key: by kind, and within a kind by the size that the data vouches for."""
+    return _SEVERITIES.index(severity) if severity else len(_SEVERITIES), -(size or 0)
+
+
+def ranked(findings: Iterable[Finding]) -> list[Finding]:
+    """The same findings, with their priorities and their places on page one."""
+    findings = [finding for finding in findings if finding.code != _MORE]
+    order = sorted(
+        (index for index, finding in enumerate(findings) if finding.severity),
+        key=lambda index: pressing(findings[index].severity, findings[index].size),
+    )
+    page, left_off = _page_one([findings[index] for index in order])
+    if left_off:
+        findings.append(_more(left_off))
+        after = max(place for place, f in enumerate(page) if f.severity in _NAMED)
+        page.insert(after + 1, findings[-1])
+    priorities = {index: len(order) - place for place, index in enumerate(order)}
+    ranks = {id(finding): rank for rank, finding in enumerate(page, 1)}
+    return [
+        f.model_copy(update={"priority": priorities.get(index, 0), "rank": ranks.get(id(f))})
+        for index, f in enumerate(findings)
+    ]
+
+
+def question(finding: Finding) -> tuple[object, ...]:
+    """What a finding answers. Page one answers each question once."""
+    if finding.section == "over_time":
+        return finding.code, finding.headline
+    if finding.severity not in _NAMED:
+        return (finding.code,)
+    return "errors" if finding.code in _ON_ERRORS else finding.code, finding.attribute
+
+
+def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """Those on the page, and the gaps that it only has room to name."""
+    answers: dict[object, Finding] = {}
+    for finding in ordered:
+        answers.setdefault(question(finding), finding)
+    named = _to_be_named(answers.values())
+    others = [f for f in answers.values() if f not in named and f.severity not in _LAST]
+    # An intersection that only repeats its parts is named, and takes no place of its own.
+    in_full = _each_attribute_first([f for f in named if f.severity != "explained"] or named)
+    qualifiers = [f for f in others if f.severity in _QUALIFIERS][:_KEPT_FOR_QUALIFIERS]
+    room = PAGE_ONE - len(qualifiers)
+    if len(named) > min(room, len(in_full)):
+        in_full = in_full[: room - 1]
+    left_off = [finding for finding in named if finding not in in_full]
+    chosen = [*in_full, *qualifiers, *(f for f in others if f not in qualifiers)][: PAGE_ONE - bool(left_off)]
+    details = [finding for finding in answers.values() if finding.severity == "detail"]
+    chosen += details[: max(_FILLED_TO - len(chosen) - bool(left_off), 0)]
+    page = [finding for finding in answers.values() if finding in chosen]
+    # What changes the reading of the first finding follows it at once.
+    page[1:] = sorted(page[1:], key=lambda finding: finding.severity != "context")
+    return page, left_off
+
+
+def _to_be_named(ordered: Iterable[Finding]) -> list[Finding]:
+    """A lesser gap must be there only if it is the first of its attribute, or below four-fifths."""
+    named, subjects = [], set()
+    for finding in (f for f in ordered if f.severity in _NAMED):
+        lesser = finding.severity in ("gap", "explained") and _subject(finding) in subjects
+        if finding.below or not lesser:
+            named.append(finding)
+        subjects.add(_subject(finding))
+    return named
+
+
+def _subject(finding: Finding) -> tuple[object, ...]:
+    return finding.attribute, finding.stratum is None, finding.section == "over_time"
+
+
+def _each_attribute_first(findings: Sequence[Finding]) -> list[Finding]:
+    """The worst gap of every attribute and of its strata, then the second worst, and so on."""
+    seen: Counter[object] = Counter()
+
+    def turn(finding: Finding) -> tuple[bool, int]:
+        seen[_subject(finding)] += 1
+        return finding.severity == "unproven", seen[_subject(finding)]
+
+    return sorted(findings, key=turn)
+
+
+def _more(findings: Sequence[Finding]) -> Finding:
+    """Each one's headline, and every sizeable group that it finds below four-fifths."""
+    lines = []
+    for finding in findings:
+        names = listed(map(quoted, finding.below), 50)
+        said = finding.below in ([], [finding.harmed] * (not finding.disparity))
+        lines.append(f"{finding.headline}." + f" Below four-fifths in this sample: {names}." * (not said))
+    clear = [finding for finding in findings if finding.disparity]
+    return Finding(
+        code=_MORE,
+        status="note",
+        strategy=findings[0].strategy,
+        headline="Further gaps" if clear else "Further groups are below four-fifths",
+        message=" ".join(lines),
+        section="summary",
+        groups=list(dict.fromkeys(name for f in findings for name in (*f.groups[:2], *f.below))),
+        disparity=bool(clear),
+    )

@@ -1,0 +1,123 @@
+"""Findings under --within: gaps in one stratum, and what the strata do to the overall gap."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ..record import Finding, Lookup
+from ..record.figures import Within
+from ..record.lookup import gathered, keyed
+from ..words import level, listed, lower_first, p_phrase, quoted, ratio
+from .gap import Gap
+from .phrases import under_lead
+from .ranking import severity_of
+from .selection import selection_figures
+from .table import GroupTable
+from .wording import about, in_figures, verbs, who, worst_first
+
+_READINGS = {
+    "vanishes": "The gap by {attribute} vanishes within {strata}",
+    "varies": "The gap by {attribute} differs from one {strata} to another",
+    "unclear": "Whether the gap by {attribute} remains within {strata} is undecided",
+    "persists": "The gap by {attribute} remains within {strata}",
+}
+
+
+def in_one_stratum(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    inside = worst_first(look, [gap for gap in gaps if gap.stratum is not None])
+    for attribute, (gap, *others) in gathered(inside, "attribute").items():
+        message = in_figures(look, gap)
+        if gap.metric == "positive_rate" and gap.harms:
+            table = keyed(GroupTable.by_stratum(look, look.lead, attribute), "stratum")[gap.stratum]
+            message = f"{under_lead(look)}, {selection_figures(table, gap)}"
+        message = f"In {look.settings['within']} {quoted(gap.stratum or '')}, {lower_first(message)}"
+        further = {
+            (other.group, other.stratum): f"{quoted(other.group)} in {quoted(other.stratum or '')}"
+            for other in others
+            if other.harms == gap.harms and (other.group, other.stratum) != (gap.group, gap.stratum)
+        }
+        if further:
+            message += f" There are also clear gaps for {listed(further.values(), 6)}."
+        yield about(look, gap, "stratum_gap", "selection", message)
+
+
+def across_strata(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    selection = [gap for gap in gaps if gap.metric == "positive_rate"]
+    for attribute in look.attributes:
+        own = [gap for gap in selection if gap.attribute == attribute]
+        overall = {name for gap in own if gap.stratum is None for name in (gap.group, gap.against)}
+        inside = {frozenset((gap.group, gap.against)) for gap in own if gap.stratum is not None}
+        readings: dict[str, list[Within]] = {}
+        for row in look.within[look.lead, attribute]:
+            # A stratum with a gap of its own shows that they disagree, if their test does not.
+            apart = row.reading == "vanishes" and frozenset((row.group, row.reference)) in inside
+            if row.reading != "no gap" and (row.reading != "unclear" or row.group in overall):
+                readings.setdefault("varies" if apart else row.reading, []).append(row)
+        for reading, rows in readings.items():
+            yield _reading(
+                look, reading, rows, alone=len(look.within[look.lead, attribute]) == len(rows)
+            )
+
+
+def _reading(look: Lookup, reading: str, rows: list[Within], *, alone: bool) -> Finding:
+    claims = reading in ("appears", "reverses")
+    row = max(rows, key=lambda r: (claims * (r.size or 0), look.group[r.attribute, r.group].people))
+    others = [other.group for other in rows if other is not row]
+    strata, is_column = look.settings["within"], row.attribute in look.columns
+    message = _describe(look, row, reading)
+    finding = partial(
+        Finding,
+        code=f"gap_{reading}_within",
+        status="note",
+        strategy=look.lead,
+        attribute=row.attribute,
+        metric="positive_rate",
+        message=message + f" The same holds for {listed(map(quoted, others), 3)}." * bool(others),
+        section="selection",
+        groups=[row.group, row.reference, *others],
+    )
+    if not claims:
+        whose = "" if alone else f" for {quoted(row.group)}"
+        return finding(
+            status="inconclusive" if reading == "unclear" else "note",
+            headline=_READINGS[reading].format(attribute=row.attribute, strata=strata) + whose,
+            disparity=reading == "persists",
+            severity=None if not is_column else "detail" if reading == "persists" else "context",
+        )
+    worse, better = (row.group, row.reference)[:: 1 if (row.ratio or 0) < 1 else -1]
+    meaning, size = look.settings["flag_means"], row.size or 0
+    often = f"{verbs(look)['is']} flagged {'more' if meaning == 'harm' else 'less'} often"
+    hidden = "the totals say the opposite" if reading == "reverses" else "the totals hide it"
+    severity = severity_of("positive_rate", size, look.settings["primary"], direct=bool(meaning))
+    return finding(
+        harmed=worse if meaning else None,
+        headline=f"{who(look, row.attribute, worse)} {often} than {quoted(better)} within the same "
+        f"{strata}, although {hidden}",
+        disparity=True,
+        size=size,
+        severity=severity if is_column else "explained",
+    )
+
+
+def _describe(look: Lookup, row: Within, reading: str) -> str:
+    def times(odds: float | None) -> str:
+        return "infinitely many times" if odds is None else f"{odds:.2f} times"
+
+    strata = look.settings["within"]
+    message = (
+        f"Over everyone, the odds of being {look.favourable} for {quoted(row.reference)} are "
+        f"{times(row.pooled_odds_ratio)} those for {quoted(row.group)}."
+    )
+    if row.p_value is None:
+        return f"{message} No {strata} holds both groups with both decisions, to compare them in."
+    bounds = ""
+    if row.low is not None and row.high is not None:
+        bounds = f"{level(1 - look.alpha)} interval {ratio(row.low)} to {ratio(row.high)}; "
+    message += (
+        f" Among people with the same {strata}, they are {times(row.odds_ratio)} "
+        f"({bounds}{p_phrase(row.p_value)})."
+    )
+    if reading == "varies":
+        message += " That is an average of strata that disagree, so read each on its own."
+    if reading == "unclear":
+        message += " That neither shows a gap nor rules out one that matters."
+    return message

@@ -1,0 +1,207 @@
+"""A gap in words. Each opens with who is worse off."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..measure.groups import cells_of
+from ..metrics import METRICS, in_prose
+from ..record import Finding, Lookup
+from ..record.finding import Severity
+from ..stats.intervals import Estimates
+from ..words import UNKNOWN, counted, listed, percent, points, quoted, whole
+from .gap import Gap
+from .gaps import MISSING
+from .phrases import interval, under_lead
+from .ranking import pressing, severity_of
+
+
+class _Words(NamedTuple):
+    happens: str  # to a group, "more often" or "less often"
+    of_whom: str  # whose share it is
+    what: str
+
+
+_FLAGGED = "{is} flagged"
+_WORDS = {
+    "positive_rate": _Words(_FLAGGED, "", "{are} flagged"),
+    "accuracy": _Words("{gets} the right decision", "", "{get} the right decision"),
+    "false_positive_rate": _Words(
+        "{is} wrongly flagged", " who did not have the outcome", "{are} flagged all the same"
+    ),
+    "false_negative_rate": _Words("{is} missed", " who had the outcome", "{are} missed"),
+    "sensitivity": _Words("{is} rightly flagged", " who had the outcome", "{are} flagged"),
+    "specificity": _Words(
+        "{is} rightly left unflagged", " who did not have the outcome", "{are} not flagged"
+    ),
+    "missing_score": _Words("has no score", "", "have no score"),
+    "missing_decision": _Words("has no decision", "", "have no decision"),
+}
+_ACTUAL = {"is": "is", "are": "are", "gets": "gets", "get": "get"}
+_HYPOTHETICAL = {"is": "would be", "are": "would be", "gets": "would get", "get": "would get"}
+
+
+def verbs(look: Lookup) -> dict[str, str]:
+    return _ACTUAL if look.in_use else _HYPOTHETICAL
+
+
+def severity(look: Lookup, gap: Gap) -> Severity:
+    errs_in_its_favour = not gap.harms and gap.metric in METRICS and METRICS[gap.metric].better
+    if gap.explained or (errs_in_its_favour and gap.metric != look.settings["primary"]):
+        return "explained"
+    primary = look.settings["primary"] if gap.group != UNKNOWN else None
+    return severity_of(gap.metric, gap.size, primary, direct=gap.direct)
+
+
+def worst_first(look: Lookup, gaps: Sequence[Gap]) -> list[Gap]:
+    return sorted(gaps, key=lambda gap: pressing(severity(look, gap), gap.size))
+
+
+def about(look: Lookup, gap: Gap, code: str, section: str, message: str, **fields: Any) -> Finding:
+    """The finding that claims this gap."""
+    made_by_rows = _made_by_combining(look, gap)
+    finding = partial(
+        Finding,
+        code=code,
+        status="note",
+        strategy=look.lead if gap.metric in METRICS else None,
+        attribute=gap.attribute,
+        stratum=gap.stratum,
+        harmed=gap.group if gap.harms else None,
+        metric=gap.metric,
+        headline=headline(look, gap) + (made_by_rows[0] if made_by_rows else ""),
+        message=message + (made_by_rows[1] if made_by_rows else ""),
+        section=section,
+        groups=[gap.group, gap.against],
+        disparity=True,
+        size=gap.size,
+        severity=severity(look, gap),
+    )
+    return finding(**fields)
+
+
+def who(look: Lookup, attribute: str, group: str, stratum: str | None = None) -> str:
+    where = "" if stratum is None else f" in {look.settings['within']} {quoted(stratum)}"
+    return f"{quoted(group)} ({attribute}){where}"
+
+
+def headline(look: Lookup, gap: Gap) -> str:
+    subject, other = who(look, gap.attribute, gap.group, gap.stratum), quoted(gap.against)
+    more = gap.value > gap.other
+    if gap.group == UNKNOWN:
+        often = f"{verbs(look)['are']} flagged {'more' if more else 'less'} often"
+        return f"People whose {gap.attribute} is not known {often} than the rest"
+    if gap.metric == "auc":
+        return f"{subject} is ranked less well by the scores than {other}"
+    if gap.expected and look.settings["flag_means"]:
+        return f"{subject} is scored less favourably than {other}, given their outcomes"
+    if gap.expected:
+        often = "more" if gap.value > gap.expected[0] else "less"
+        return f"{subject} has the outcome {often} often than its scores imply"
+    if gap.metric not in _WORDS:
+        has = "has" if look.in_use else "would have"
+        return (
+            f"{subject} {has} a {'higher' if more else 'lower'} {in_prose(gap.metric)} than {other}"
+        )
+    words, among = _WORDS[gap.metric], ""
+    if _fewer_errors_in_its_favour(gap):
+        more, among = look.settings["flag_means"] == "harm", f", among people{words.of_whom}"
+        words = _WORDS["positive_rate"]
+    happens = words.happens.format_map(verbs(look))
+    return f"{subject} {happens} {'more' if more else 'less'} often than {other}{among}"
+
+
+def _fewer_errors_in_its_favour(gap: Gap) -> bool:
+    better = METRICS[gap.metric].better if gap.metric in METRICS else None
+    return bool(better) and (gap.value > gap.other) == (better == "higher")
+
+
+def rates_of(look: Lookup, gap: Gap, *, with_counts: bool = True) -> str:
+    """Such as '50.0% of people in “b” who had the outcome are missed, against 10.0% in “a”'."""
+    own, other = (named(look, gap, group) for group in (gap.group, gap.against))
+    if gap.metric not in _WORDS:
+        shown = (lambda value: f"{value:.2f}") if gap.metric == "auc" else percent
+        return (
+            f"the {in_prose(gap.metric)} is {shown(gap.value)} for {own}, against "
+            f"{shown(gap.other)} for {other}"
+        )
+    words, size = _WORDS[gap.metric], float(gap.pair.sizes[0, 0])
+    counts = f" ({whole(gap.value * size)} of {whole(size)})"
+    plain_counts = with_counts and (gap.metric in MISSING or not look.record.scale.weighted)
+    return (
+        f"{percent(gap.value)} of people in {own}{words.of_whom} "
+        f"{words.what.format_map(verbs(look))}{counts * plain_counts}, against "
+        f"{percent(gap.other)} in {other}"
+    )
+
+
+def named(look: Lookup, gap: Gap, group: str) -> str:
+    """A small group's size is given, as its rate says little."""
+    row = look.group.get((gap.attribute, group))
+    small = row and row.small and gap.stratum is None and gap.metric not in MISSING
+    return quoted(group) + (f" (a small group, of {row.people:,})" if row and small else "")
+
+
+def in_figures(look: Lookup, gap: Gap) -> str:
+    """The two values, how far apart they are, and how surely."""
+    if gap.expected:
+        return _calibration(look, gap, *gap.expected)
+    low, high = gap.interval(look.alpha)
+    sentence = rates_of(look, gap)
+    opening = f"{under_lead(look)}, " if gap.metric in METRICS else ""
+    if gap.metric == "auc":
+        return (
+            f"The scores' power to rank people (AUC){sentence.removeprefix('the AUC')}, where a "
+            f"coin toss gives 0.50. That is more than chance, and no threshold can mend it."
+        )
+    distance = f"a gap of {points(abs(gap.value - gap.other))} points ({interval(look, low, high)})"
+    message = f"{opening}{sentence}: {distance}."
+    if _fewer_errors_in_its_favour(gap):
+        message += f" This error favours people, and {quoted(gap.against)} gets more of it."
+    elif not gap.harms and METRICS[gap.metric].better:
+        message += " It also gets the favourable decision more often, so it need not be worse off."
+    return message
+
+
+def _calibration(look: Lookup, gap: Gap, own: float, other: float) -> str:
+    people = look.group[gap.attribute, gap.group].known_outcomes
+    group, against = (named(look, gap, name) for name in (gap.group, gap.against))
+    imply = "The scores predict" if look.record.scale.probabilities else "Their scores imply"
+    return (
+        f"{imply} the outcome for {percent(own)} of the {counted(people)} in {group}, and "
+        f"{percent(gap.value)} had it. For {against} that is {percent(other)}, and "
+        f"{percent(gap.other)} had it. The difference is more than chance."
+    )
+
+
+def also_worse_off(gaps: Sequence[Gap]) -> tuple[str, list[str]]:
+    """A sentence on the further groups with a gap like the first one's, and their names."""
+    first = gaps[0]
+    alike = (
+        g for g in gaps if (g.metric, g.harms, g.stratum) == (first.metric, True, first.stratum)
+    )
+    names = [name for name in dict.fromkeys(g.group for g in alike) if name != first.group]
+    sentence = f" Also clearly worse off than some group: {listed(map(quoted, names), 4)}."
+    return sentence * bool(names), names[:4]
+
+
+def _made_by_combining(look: Lookup, gap: Gap) -> tuple[str, str] | None:
+    """Under --id, the ends of a headline and a message, where the rows show no such gap."""
+    rows = [look.row_counts.get((gap.attribute, name)) for name in (gap.group, gap.against)]
+    own, other = rows
+    if not (own and other and gap.metric in METRICS and gap.stratum is None):
+        return None
+    by_row = Estimates.of(gap.metric, cells_of([own, other])).values
+    if not np.subtract(*by_row) / (gap.value - gap.other) < 0.5:
+        return None
+    each = [sum(row.people) / look.group[row.attribute, row.group].people for row in (own, other)]
+    averaged = look.settings["aggregate"] == "mean" and not look.settings["decision"]
+    cause = f"{'averaging' if averaged else 'combining'} each person's rows made"
+    wholly = abs(np.subtract(*by_row)) < abs(gap.value - gap.other) / 10
+    return f", but {cause} {'that gap' if wholly else 'most of that gap'}", (
+        f" Row by row, the figures are {percent(by_row[0])} and {percent(by_row[1])}. People in "
+        f"the two groups have {each[0]:.1f} and {each[1]:.1f} rows each, so the gap is real only "
+        "if decisions are made on combined rows too."
+    )
