@@ -25,12 +25,9 @@ EIGHT_GROUPS = (29_000, 9_000, 6_500, 3_000, 1_500, 760, 200, 40)
 
 def opens_page_one(harm, seed):
     case = planted(harm, seed)
-    first = min((f for f in audit(case.frame, **case.options).record.findings if f.rank), key=_rank)
-    return first.disparity and (first.attribute, first.harmed, first.stratum)[: len(case.harmed)] == case.harmed
-
-
-def _rank(finding):
-    return finding.rank
+    first = next(f for f in audit(case.frame, **case.options).record.findings if f.rank == 1)
+    named = first.attribute, first.harmed, first.stratum
+    return first.disparity and named[: len(case.harmed)] == case.harmed
 
 
 def claims_among_equals(groups, people, options, seed):

@@ -32,6 +32,20 @@ def selected(**groups):
     return pd.DataFrame(rows, columns=["group", "hired"])
 
 
+def cells(**groups):
+    """Counted rows from each group's true negatives, false positives, misses and true positives."""
+    rows = [(g, *divmod(cell, 2), n) for g, own in groups.items() for cell, n in enumerate(own)]
+    return pd.DataFrame(rows, columns=["group", "outcome", "flagged", "people"])
+
+
+def page_one(result):
+    return sorted((f for f in result.record.findings if f.rank), key=lambda f: f.rank)
+
+
+def text_of_page_one(result):
+    return " ".join(f"{finding.headline} {finding.message}" for finding in page_one(result))
+
+
 def row(rows, **fields):
     (found,) = (r for r in rows if all(getattr(r, key) == value for key, value in fields.items()))
     return found

@@ -194,4 +194,7 @@ def test_berkeley(shared):
     assert row(result.record.impact, group="Female").ratio == approx(0.682, abs=5e-4)
     (within,) = result.record.within
     assert (within.odds_ratio, within.p_value) == approx((0.9047, 0.232), abs=5e-4)
-    assert findings(result, "gap_vanishes_within")[0].rank == 2
+    # No gap is left on average, but the departments disagree: A admitted 82% of women, 62% of men.
+    assert findings(result, "gap_varies_within")[0].rank == 2
+    (stratum,) = findings(result, "stratum_gap")
+    assert stratum.rank and (stratum.stratum, stratum.harmed) == ("A", "Male")

@@ -14,13 +14,13 @@ PROMISED = {
     "metrics": "strategy attribute group metric value numerator denominator low high",
     "spreads": "strategy attribute metric value lowest highest low high by_chance",
     "impact": "strategy attribute group rate ratio reference below_four_fifths p_value",
-    "findings": "code status strategy attribute message",
+    "findings": "code status strategy attribute harmed metric message disparity",
 }
 
 
 def test_the_promised_fields_are_there(example):
     stored = json.loads(record_bytes(example.record))
-    assert stored["format_version"] == 1
+    assert stored["format_version"] == 2
     assert {"rows_read", "rows_used", "left_out", "sha256"} <= set(stored["data"])
     for key, fields in PROMISED.items():
         assert set(fields.split()) <= set(stored[key][0])
@@ -31,7 +31,9 @@ def test_a_record_of_version_1_loads_whole_and_renders(tmp_path):
     result = load(STORED / "version-1.json")
     assert spread(result, "single", "accuracy").value == pytest.approx(0.402, abs=5e-4)
     stored = json.loads((STORED / "version-1.json").read_bytes())
-    assert result.record.model_dump(mode="json", exclude_unset=True) == stored
+    added = {"format_version": 2, "made_in_format": 1}
+    stored["settings"]["primary"] = None
+    assert result.record.model_dump(mode="json", exclude_unset=True) == stored | added
     written = result.save(tmp_path, format=["html", "pdf", "xlsx", "card"])
     assert all(path.stat().st_size > 1000 for path in written)
     assert (
@@ -50,7 +52,7 @@ def test_a_config_of_version_1_runs(command):
 @pytest.mark.parametrize(
     ("damage", "says"),
     [
-        (lambda text: text.replace('"format_version": 1', '"format_version": 7'), "Upgrade"),
+        (lambda text: text.replace('"format_version": 2', '"format_version": 7'), "Upgrade"),
         (lambda text: text[:500], "not valid JSON"),
         (lambda text: "[]", "not an audit record"),
         (lambda text: "%PDF-1.7", "no readable audit record"),

@@ -81,7 +81,8 @@ def _shifts(series: Series, alphas: Floats) -> Iterator[Shift]:
         return np.asarray((alphas / series.choices)[at.figure] / (at.end - 1))
 
     skewed = np.array([series.study.periods[index].skewed for index in series.periods])
-    found = find_splits(series, level)
+    # Among periods that may lack people, only the leap into them or out of them is looked for.
+    found = find_splits(series, level, np.diff(skewed, prepend=False) | ~skewed.any())
     changes = between_neighbours(series, level, found)
     contrast = series.contrast(changes)
     verdicts = [
@@ -94,10 +95,9 @@ def _shifts(series: Series, alphas: Floats) -> Iterator[Shift]:
     standing &= _reaches_the_present(series)
     sizes = _sizes(series, contrast, level(changes))
     for entry, shift in enumerate(_rows(series, changes, contrast)):
-        if not skewed.any() or skewed[changes.split[entry] - 1 : changes.split[entry] + 1].any():
-            found_so = {"verdict": verdicts[entry], "standing": bool(standing[entry])}
-            size = rates.settled(sizes[entry])
-            yield shift.model_copy(update={"beyond_noise": True, "size": size, **found_so})
+        found_so = {"verdict": verdicts[entry], "standing": bool(standing[entry])}
+        size = rates.settled(sizes[entry])
+        yield shift.model_copy(update={"beyond_noise": True, "size": size, **found_so})
     has_latest = series.periods[-1] == len(series.study.periods) - 1
     if has_latest and series.kind != "gap" and skewed[-1] == skewed.any():
         yield from _latest_steps(series, changes)

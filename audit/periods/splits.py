@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..people import Bools, Codes, Floats
+from ..people import Bools, Floats
 from .series import Series, Windows
 
 Level = Callable[[Windows], Floats]
@@ -15,16 +15,17 @@ _REGAINED = 1 / 3  # of a fall, at the least, for a recovery
 _SURELY_STILL_WORSE = 0.1  # of the usual level; many figures must all be back for the gate to pass
 
 
-def find_splits(series: Series, level: Level) -> Windows:
+def find_splits(series: Series, level: Level, allowed: Bools) -> Windows:
     """Binary segmentation: each figure's clearest split, and then those on either side of it.
 
     The later side can end early, so a change that was once clear is found from then on.
+    `allowed` has an entry a period: whether a change may begin in it.
     """
     figure = np.arange(len(series.row))
     start, end = np.zeros_like(figure), np.full_like(figure, len(series.periods))
     found = []
     while len(figure):
-        best, strength = _clearest(series, level, figure, start, end)
+        best, strength = _clearest(series, level, allowed, Windows.adjoining(figure, start, 0, end))
         clear = strength > _WORTH_AN_EXACT_TEST
         clear[clear] = series.contrast(best.take(clear)).strength(level(best.take(clear))) > 1
         found.append(best.take(clear))
@@ -36,13 +37,15 @@ def find_splits(series: Series, level: Level) -> Windows:
 
 
 def _clearest(
-    series: Series, level: Level, figure: Codes, start: Codes, end: Codes
+    series: Series, level: Level, allowed: Bools, within: Windows
 ) -> tuple[Windows, Floats]:
+    figure, start, _, _, end = within
     strength = np.zeros(len(figure))
     splits, ends = np.zeros_like(figure), np.zeros_like(figure)
     for last in range(2, len(series.periods) + 1):
         grid = np.zeros((len(figure), last))
-        entry, split = np.nonzero((np.arange(last) > start[:, None]) & (last <= end[:, None]))
+        inside = (np.arange(last) > start[:, None]) & (last <= end[:, None])
+        entry, split = np.nonzero(inside & allowed[:last])
         at = Windows.adjoining(figure[entry], start[entry], split, last)
         grid[entry, split] = series.contrast(at).strength(level(at), rough=True).round(6)
         better = grid.max(axis=1) > strength

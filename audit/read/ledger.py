@@ -123,7 +123,7 @@ def _length(entries: Entries) -> int:
 def _total(entries: Entries, key: str, among: Bools | None = None) -> int:
     """The sum of a column which, where absent, is one for each entry."""
     if key in entries:
-        return int(entries[key].sum() if among is None else entries[key][among].sum())
+        return int(np.nansum(entries[key] if among is None else entries[key][among]))
     return _length(entries) if among is None else int(np.count_nonzero(among))
 
 
@@ -146,7 +146,7 @@ def _check_blanks_are_not_noes(entries: Entries, codings: Mapping[Role, Coding])
     for role in codings:
         if role.option in ("outcome", "decision"):
             codes = entries[role.key]
-            only_yes = codes.min() == YES and codes.max() == NOT_KNOWN
+            only_yes = codes.min() == YES and _total(entries, "count", codes == NOT_KNOWN) > 0
             if only_yes and _total(entries, "count", codes == YES) >= _ENOUGH_TO_TELL:
                 raise AuditError(
                     f"{role.title} says yes wherever it is not blank, and a blank is read as not "

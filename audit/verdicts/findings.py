@@ -1,6 +1,7 @@
 """Gather every finding on a record."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 
 from ..metrics import distinct_metric
 from ..record import Finding, Lookup, Record
@@ -9,7 +10,7 @@ from . import alternatives, caveats, differences, selection, strata, tradeoffs
 from .checks import run_checks
 from .gap import Gap
 from .gaps import clear_gaps
-from .intersections import marked_if_explained
+from .intersections import parts_with_its_gap
 from .limits import Limit
 from .ranking import ranked
 from .standard import find_standard
@@ -60,7 +61,7 @@ def judge(record: Record) -> Record:
     return record.model_copy(update={"findings": ranked(findings), "requirements": requirements})
 
 
-def _with_failures(look: Lookup, gaps: Sequence[Gap], failures: Iterable[Gap]) -> list[Gap]:
+def _with_failures(look: Lookup, gaps: list[Gap], failures: Iterable[Gap]) -> list[Gap]:
     """A check has an allowance of its own. What makes it fail is a gap, and page one says so."""
 
     def subject(gap: Gap) -> tuple[object, ...]:
@@ -69,4 +70,6 @@ def _with_failures(look: Lookup, gaps: Sequence[Gap], failures: Iterable[Gap]) -
     found = {subject(gap) for gap in gaps}
     added = {subject(gap): gap for gap in failures if subject(gap) not in found}
     every = [*gaps, *added.values()]
-    return [*gaps, *(marked_if_explained(look, gap, every) for gap in added.values())]
+    for gap in added.values():
+        gaps.append(replace(gap, explained=bool(parts_with_its_gap(look, gap, every))))
+    return gaps

@@ -1,6 +1,6 @@
 """Find every clear gap under the lead rule, and say who is worse off in each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -16,7 +16,7 @@ from ..stats.contrasts import lead
 from ..stats.intervals import Estimates, auc_size
 from ..words import UNKNOWN
 from .gap import Gap, Pair, clear_pairs
-from .intersections import adds_to_its_parts, marked_if_explained
+from .intersections import adds_to_its_parts, parts_with_its_gap
 from .table import GroupTable
 
 MISSING = {"missing_score": "missing_scores", "missing_decision": "missing_decisions"}
@@ -33,21 +33,20 @@ def allowance_of(look: Lookup) -> Allowance:
 
 def clear_gaps(look: Lookup) -> list[Gap]:
     found: list[Gap] = []
-    for attribute in sorted(look.attributes, key=lambda name: name not in look.columns):
-        columns = [gap for gap in found if gap.attribute in look.columns and not gap.stratum]
-        finder = GapFinder(GroupTable.overall(look, look.lead, attribute), columns)
+    for attribute in sorted(look.attributes, key=lambda name: len(look.columns_of[name])):
+        coarser = list(found)
+        finder = GapFinder(GroupTable.overall(look, look.lead, attribute), coarser)
         found += [*finder.in_rates(), *finder.in_scores(), *finder.in_who_is_missing()]
         found += finder.in_unknown_group()
         for table in GroupTable.by_stratum(look, look.lead, attribute):
-            parts = [g for g in found if g.attribute in look.columns]
-            found += GapFinder(table, parts).in_rates()
+            found += GapFinder(table, coarser).in_rates()
     return found
 
 
 class GapFinder:
-    def __init__(self, table: GroupTable, of_columns: Iterable[Gap] = ()) -> None:
+    def __init__(self, table: GroupTable, coarser: Sequence[Gap] = ()) -> None:
         self.table, self.look = table, table.look
-        self._of_columns = list(of_columns)
+        self._coarser = coarser  # the gaps of the attributes that this one may be made of
         self._meaning = table.look.settings["flag_means"]
 
     def _alpha(self, question: str) -> float:
@@ -150,11 +149,11 @@ class GapFinder:
         )
 
     def _beside_its_parts(self, gap: Gap, adverse: Estimates) -> Gap:
-        marked = marked_if_explained(self.look, gap, self._of_columns)
-        if not marked.explained:
+        if not (parts := parts_with_its_gap(self.look, gap, self._coarser)):
             return gap
-        cell, alpha = self._places[gap.group], self.look.alpha / 2
-        return gap if adds_to_its_parts(adverse, self._members, cell, alpha) else marked
+        cell, alpha = self._places[gap.group], self.look.alpha
+        adds = adds_to_its_parts(adverse, self._members, cell, parts, alpha)
+        return replace(gap, explained=not adds)
 
     @cached_property
     def _places(self) -> dict[str, int]:

@@ -1,7 +1,6 @@
 """Is an intersection worse off than its parts would make it?"""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,36 +9,50 @@ from scipy.special import ndtri
 from ..people import Codes
 from ..record import Lookup
 from ..stats.intervals import Estimates
+from ..words import CROSS
 from .gap import Gap
 
 
-def marked_if_explained(look: Lookup, gap: Gap, others: Iterable[Gap]) -> Gap:
-    """Whether one of its parts has a gap in the same metric, overall or in its stratum."""
-    row = look.group.get((gap.attribute, gap.group))
-    if gap.attribute in look.columns or row is None:
-        return gap
-    parts = set(zip(look.columns_of[gap.attribute], row.members, strict=True))
-    alike = (o for o in others if o.metric == gap.metric and o.stratum in (None, gap.stratum))
-    return replace(gap, explained=any((other.attribute, other.group) in parts for other in alike))
+def parts_with_its_gap(look: Lookup, gap: Gap, others: Iterable[Gap]) -> set[tuple[bool, ...]]:
+    """The parts that have a gap in the same metric, each as a mask of the gap's columns."""
+    row, columns = look.group.get((gap.attribute, gap.group)), look.columns_of[gap.attribute]
+    if row is None or len(columns) == 1:
+        return set()
+    members = dict(zip(columns, row.members, strict=True))
+    return {
+        tuple(column in own for column in columns)
+        for other in others
+        if other.metric == gap.metric
+        and other.stratum in (None, gap.stratum)
+        and set(own := look.columns_of[other.attribute]) < set(columns)
+        and other.group == CROSS.join(members[column] for column in own)
+    }
 
 
-def adds_to_its_parts(adverse: Estimates, members: Codes, cell: int, alpha: float) -> bool:
-    """Whether its rate is clearly above each part's, and above the product of what they each do.
-
-    Harms that merely pile up, in points or in ratios, stay below that product.
+def adds_to_its_parts(
+    adverse: Estimates, members: Codes, cell: int, parts: Iterable[tuple[bool, ...]], alpha: float
+) -> bool:
+    """Whether its rate is clearly above each part's, and above the product of what that part and
+    the rest of it each do. Harms that merely pile up, in points or in ratios, stay below that.
     """
     sizes = np.nan_to_num(adverse.sizes.sum(axis=0))
     events = np.nan_to_num(adverse.values) * sizes
     shared = members == members[cell]
-    lowest = adverse[[cell]].interval(2 * alpha)[0][0]
+    lowest, critical = adverse[[cell]].interval(alpha)[0][0], -ndtri(alpha / 2 / len(members))
+
+    def adds_to(part: Any) -> bool:
+        inside = shared[:, part].all(axis=1)
+        corner = 2 * inside + shared[:, ~part].all(axis=1)
+        sums = (np.bincount(corner, each, 4) for each in (events, sizes))
+        return bool(lowest > events @ inside / (sizes @ inside) and _interaction(*sums) > critical)
+
     if not (lowest > events @ shared / (sizes @ shared)).all():
         return False
-    critical = -ndtri(alpha / len(members) / (1 if shared.shape[1] == 2 else shared.shape[1]))
-    for column in range(shared.shape[1]):
-        corner = 2 * shared[:, column] + np.delete(shared, column, axis=1).all(axis=1)
-        if _interaction(np.bincount(corner, events, 4), np.bincount(corner, sizes, 4)) > critical:
-            return True
-    return False
+    masks = [np.array(part) for part in parts]
+    widest = max(mask.sum() for mask in masks)
+    # Of three columns, one can be a bystander to a harm that the other two make together.
+    judged = any if widest < members.shape[1] - 1 else all
+    return judged(adds_to(mask) for mask in masks if mask.sum() == widest)
 
 
 def _interaction(events: Any, sizes: Any) -> float:

@@ -97,7 +97,7 @@ class Evidence:
         """Each group that is shown to be too far below some other, whichever that is."""
         if len(self.defined) < 2:
             return []
-        alpha = self.table.look.alpha / self.table.pairs
+        alpha = self.table.look.alpha / self.table.comparisons
         margins = self.estimates[self.defined].scaled(self.scale).strict_margins(alpha)
         if self.limit.fails_if_significant:
             pairs = self._significant(margins)

@@ -79,7 +79,8 @@ def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
     if len(named) > min(room, len(in_full)):
         in_full = in_full[: room - 1]
     left_off = [finding for finding in named if finding not in in_full]
-    chosen = [*in_full, *qualifiers, *(f for f in others if f not in qualifiers)][: PAGE_ONE - bool(left_off)]
+    chosen = [*in_full, *qualifiers, *(f for f in others if f not in qualifiers)]
+    del chosen[PAGE_ONE - bool(left_off) :]
     details = [finding for finding in answers.values() if finding.severity == "detail"]
     chosen += details[: max(_FILLED_TO - len(chosen) - bool(left_off), 0)]
     page = [finding for finding in answers.values() if finding in chosen]
@@ -118,9 +119,11 @@ def _more(findings: Sequence[Finding]) -> Finding:
     """Each one's headline, and every sizeable group that it finds below four-fifths."""
     lines = []
     for finding in findings:
-        names = listed(map(quoted, finding.below), 50)
-        said = finding.below in ([], [finding.harmed] * (not finding.disparity))
-        lines.append(f"{finding.headline}." + f" Below four-fifths in this sample: {names}." * (not said))
+        lines.append(f"{finding.headline}.")
+        in_its_headline = [] if finding.disparity else [finding.harmed]
+        if finding.below and finding.below != in_its_headline:
+            names = listed(map(quoted, finding.below), len(finding.below))
+            lines.append(f"Below four-fifths in this sample: {names}.")
     clear = [finding for finding in findings if finding.disparity]
     return Finding(
         code=_MORE,

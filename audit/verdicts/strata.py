@@ -29,7 +29,9 @@ def in_one_stratum(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
         if gap.metric == "positive_rate" and gap.harms:
             table = keyed(GroupTable.by_stratum(look, look.lead, attribute), "stratum")[gap.stratum]
             message = f"{under_lead(look)}, {selection_figures(table, gap)}"
-        message = f"In {look.settings['within']} {quoted(gap.stratum or '')}, {lower_first(message)}"
+        message = (
+            f"In {look.settings['within']} {quoted(gap.stratum or '')}, {lower_first(message)}"
+        )
         further = {
             (other.group, other.stratum): f"{quoted(other.group)} in {quoted(other.stratum or '')}"
             for other in others

@@ -14,6 +14,8 @@ from ..stats.intervals import Estimates
 from ..tally import PEOPLE
 from ..tolerances import IMPACT_RATIO
 
+_STRATA_COST = 5  # they are a second look at the same people, so get a fifth of the allowance
+
 
 @dataclass(frozen=True)
 class GroupTable:
@@ -39,6 +41,11 @@ class GroupTable:
             cls(look, strategy, attribute, [r.group or "" for r in rows], cells_of(rows), pairs, s)
             for s, rows in strata.items()
         ]
+
+    @property
+    def comparisons(self) -> int:
+        """What a check divides its allowance by."""
+        return self.pairs * (1 if self.stratum is None else _STRATA_COST)
 
     @cached_property
     def people(self) -> Floats:
@@ -76,4 +83,4 @@ class GroupTable:
                 return row.p_value, row.p_adjusted or 0
         pair = self.favourable[[group, against]].scaled(scale)
         _, alone = two_by_two((np.array([pair.values, 1 - pair.values]) * pair.sizes).T)
-        return alone, min(alone * self.pairs * len(self.look.attributes), 1)
+        return alone, min(alone * self.comparisons * len(self.look.attributes), 1)

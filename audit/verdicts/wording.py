@@ -199,7 +199,7 @@ def _made_by_combining(look: Lookup, gap: Gap) -> tuple[str, str] | None:
     each = [sum(row.people) / look.group[row.attribute, row.group].people for row in (own, other)]
     averaged = look.settings["aggregate"] == "mean" and not look.settings["decision"]
     cause = f"{'averaging' if averaged else 'combining'} each person's rows made"
-    wholly = abs(np.subtract(*by_row)) < abs(gap.value - gap.other) / 10
+    wholly = abs(np.subtract(*by_row)) < abs(gap.value - gap.other) / 5
     return f", but {cause} {'that gap' if wholly else 'most of that gap'}", (
         f" Row by row, the figures are {percent(by_row[0])} and {percent(by_row[1])}. People in "
         f"the two groups have {each[0]:.1f} and {each[1]:.1f} rows each, so the gap is real only "

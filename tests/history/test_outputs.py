@@ -26,7 +26,7 @@ def test_history_of_a_parent_folder(reports):
     assert command("history", reports, "--out", out, "--gate") == 1
     assert (out / "history.pdf").read_bytes().startswith(b"%PDF")
     stored = json.loads((out / "history.json").read_text(encoding="utf-8"))
-    assert (stored["format_version"], stored["findings"][0]["code"]) == (1, "drift")
+    assert (stored["format_version"], stored["findings"][0]["code"]) == (2, "drift")
     assert command("history", reports, "--out", out, "--format", "json") == 0
     assert (out / "history.pdf").exists()  # it is of the same history
 
@@ -50,7 +50,7 @@ def test_bad_options_name_the_fix(reports, capsys, words, fix):
 def test_compare(reports):
     words = "--out", reports / "c", "--format", "html"
     assert command("compare", reports / "q1", reports / "q4", *words) == 0
-    assert "Some results are worse in B" in (reports / "c/compare.html").read_text(encoding="utf-8")
+    assert "“b” (race) does worse in B" in (reports / "c/compare.html").read_text(encoding="utf-8")
 
 
 def test_previous_fails_the_gate_and_verifies(reports, audited, table):
@@ -64,7 +64,8 @@ def test_previous_fails_the_gate_and_verifies(reports, audited, table):
     assert "Since the last audit" in (out / "report.html").read_text(encoding="utf-8")
     assert command("verify", out, data, "--previous", reports / "q3") == 0
     assert command("verify", out, data, "--previous", reports / "q2") == 1
-    assert audited(data, previous=out, gate="current").exit_status == 3
+    assert audited(data, previous=out, gate="current").exit_status == 1  # it has not recovered
+    assert audited(table(3), previous=reports / "q3", gate="current").exit_status == 3  # the same
 
 
 def test_every_equals_separate_audits_and_renders_again(by_quarter, table, steady, tmp_path):

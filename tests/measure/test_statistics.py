@@ -200,3 +200,18 @@ def test_a_history_is_no_surer_of_a_weighted_ratio_than_its_audit():
     own = row(audits[1].record.impact, strategy="current", group="a")
     followed = row(history(audits).record.impact, period="2026 Q2", group="a")
     assert (followed.low, followed.high) == approx((own.low, own.high))
+
+
+def test_a_groups_change_allows_for_the_number_of_groups():
+    def change(groups):
+        """From 0.4 to the prevalence of 0.5, twelve decisions turn right and three wrong."""
+        scores = [0.45] * 15 + [0.9] * 49 + [0.1] * 40
+        outcomes = [0] * 12 + [1] * 3 + [1] * 49 + [0] * 40
+        frame = pd.concat(
+            pd.DataFrame({"score": scores, "outcome": outcomes, "group": name}) for name in groups
+        )
+        result = audit(frame, **COLUMNS, cutoff=0.4, strategy="single")
+        return row(result.record.changes, group="a")
+
+    assert change("a").p_value == change("ab").p_value == pytest.approx(0.0352, abs=5e-5)
+    assert (change("a").significant, change("ab").significant) == (True, False)

@@ -124,25 +124,21 @@ def test_held_out_figures_expose_a_search_on_noise():
     assert findings(result, "searched_rule")[0].rank
 
 
-@pytest.mark.parametrize("cutoff", [0.3, 0.5, 0.65])
-def test_alternatives_equal_trying_every_cutoff(cutoff):
-    frame = people(600, decimals=2)
-
-    def tried(cut):
-        flagged = frame.score >= cut
-        rates = flagged.groupby(frame.group).mean()
-        return rates.min() / rates.max(), (flagged == frame.outcome).mean()
-
-    ratio, accuracy = tried(cutoff)
-    better = [
-        r
-        for r, a in map(tried, sorted(set(frame.score))[1:])
-        if r > ratio and a >= accuracy - 0.01 - 1e-9
-    ]
-    result = audit(frame, **COLUMNS, cutoff=cutoff, flag_means="benefit")
-    named = result.record.alternatives.better
-    assert [option.disparity for option in named[:1]] == sorted(better)[-1:]
-    assert findings(result, "alternative_found" if better else "no_alternative")
+@pytest.mark.parametrize("meaning", ["benefit", "harm"])
+def test_a_search_under_a_ratio_equals_trying_every_pair_of_thresholds(meaning):
+    frame = people(400, "ab", decimals=1)
+    options = []
+    for _, own in frame.groupby("group"):
+        flags = [own.score >= cut for cut in [*set(own.score), 2]]
+        favoured = [flag.mean() if meaning == "benefit" else 1 - flag.mean() for flag in flags]
+        options.append(
+            [(f, (flag == own.outcome).sum()) for f, flag in zip(favoured, flags, strict=True)]
+        )
+    best = max(x + y for a, x in options[0] for b, y in options[1] if min(a, b) >= 0.9 * max(a, b))
+    result = audit(
+        frame, **COLUMNS, strategy="best-varying", flag_means=meaning, tolerance="impact_ratio=0.9"
+    )
+    assert metric(result, "best-varying", "accuracy").numerator == best
 
 
 def test_the_sweep_agrees_with_the_audited_rule(example):

@@ -33,7 +33,8 @@ def test_the_uniform_guidelines_worked_examples():
     [
         ({"a": (48, 80), "b": (12, 40)}, "fail", 1),
         ({"a": (20, 40), "b": (15, 40)}, "inconclusive", 3),
-        ({"a": (50, 100), "b": (45, 100)}, "pass", 0),
+        ({"a": (50, 100), "b": (45, 100)}, "inconclusive", 3),
+        ({"a": (500, 1000), "b": (450, 1000)}, "pass", 0),
         ({"a": (50, 100)}, "not_assessable", 3),
     ],
 )
@@ -48,7 +49,7 @@ def test_a_smaller_gap_that_is_significant_gets_a_note():
 
 
 def test_a_low_reference_cannot_buy_a_pass():
-    assert guidelines({"a": (800, 1000), "b": (400, 1000)}, reference="group=b").exit_status == 3
+    assert guidelines({"a": (800, 1000), "b": (400, 1000)}, reference="group=b").exit_status == 1
     with pytest.raises(AuditError, match="Its groups are a and b"):
         guidelines({"a": (8, 10), "b": (4, 10)}, reference="group=z")
 
@@ -147,9 +148,9 @@ def test_standards_say_what_is_still_to_supply():
     assert "lowest for" in findings(result, "declared_accuracy")[0].message
 
 
-def test_a_small_group_that_is_clearly_higher_leaves_the_rule_undecided():
-    assert guidelines({"a": (100, 1000), "b": (27, 29)}).exit_status == 3
-    assert guidelines({"a": (1, 1), "b": (50, 100), "c": (45, 100)}).exit_status == 0
+def test_a_small_group_fails_the_rule_only_where_it_is_clearly_higher():
+    assert guidelines({"a": (100, 1000), "b": (27, 29)}).exit_status == 1
+    assert guidelines({"a": (1, 1), "b": (500, 1000), "c": (450, 1000)}).exit_status == 0
 
 
 def test_no_tolerance_passes_when_everyone_is_flagged():
@@ -174,7 +175,7 @@ def test_no_check_passes_while_a_large_group_goes_unjudged():
 def test_a_tiny_group_does_not_push_a_real_gap_off_page_one():
     result = audit(selected(a=(6000, 10_000), b=(4900, 10_000), c=(2, 6)), **HIRING)
     (finding,) = findings(result, "impact_ratio")
-    assert (finding.rank, finding.groups) == (1, ["b", "a", "c"])
+    assert (finding.rank, finding.groups) == (1, ["b", "a"])
 
 
 def test_a_rare_harm_that_falls_unevenly_comes_before_a_pass():

@@ -128,7 +128,8 @@ def test_checks_keep_their_verdicts(whole, record):
 
 def test_no_finding_speaks_for_groups_that_it_has_not_seen(record):
     found = {(f.code, f.attribute): f for f in record.findings}
-    assert found["accuracy_spread", "land"].headline.endswith("(groups shown only)")
+    assert found["positive_rate_spread", "land"].headline.endswith("(groups shown only)")
+    assert ("accuracy_spread", "land") not in found and found["gap_withheld", "land"].rank
     assert "shown" not in found["accuracy_spread", "sex"].headline
     assert found["groups_withheld", None].rank
 
