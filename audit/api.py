@@ -9,12 +9,12 @@ import pandas as pd
 from .errors import AuditError
 from .history_result import Comparison, HistoryResult
 from .pipeline.over_time import comparison_of, history_of
+from .pipeline.provenance import input_files
 from .pipeline.run import Progress, run
-from .record import Record, read_record
+from .record import Record, read_record, record_file
 from .record.folders import audits_in, name_of
 from .result import Result
 from .settings import Settings, make_settings
-from .store import recover
 
 Audit = str | Path | Result
 
@@ -40,14 +40,13 @@ def audit_with(data: object, settings: Settings, progress: Progress = lambda ste
             ) from None
     if source is None:
         raise AuditError('Name the table to audit, or set "data" in the file of --config.')
-    return Result(run(source, settings, progress), settings)
+    return Result(run(source, settings, progress), settings, input_files(source, settings))
 
 
 def load(path: str | Path) -> Result:
     """Open a saved audit: its `audit.json`, its folder or its PDF."""
     path = Path(path)
-    recover(path.parent if path.suffix in (".json", ".pdf") else path)
-    return Result(read_record(path))
+    return Result(read_record(path), inputs=[record_file(path)])
 
 
 def history(

@@ -57,8 +57,11 @@ def _suspecting_damage(method: _Method) -> _Method:
 class Result:
     """A finished audit. `record` holds every figure, as `audit.json` does."""
 
-    def __init__(self, record: Record, settings: Settings | None = None) -> None:
+    def __init__(
+        self, record: Record, settings: Settings | None = None, inputs: Sequence[Path] = ()
+    ) -> None:
         self.record = record
+        self._inputs = [path.absolute() for path in inputs]  # never to be written over
         self._settings = settings or Settings()
         self._loaded = settings is None
 
@@ -130,9 +133,9 @@ class Result:
         `layout` can set `paper`, `pdf_standard` and `templates` anew.
         """
         from .render.card.files import CARD_NAME, card_files
-        from .render.card.saving import present, remove_old_figures
+        from .render.card.saving import present, spent_by_an_update
         from .render.documents import DEFAULT_FORMATS, Documents
-        from .saving import default_folder, require_no_fuller_audit, save_audit
+        from .saving import default_folder, save_audit
 
         own = self._settings.model_dump(include={"out", "format", "force"})
         given = {"out": folder, "format": format, "force": force, "suppress_below": suppress_below}
@@ -147,18 +150,23 @@ class Result:
                 "audit. Name another folder with --out."
             )
         out = chosen.out or default_folder(record)
-        if record.withheld:
-            require_no_fuller_audit(out, record, force=chosen.force, can_force=not copy)
-
         formats, style = set(chosen.format or DEFAULT_FORMATS), self._layout(layout)
         earlier = present(out / CARD_NAME) if "card" in formats else None
         card = {}
         if "card" in formats:
             card = card_files(record, style, suppress_below=chosen.suppress_below, existing=earlier)
         files = chain(card.items(), Documents(record, style).files(formats))
-        written = save_audit(record, files, out, chosen.force)
-        remove_old_figures(out, earlier, card)
-        return written
+        templates = list(style.templates.glob("*")) if style.templates else []
+        return save_audit(
+            record,
+            files,
+            out,
+            force=chosen.force,
+            inputs=[*self._inputs, *templates],
+            spent=spent_by_an_update(CARD_NAME, earlier),
+            stored=self._loaded,
+            copy=copy,
+        )
 
     @_suspecting_damage
     def card(
@@ -188,6 +196,7 @@ class Result:
         path = out / CARD_NAME if into is None else Path(into)
         if path.suffix.lower() not in (".md", ".markdown", ".mdx"):
             raise AuditError(f"--into takes a Markdown file, such as README.md, but got {path}.")
+        path = path.resolve() if path.is_symlink() else path
         earlier = present(path)
         files = card_files(
             self.record,

@@ -1,25 +1,28 @@
-"""Save an audit's files, without silently replacing an audit of other data."""
+"""Which earlier audit or history a new one may take the place of."""
 
 import hashlib
 import json
-import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from .errors import AuditError
+from .files import SUPERSEDED, Earlier, Plan, write_folder
 from .record import RECORD_NAME, Record, read_record, record_bytes
 from .record.over_time import History
+from .render.card.saving import own_card
 from .render.documents import FILE_PATTERNS
 from .render.history.documents import STEMS
 from .render.pdf import NoPango
-from .store import SUPERSEDED, write_folder
 from .words import listed
 
-_STAMP = ".audit-stamp"  # says whose files these are, in a folder that has no record
+Documents = Iterable[tuple[str, bytes]]
+Stamp = Mapping[str, Any]  # what an audit's files were made from
+
 _SUFFIXES = {
     ".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson",
-    ".gz", ".bz2", ".xz", ".zip", ".zst",
+    ".json", ".dta", ".sav", ".sas7bdat", ".xpt", ".feather", ".gz", ".bz2", ".xz", ".zip", ".zst",
 }  # fmt: skip
 
 
@@ -30,7 +33,7 @@ def default_folder(record: Record) -> Path:
     return Path("reports", name.name.strip(".") or "audit")
 
 
-def made(documents: Iterable[tuple[str, bytes]]) -> tuple[dict[str, bytes], NoPango | None]:
+def _made(documents: Documents) -> tuple[dict[str, bytes], NoPango | None]:
     """The files that can be made, and why the PDF could not."""
     files = {}
     try:
@@ -44,139 +47,140 @@ def made(documents: Iterable[tuple[str, bytes]]) -> tuple[dict[str, bytes], NoPa
 
 
 def save_audit(
-    record: Record, documents: Iterable[tuple[str, bytes]], folder: Path, force: bool
+    record: Record,
+    documents: Documents,
+    folder: Path,
+    *,
+    force: bool,
+    inputs: Collection[Path],
+    spent: Collection[str] = (),
+    stored: bool = False,
+    copy: bool = False,
 ) -> list[Path]:
-    files, no_pdf = made(documents)
+    """`stored`: the record was loaded, so may be the older. `copy`: it was withheld just now."""
+    files, no_pdf = _made(documents)
+    ours = _stamp(record)
     written = [folder / name for name in files]
-    stale: list[Path] = []
+    if stored and _stamp_in(folder) == ours:
+        files.pop(RECORD_NAME, None)  # it stays as it is, in whichever format it was written
 
-    def outdated() -> list[Path]:
-        present = [path for pattern in (*FILE_PATTERNS, _STAMP) for path in folder.glob(pattern)]
-        theirs = _record_in(folder)
-        earlier, stamp = _earlier_stamp(folder, theirs), _stamp(record, files)
-        if earlier != stamp and RECORD_NAME not in files:
-            files[_STAMP] = stamp.encode()
-        replaces = earlier or any(path.name in files for path in present)
-        if earlier == stamp or not replaces:
-            return []
-        if not force and (what := _would_be_lost(theirs, earlier, record)):
+    def plan_for(earlier: Earlier) -> Plan:
+        theirs: Stamp = _stamp_in(folder) or earlier.stamp
+        by_name = {path.name for pattern in FILE_PATTERNS for path in folder.glob(pattern)}
+        # Beside a record that no manifest lists, the usual names are taken for that audit's.
+        presumed = by_name if theirs and theirs != earlier.stamp else set()
+        presumed |= own_card(folder)  # the command `card` lists nothing
+        is_other = bool(theirs) and theirs != ours
+        fuller = record.withheld and theirs.get("withheld", 0) < record.withheld.below
+        if fuller and (folder / SUPERSEDED).exists():
+            raise _fuller_audit(folder, can_force=False)
+        if fuller and by_name - {*spent} and (copy or not force):
+            raise _fuller_audit(folder, can_force=not copy)
+        if is_other and not force and (what := _in_the_way(theirs, ours, stored=stored)):
             raise AuditError(
                 f"{folder} holds {what}. Write elsewhere with --out, or replace it with --force."
             )
-        stale.extend(path for path in present if path.name not in files)
-        if record.withheld and stale and not _withholds_as_much(theirs, record):
-            raise _fuller_audit(folder, can_force=False)
-        return stale
-
-    write_folder(folder, files, outdated)
-    if moved := [path.name for path in stale if path.name != _STAMP]:
-        warnings.warn(
-            f"Moved {listed(moved)}, of the earlier audit, to {folder / SUPERSEDED}.", stacklevel=3
+        newer = stored or str(theirs.get("date", "")) > ours["date"]
+        return Plan(
+            stamp=ours,
+            outdated={*spent, *({*earlier.files, *presumed} if is_other else ())},
+            presumed=presumed,
+            spent=spent,
+            precious=is_other and bool(theirs.get("decision") or newer),
+            cannot_keep=_fuller_audit(folder, can_force=False) if fuller else None,
         )
+
+    write_folder(folder, files, "audit", plan_for, inputs=inputs, force=force)
     if no_pdf:
         raise no_pdf
     return written
 
 
-def _would_be_lost(earlier: Record | None, stamp: str, record: Record) -> str | None:
-    if not stamp:
-        return "files that this audit would replace"
-    if stamp.partition(" ")[0] != record.data.sha256:
+def _stamp(record: Record) -> dict[str, Any]:
+    settings = record.settings
+    return {
+        "record": hashlib.sha256(record_bytes(record)).hexdigest(),
+        "data": record.data.sha256,
+        "date": record.date.isoformat(),
+        "sheet": settings.get("sheet"),
+        "score": settings.get("score"),
+        "decision": bool(settings.get("review_decision") or settings.get("review_reasons")),
+        "withheld": record.withheld.below if record.withheld else 0,
+    }
+
+
+def _stamp_in(folder: Path) -> Stamp:
+    with suppress(AuditError):
+        return _stamp(read_record(folder / RECORD_NAME))
+    return {}
+
+
+def _in_the_way(theirs: Stamp, ours: Stamp, *, stored: bool) -> str | None:
+    if theirs.get("data") != ours["data"]:
         return "an audit of different data"
-    if earlier:
-        theirs, ours = earlier.settings, record.settings
-        if theirs.get("sheet") != ours["sheet"]:
-            return "an audit of another sheet"
-        if theirs.get("score") and theirs["score"] != ours["score"]:
-            return f'an audit of another score, "{theirs["score"]}"'
-        if theirs.get("review_decision") and not ours["review_decision"]:
-            return "an audit with a reviewer's decision"
-    return None
-
-
-def require_no_fuller_audit(folder: Path, record: Record, *, force: bool, can_force: bool) -> None:
-    """A folder of withheld files gets published whole, so nothing in it may show more."""
-    theirs = _record_in(folder)
-    if _withholds_as_much(theirs, record):
-        return
-    if (folder / SUPERSEDED).exists():
-        raise _fuller_audit(folder, can_force=False)
-    occupied = any(path for pattern in FILE_PATTERNS for path in folder.glob(pattern))
-    if (
-        occupied
-        and not (force and can_force)
-        and _earlier_stamp(folder, theirs) != _stamp(record, {})
-    ):
-        raise _fuller_audit(folder, can_force=can_force)
-
-
-def _withholds_as_much(earlier: Record | None, record: Record) -> bool:
-    theirs, ours = earlier.withheld if earlier else None, record.withheld
-    return bool(theirs and ours and theirs.below >= ours.below)
+    if theirs.get("sheet") != ours["sheet"]:
+        return "an audit of another sheet"
+    if theirs.get("score") not in (None, ours["score"]):
+        return f'an audit of another score, "{theirs["score"]}"'
+    if theirs.get("decision") and not ours["decision"]:
+        return "an audit with a reviewer's decision"
+    return "another audit, which may be newer than this record" if stored else None
 
 
 def _fuller_audit(folder: Path, *, can_force: bool) -> AuditError:
+    """A folder of withheld files gets published whole, so nothing in it may show more."""
     return AuditError(
         f"{folder} holds files that may show the groups that --suppress-below withholds. Name "
         f"another folder with --out{', or replace them with --force' if can_force else ''}."
     )
 
 
-def save_history(
-    history: History, documents: Iterable[tuple[str, bytes]], folder: Path, force: bool
-) -> list[Path]:
+def save_history(history: History, documents: Documents, folder: Path, force: bool) -> list[Path]:
     """A history may replace one that shares an audit with it, as next quarter's does."""
-    files, no_pdf = made(documents)
-    stem = STEMS[history.kind]
+    files, no_pdf = _made(documents)
+    stem, tables = STEMS[history.kind], sorted({period.sha256 for period in history.periods})
+    names = [f"{stem}.{suffix}" for suffix in ("html", "pdf", "json")]
+    ours: dict[str, Any] = {
+        "record": hashlib.sha256(record_bytes(history)).hexdigest(),
+        "tables": tables,
+        "last": history.periods[-1].sha256,
+        "withheld": history.withheld_below or 0,
+    }
 
-    def outdated() -> list[Path]:
-        earlier = _tables_in(folder / f"{stem}.json")
-        own = {period.sha256 for period in history.periods}
-        follows_on = bool(earlier & own) if stem == "history" else earlier == own
-        if not force and stem == "history" and (folder / RECORD_NAME).exists():
+    def plan_for(earlier: Earlier) -> Plan:
+        theirs: Stamp = earlier.stamp or {"tables": _tables_in(folder / f"{stem}.json")}
+        known = set(theirs.get("tables") or ())
+        follows_on = bool(known & set(tables)) if stem == "history" else known == set(tables)
+        if stem == "history" and (folder / RECORD_NAME).exists() and not (force or earlier.files):
             raise AuditError(
-                f"{folder} holds an audit, whose next run would set this history aside. Write "
+                f"{folder} holds an audit, and a history there would be taken for its own. Write "
                 "elsewhere with --out, or write here with --force."
             )
-        if not force and earlier and not follows_on:
+        if known and not (force or follows_on):
             raise AuditError(
                 f"{folder} holds a {history.kind} of other audits. Write elsewhere with --out, or "
                 "replace it with --force."
             )
-        same = (folder / f"{stem}.json").is_file() and (
-            (folder / f"{stem}.json").read_bytes() == record_bytes(history)
+        presumed = names if known and not earlier.stamp else []
+        fuller = theirs.get("withheld", 0) < ours["withheld"]
+        return Plan(
+            stamp=ours,
+            outdated=[*earlier.files, *presumed] if theirs != ours else (),
+            presumed=presumed,
+            # One that reaches further than the new one is the newer record.
+            precious=follows_on and theirs.get("last", ours["last"]) not in tables,
+            cannot_keep=_fuller_audit(folder, can_force=False) if fuller else None,
         )
-        present = (folder / f"{stem}.{suffix}" for suffix in ("html", "pdf", "json"))
-        return [] if same else [path for path in present if path.exists()]
 
-    written = write_folder(folder, files, outdated)
+    written = write_folder(folder, files, stem, plan_for, force=force)
     if no_pdf:
         raise no_pdf
     return written
 
 
-def _tables_in(path: Path) -> set[str]:
-    """The data behind a saved history; none where it cannot be read."""
+def _tables_in(path: Path) -> list[str]:
+    """The data behind a saved history; none where it cannot be read as one."""
     try:
-        return {period["sha256"] for period in json.loads(path.read_bytes())["periods"]}
-    except (OSError, ValueError, LookupError, TypeError):
-        return set()
-
-
-def _stamp(record: Record, files: dict[str, bytes]) -> str:
-    content = files.get(RECORD_NAME) or record_bytes(record)
-    return f"{record.data.sha256} {hashlib.sha256(content).hexdigest()}"
-
-
-def _record_in(folder: Path) -> Record | None:
-    with suppress(AuditError):
-        return read_record(folder / RECORD_NAME)
-    return None
-
-
-def _earlier_stamp(folder: Path, earlier: Record | None) -> str:
-    """Empty where the folder's files are of unknown origin."""
-    if earlier:
-        return _stamp(earlier, {})
-    stamp = folder / _STAMP
-    return stamp.read_text(encoding="ascii", errors="replace") if stamp.exists() else ""
+        return [str(period["sha256"]) for period in json.loads(path.read_bytes())["periods"]]
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return []

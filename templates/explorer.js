@@ -29,7 +29,7 @@
 
   function addLine(operator, threshold, colour) {
     // On a scale of steps, the line goes between two bars.
-    const half = data.spacing === "steps" ? (data.edges[1] - first) / 2 : 0;
+    const half = data.spacing === "steps" ? data.width / 2 : 0;
     const x = across(threshold + (operator === ">" || operator === "<=" ? half : -half));
     draw(lines, "line", { x1: x, x2: x, y1: 0, y2: 100, stroke: colour });
   }

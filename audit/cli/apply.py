@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..errors import AuditError
+from ..settings import Settings
 from ..words import counted
 from .options import add_options
 from .output import print_written
@@ -27,21 +27,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--column", default="flagged", metavar="NAME", help="the new column (default: flagged)"
     )
-    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+    parser.add_argument(
+        "--force", action="store_true", help="replace the file, and keep it in superseded/"
+    )
     add_options(parser, _READING)
 
 
 def execute(arguments: argparse.Namespace) -> int:
     out: Path = arguments.out
-    if out.exists() and not arguments.force:
-        raise AuditError(f"{out} exists. Name another file with --out, or replace it with --force.")
     from ..api import load
-    from ..store import replacing
+    from ..files import write_file
+    from ..pipeline.provenance import input_files
+    from ..record import record_file
 
     rule = load(arguments.record).rule(arguments.strategy)
     reading = {name: getattr(arguments, name) for name in _READING}
-    with replacing(out) as draft:
-        made = rule.write(arguments.data, draft, arguments.column, reading)
+    made = write_file(
+        out,
+        lambda draft: rule.write(arguments.data, draft, arguments.column, reading),
+        inputs=[*input_files(arguments.data, Settings()), record_file(arguments.record)],
+        force=arguments.force,
+    )
     print(f"Flagged {made.flagged:,} of {counted(made.rows, 'row', 'rows')}.")
     for rows, what in (
         (made.no_score, "had no score, and got no decision"),

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from ..store import write_folder
+    from ..files import write_folder
 
     several = arguments.example == "all"
     for name in EXAMPLES if several else [arguments.example]:
@@ -39,5 +39,6 @@ def execute(arguments: argparse.Namespace) -> int:
                 make_settings(example.options | given(arguments) | {"data": data, "out": out})
             )
         if example.keeps_table:
-            print_written(write_folder(out, {example.file_name: content}))
+            table = {example.file_name: content}
+            print_written(write_folder(out, table, "file", force=bool(arguments.force)))
     return 0

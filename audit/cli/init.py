@@ -8,7 +8,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from ..errors import AuditError
 from ..settings import OPTIONS, Settings, make_settings
 from ..words import printable
 from .options import add_options, describe, given, is_repeatable
@@ -26,7 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="(default: audit.toml)",
     )
     parser.add_argument(
-        "--force", dest="replace", action="store_true", help="replace the file if it exists"
+        "--force",
+        dest="replace",
+        action="store_true",
+        help="replace the file, and keep it in superseded/",
     )
     add_options(parser, ["sheet", "encoding", "decimal"])
 
@@ -35,12 +37,8 @@ def execute(arguments: argparse.Namespace) -> int:
     config: Path = arguments.config
     options = given(arguments)
     settings = make_settings(options)
-    if config.exists() and not arguments.replace:
-        raise AuditError(
-            f"{config} exists. Name another file with --out, or replace it with --force."
-        )
+    from ..files import write_file
     from ..read import describe_columns
-    from ..store import replacing
 
     columns = describe_columns(arguments.data, settings)
     width = min(max(len(column.name) for column in columns), 30)
@@ -48,13 +46,25 @@ def execute(arguments: argparse.Namespace) -> int:
         printable(" ".join(f"{c.name:{width}}  {c.kind}{_values(c.values)}".splitlines()))
         for c in columns
     ]
-    options["data"] = Path(os.path.relpath(arguments.data, config.parent)).as_posix()
-    with replacing(config) as draft:
-        draft.write_text("\n".join(_toml(listing, options)) + "\n", encoding="utf-8")
+    options["data"] = _as_seen_from(config.parent, arguments.data).as_posix()
+    text = "\n".join(_toml(listing, options)) + "\n"
+    write_file(
+        config,
+        lambda draft: draft.write_text(text, encoding="utf-8"),
+        inputs=[arguments.data],
+        force=arguments.replace,
+    )
     print("\n".join(listing), end="\n\n")
     print_written([config])
     print(printable(f"Name the columns in it, then run: fairness-audit run --config {config}"))
     return 0
+
+
+def _as_seen_from(folder: Path, path: Path) -> Path:
+    try:
+        return Path(os.path.relpath(path, folder))
+    except ValueError:  # on Windows, it is on another drive
+        return path.absolute()
 
 
 def _values(values: tuple[str, ...]) -> str:

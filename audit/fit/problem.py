@@ -12,10 +12,11 @@ from ..metrics import FN, FP, KNOWN, TN, TP
 from ..people import Floats
 from ..settings import Settings
 from ..settings.values import OVERALL
-from ..tally import Attribute, Tally
+from ..tally import Attribute, Scores, Tally
 from ..words import CROSS, folded
 from . import candidates, shrinkage
 from .calibration import Calibration
+from .rounding import rounded
 from .rule import CannotFit, Cut, Rule
 
 
@@ -113,10 +114,15 @@ class Problem:
             raise CannotFit("needs outcomes (--outcome), as these scores are not probabilities")
         return Calibration.fit(self.tally)
 
+    def rounded(self, cut: Cut, scores: Scores | None = None) -> Cut:
+        """The same decisions, for these scores or for everyone's, at no one's own score."""
+        everyone = self.tally.everyone
+        return rounded(cut, scores or everyone, everyone) if self.tally.grid_digits is None else cut
+
     def above_chance(self, chance: float) -> Cut:
         """The cut that flags people whose chance of the outcome is above this one."""
         if self.calibrates:
-            return self._calibration.above(chance)
+            return self.rounded(self._calibration.above(chance))
         # A sum that should be 0.45 can come out a hair under, and would flag scores of 0.45.
         short = float(f"{chance:.8g}")
         return Cut(short if math.isclose(short, chance, rel_tol=1e-13) else chance)

@@ -128,7 +128,8 @@ def less_discriminatory(study: Study) -> Alternatives | None:
         holds_balanced_accuracy=holds_balance,
         current=described("Current rule", -1, study.rules["current"].overall),
         better=[
-            described(role, i, sweep.overall.cut(i).on_grid_of(tally)) for i, role in roles.items()
+            described(role, i, problem.rounded(sweep.overall.cut(i)).on_grid_of(tally))
+            for i, role in roles.items()
         ],
         lacking_outcomes=int(unknown_cost.sum()),
         worse_elsewhere={name: count for name, count in worse_elsewhere.items() if count},

@@ -16,6 +16,7 @@ from ..stats.contrasts import pair_count, two_by_two
 from ..stats.intervals import ratio_interval, wilson
 from ..tally import PEOPLE, Attribute
 from ..words import CROSS
+from .moments import published_moments
 from .study import Study
 
 
@@ -115,7 +116,7 @@ def impact_rows(study: Study) -> Iterator[Impact]:
             yield from rows
             continue
         sizes = rates.effective_size(selection.counts)
-        moments = study.tally.moments(selection.attribute)
+        moments = published_moments(study.tally, selection.attribute)[:, :2]
         for code, row in enumerate(rows):
             if row is reference:
                 own = {"reference": row.group, "ratio": 1.0, "below_four_fifths": False}
@@ -167,9 +168,9 @@ def _exact_rate(cells: Floats, favoured: tuple[int, ...]) -> Fraction:
     return Fraction(top) / Fraction(bottom)
 
 
-def _standardised(sizes: Floats, means: Floats, variances: Floats) -> float | None:
+def _standardised(sizes: Floats, means: Floats, deviations: Floats) -> float | None:
     """Cohen's d: the difference in means over the two groups' pooled standard deviation."""
-    deviation = np.sqrt(rates.divide(sizes @ variances, sizes.sum() - 2))
+    deviation = np.sqrt(rates.divide(sizes @ deviations**2, sizes.sum() - 2))
     if not deviation > 1e-12 * abs(means).max():  # equal scores leave only rounding
         return None
     return rates.settled((means[0] - means[1]) / deviation)

@@ -7,14 +7,16 @@ import numpy as np
 
 from .. import rates
 from ..fit import CannotFit, Cut
+from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ..metrics import FLAGGED
 from ..people import Floats
 from ..record.curves import Path, Step
-from ..tally import WEIGHT
+from ..tally import PEOPLE, WEIGHT
 from ..tolerances import bounded_metrics
 from .histogram import MOST_GROUPS
 from .impact import named_reference
 from .printing import on_own_scale
+from .steps import FEWEST_A_STEP, far_enough, round_cutoffs
 from .study import Study
 
 _SWEEP_STEPS = 100
@@ -43,19 +45,22 @@ def lowest_ratio(study: Study, by_group: Floats, named: int | None) -> Any:
     return np.where(rates.total(by_group, FLAGGED).any(axis=0), ratios, np.nan)
 
 
-def sweep_path(study: Study) -> Path:
-    """The sweep at about a hundred cut-offs, and at each strategy's own."""
-    sweep, tally = study.problem.sweep, study.tally
-    starts = sweep.overall.starts
-    by_rank = np.linspace(0, len(starts), _SWEEP_STEPS).round().astype(int)
-    by_score = starts.searchsorted(np.linspace(starts[0], starts[-1], _SWEEP_STEPS // 2))
-    own = [rule.overall.bound for rule in study.rules.values() if rule.overall]
-    picked = np.concatenate([by_rank, by_score, starts.searchsorted(own, "right")])
-    picked = np.unique(picked.clip(max=len(starts) - 1)).astype(int)
-    cuts = [[sweep.overall.cut(index).on_grid_of(tally)] for index in picked]
-    settings = [on_own_scale(cut, tally) for (cut,) in cuts]
-    counts = sweep.overall.counts[picked], sweep.by_group[:, picked]
-    return _path(study, followed_metric(study), settings, cuts, *counts)
+def sweep_path(study: Study) -> Path | None:
+    """Each shared threshold and up to a hundred round cut-offs, with enough people between them."""
+    tally, groups = study.tally, study.problem.groups
+    shared = [rule.overall for rule in study.rules.values() if rule.overall and not rule.by_group]
+    stops = [Cut(at, inclusive=True) for at in round_cutoffs(tally.everyone, _SWEEP_STEPS)]
+    cuts = [*shared, *(cut.on_grid_of(tally) for cut in stops)]
+    flagged = tally.everyone.above([cut.bound for cut in cuts])[:, PEOPLE]
+    kept = far_enough(flagged, FEWEST_A_STEP, [*range(len(shared) + 1), len(cuts) - 1])
+    distinct = {flagged[stop]: cuts[stop] for stop in reversed(kept)}
+    cuts = sorted(distinct.values(), key=lambda cut: cut.bound)
+    if len(cuts) < 2:
+        return None
+    above = tally.above(np.tile([cut.bound for cut in cuts], (len(tally.scores), 1)))
+    counts = np.stack([tally.count(above[:, step], groups) for step in range(len(cuts))], axis=1)
+    settings = [on_own_scale(cut, tally) for cut in cuts]
+    return _path(study, followed_metric(study), settings, [[cut] for cut in cuts], counts)
 
 
 def shrinkage_path(study: Study) -> Path | None:
@@ -71,7 +76,14 @@ def shrinkage_path(study: Study) -> Path | None:
     counts = np.stack([tally.count(flagged[:, step], groups) for step in range(len(rules))], axis=1)
     cuts = [rule.cuts for rule in rules]
     metric = "accuracy" if tally.has_outcomes else "positive_rate"
-    return _path(study, metric, _SHRINKAGES.tolist(), cuts, counts.sum(axis=0), counts[:-1])
+    path = _path(study, metric, _SHRINKAGES.tolist(), cuts, counts)
+    # Counts are given only at weights that decide otherwise for enough people.
+    moved = abs(np.diff(flagged[..., PEOPLE], axis=1, prepend=flagged[:, :1, PEOPLE])).sum(axis=0)
+    used = [at for at, w in enumerate(_SHRINKAGES.tolist()) if w in (study.settings.shrinkage, 1)]
+    kept = far_enough(moved.cumsum(), FEWEST_A_STEP, used)
+    bare: dict[str, Any] = {"cells": [], "operators": [], "thresholds": [], "flagged": None}
+    steps = [s if at in kept else s.model_copy(update=bare) for at, s in enumerate(path.steps)]
+    return path.model_copy(update={"steps": steps})
 
 
 def _path(
@@ -79,25 +91,28 @@ def _path(
     metric: str,
     settings: Sequence[float],
     cuts: Sequence[Sequence[Cut]],
-    overall: Floats,
-    by_group: Floats,
+    counts: Floats,
 ) -> Path:
-    labels = study.problem.groups.labels
-    shown = len(labels) if len(labels) <= MOST_GROUPS else 0
-    cells = np.concatenate([overall[None], by_group[:shown]])[..., WEIGHT].swapaxes(0, 1).tolist()
+    """`counts` has a row for each group, the unknown one last."""
+    labels, overall, by_group = study.problem.groups.labels, counts.sum(axis=0), counts[:-1]
+    large = rates.total(by_group[:, 0], mass=PEOPLE) >= FEWEST_WITH_SCORE_FIGURES
+    shown = np.flatnonzero(large).tolist() if large.sum() <= MOST_GROUPS else []
+    cells = np.concatenate([overall[None], by_group[shown]])[..., WEIGHT].swapaxes(0, 1).tolist()
+    cuts = [[own[0], *(own[1 + code] for code in shown if own[1:])] for own in cuts]
     performance = study.problem.performance(overall)
-    spreads = rates.spread(rates.rate(metric, by_group))
+    spreads = rates.spread(rates.rate(metric, by_group[large]))
     ratios = lowest_ratio(study, by_group, named_reference(study.settings, study.problem.groups))
     steps = [
         Step(
             setting=setting,
-            operators=[cut.operator(study.tally.direction) for cut in cuts[step][: shown + 1]],
-            thresholds=[on_own_scale(cut, study.tally) for cut in cuts[step][: shown + 1]],
+            operators=[cut.operator(study.tally.direction) for cut in cuts[step]],
+            thresholds=[on_own_scale(cut, study.tally) for cut in cuts[step]],
             cells=cells[step],
+            flagged=round(rates.total(overall[step], FLAGGED, PEOPLE)),
             performance=rates.defined(performance[step]),
             spread=rates.defined(spreads[step]),
             lowest_ratio=rates.defined(ratios[step]),
         )
         for step, setting in enumerate(settings)
     ]
-    return Path(metric=metric, groups=list(labels[:shown]), steps=steps)
+    return Path(metric=metric, groups=[labels[code] for code in shown], steps=steps)

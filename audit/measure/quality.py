@@ -7,12 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import rates
+from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ..metrics import NO, YES
 from ..people import Floats
 from ..record.figures import CalibrationPoint, Quality
 from ..stats.intervals import wilson
 from ..tally import PEOPLE, SQUARES, WEIGHT, Scores
 from ..tally.tally import ByOutcome
+from .moments import published_moments, to_step
+from .steps import FEWEST_A_STEP, joined_bars
 from .study import Study
 
 _CURVE_POINTS = 10
@@ -35,14 +38,13 @@ def quality_rows(study: Study) -> Iterator[Quality]:
     if not tally.has_scores:
         return
     usual = _usual_rate(tally.by_outcome)
-    yield _quality(study, None, None, tally.by_outcome, tally.moments()[0])
+    yield _quality(study, None, None, tally.by_outcome, published_moments(tally)[0])
     for name, attribute in tally.attributes.items():
-        groups = zip(
-            attribute.labels, tally.groups(attribute), tally.moments(attribute), strict=False
-        )
-        for label, people, moments in groups:
+        own = zip(tally.groups(attribute), published_moments(tally, attribute), strict=False)
+        for label, (people, moments) in zip(attribute.labels, own, strict=True):
             row = _quality(study, name, label, people, moments)
-            yield row.model_copy(update={"usual": rates.settled(usual(people))})
+            shown = row.mean_score is not None
+            yield row.model_copy(update={"usual": rates.settled(usual(people))}) if shown else row
 
 
 def _usual_rate(everyone: ByOutcome) -> Callable[[ByOutcome], float]:
@@ -69,6 +71,10 @@ def _usual_rate(everyone: ByOutcome) -> Callable[[ByOutcome], float]:
 def _quality(
     study: Study, attribute: str | None, group: str | None, people: ByOutcome, moments: Floats
 ) -> Quality:
+    mean, deviation, step = moments
+    if np.isnan(mean):
+        reason = f"fewer than {FEWEST_WITH_SCORE_FIGURES} people"
+        return Quality(attribute=attribute, group=group, reason=reason)
     with_curve = attribute is None or attribute in study.settings.group
     negatives, positives = people[NO], people[YES]
     weights = np.array([scores.total[WEIGHT] for scores in people])
@@ -81,14 +87,16 @@ def _quality(
     if weights[:2].all():
         area, size = auc(negatives, positives)
         low, high = wilson(area, size, study.alpha)
-    if known and study.tally.probabilities:
+    enough = (negatives.total + positives.total)[PEOPLE] >= FEWEST_WITH_SCORE_FIGURES
+    if enough and study.tally.probabilities:
         expected = weights[:2] @ means[:2] / known
         brier = (squares[:2].sum() + weights[:2] @ (means[:2] - [0, 1]) ** 2) / known
+        expected, brier = to_step(np.array([expected, brier]), step * weights.sum() / known)
     points = []
-    if known and with_curve:
+    if with_curve and (negatives.total + positives.total)[PEOPLE] >= FEWEST_A_STEP:
         curve = _curve(negatives, positives)
         figures = (
-            curve.score * study.tally.direction,
+            to_step(curve.score * study.tally.direction, step * known / curve.mass[:, WEIGHT]),
             curve.observed,
             *curve.interval(study.alpha),
         )
@@ -111,8 +119,9 @@ def _quality(
     return Quality(
         attribute=attribute,
         group=group,
-        mean_score=rates.settled(moments[0]),
-        score_sd=rates.settled(np.sqrt(moments[1])),
+        mean_score=rates.settled(mean),
+        score_sd=rates.settled(deviation),
+        rounded_to=rates.settled(step) or None,
         auc=rates.defined(area),
         auc_low=rates.settled(low),
         auc_high=rates.settled(high),
@@ -170,6 +179,9 @@ def _curve(negatives: Scores, positives: Scores) -> _Curve:
     people = (negatives.total + positives.total)[PEOPLE]
     bands = int(np.clip(people // _PEOPLE_A_POINT, 2, _CURVE_POINTS))
     tops = _band_tops(negatives, positives, bands)
+    above = (negatives.above(tops) + positives.above(tops))[:, PEOPLE]
+    kept = joined_bars(-np.diff(above, prepend=people), FEWEST_A_STEP)
+    tops = tops[[edge - 1 for edge in kept[1:]]]
     mass, sums = np.zeros((2, len(tops), 3)), np.zeros(len(tops))
     for outcome, scores in enumerate((negatives, positives)):
         ends = scores.values.searchsorted(tops, "right")

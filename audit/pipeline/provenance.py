@@ -2,6 +2,7 @@
 
 import base64
 import mimetypes
+import os
 import platform
 import shlex
 from collections.abc import Iterator
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AuditError, flag
+from ..read.files import find_files
+from ..record import record_file
 from ..record.data import Data
 from ..record.record import Provenance
 from ..settings import PATHS, Settings
@@ -60,6 +63,14 @@ def _typed(value: Any) -> str:
     if isinstance(value, list):
         return ",".join(map(_typed, value))
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def input_files(source: object, settings: Settings) -> list[Path]:
+    """Every file that an audit reads."""
+    tables = (table for table in (source, settings.fit_on) if isinstance(table, str | os.PathLike))
+    records = (record_file(path) for path in (settings.rules, settings.previous) if path)
+    files = [file.path for table in tables for file in find_files(Path(table))[1]]
+    return [*files, *records, *filter(None, [settings.logo])]
 
 
 def embedded_logo(path: Path | None) -> str | None:

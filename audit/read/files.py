@@ -14,6 +14,8 @@ from urllib.parse import unquote
 import pyarrow as pa
 
 from ..errors import AuditError, suggestion
+from ..files import SUPERSEDED, is_our_output
+from ..record import RECORD_NAME
 from ..settings.model import Settings
 from .cells import Batch, Table, shown
 from .delimited import open_delimited
@@ -127,7 +129,18 @@ def _tables_under(folder: Path) -> list[Path]:
         if extension(path) in _OPENERS
         and path.is_file()
         and not any(_is_aside(part) for part in path.relative_to(folder).parts)
+        and not _is_a_report(path, folder)
     ]
+
+
+def _is_a_report(path: Path, folder: Path) -> bool:
+    """One of our own files under the folder: listed, set aside, or beside a record."""
+    inner = path.relative_to(folder).parts[:-1]
+    return (
+        is_our_output(path)
+        or SUPERSEDED in inner
+        or (path.name == RECORD_NAME or (bool(inner) and (path.parent / RECORD_NAME).exists()))
+    )
 
 
 def _is_aside(name: str) -> bool:
@@ -138,7 +151,9 @@ def _is_aside(name: str) -> bool:
 def _matches(pattern: Path) -> tuple[Path, list[Path]]:
     root = next((up for up in pattern.parents if not glob.has_magic(str(up))), pattern)
     matches = [Path(match) for match in glob.glob(str(pattern), recursive=True)]  # noqa: PTH207
-    matches = [match for match in matches if not _is_aside(match.name)]
+    matches = [
+        match for match in matches if not (_is_aside(match.name) or _is_a_report(match, root))
+    ]
     if not matches:
         beside = [path.name for path in root.iterdir()] if root.is_dir() else []
         raise AuditError(

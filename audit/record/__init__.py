@@ -1,6 +1,6 @@
 """The frozen, versioned result of an audit."""
 
-from .files import RECORD_NAME, read_record, record_bytes
+from .files import RECORD_NAME, read_record, record_bytes, record_file
 from .lookup import Lookup
 from .record import FORMAT_VERSION, Finding, Record, Requirement
 
@@ -13,4 +13,5 @@ __all__ = [
     "Requirement",
     "read_record",
     "record_bytes",
+    "record_file",
 ]

@@ -1,6 +1,12 @@
 """What every part of a record shares."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, ConfigDict, FailFast
+
+_Item = TypeVar("_Item")
+# A list whose check stops at the first bad item. A million errors would take gigabytes to hold.
+Many = Annotated[list[_Item], FailFast()]
 
 
 class Part(BaseModel):

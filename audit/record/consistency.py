@@ -17,6 +17,11 @@ def first_gap(record: Record) -> str | None:
             return f"the setting {name} is missing"
     if record.vary_by not in look.attributes or (None, None) not in look.group:
         return "an attribute, or the row for everyone, is missing"
+    # Sizes first, so that the sets below are no larger than the record.
+    if len(look.strategies) * len(look.group) != len(record.counts):
+        return "its counts do not match its groups and strategies"
+    if len(look.strategies) * len(look.attributes) > len(record.spreads):
+        return "its spreads do not match its attributes and strategies"
     rows = {(strategy, *group) for strategy in look.strategies for group in look.group}
     if set(look.counts) != rows:
         return "its counts do not match its groups and strategies"

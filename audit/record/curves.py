@@ -2,24 +2,26 @@
 
 from typing import Literal
 
-from .base import Part
+from .base import Many, Part
 
 
 class Histogram(Part):
-    edges: list[float]  # on the user's scale, rising
+    edges: Many[float]  # on the user's scale, rising
     spacing: Literal["even", "logarithmic", "steps"]  # steps: a bar for each point of a scale
     clipped: bool  # the end bars hold the few scores beyond them
-    people: dict[str, list[float]]  # for the largest groups; weights under --weight
-    everyone: list[float]
+    people: dict[str, Many[float]]  # for the largest groups; weights under --weight
+    everyone: Many[float]
+    width: float | None = None  # of one bar before sparse ones were joined; logarithmic: of its log
 
 
 class Step(Part):
     """One setting of a slider. Each list has an entry for everyone, then one a group."""
 
     setting: float
-    operators: list[str]
-    thresholds: list[float]
-    cells: list[list[float]]  # weights, in the order of `Counts`
+    operators: Many[str]
+    thresholds: Many[float]
+    cells: Many[Many[float]]  # weights, in the order of `Counts`; none if too near another step
+    flagged: int | None = None  # people
     performance: float | None
     spread: float | None
     lowest_ratio: float | None = None
@@ -27,8 +29,8 @@ class Step(Part):
 
 class Path(Part):
     metric: str  # whose spread is followed
-    groups: list[str]  # those with cells; none where there are too many to show
-    steps: list[Step]
+    groups: Many[str]  # those with cells; none where there are too many to show
+    steps: Many[Step]
 
 
 class Alternative(Part):
@@ -54,7 +56,7 @@ class Alternatives(Part):
     exact: bool
     holds_balanced_accuracy: bool  # it is kept within the margin too
     current: Alternative
-    better: list[Alternative]
+    better: Many[Alternative]
     # Cut-offs that would gain enough, but were passed over:
     lacking_outcomes: int = 0  # few of the people whom they affect have a known outcome
     worse_elsewhere: dict[str, int] = {}  # by the attribute that they make worse

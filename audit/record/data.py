@@ -1,6 +1,6 @@
 """The ledger: what was read, and what was left out or merged on the way."""
 
-from .base import Part
+from .base import Many, Part
 
 
 class LeftOut(Part):
@@ -21,7 +21,7 @@ class Merge(Part):
 
     attribute: str
     group: str
-    spellings: list[str]
+    spellings: Many[str]
 
 
 class Note(Part):
@@ -30,7 +30,7 @@ class Note(Part):
     code: str
     message: str
     attribute: str | None = None
-    groups: list[str] = []  # the groups that the message names
+    groups: Many[str] = []  # the groups that the message names
 
 
 class Data(Part):
@@ -39,9 +39,9 @@ class Data(Part):
     rows_read: int  # always rows_used plus the rows left out
     rows_used: int
     people: int  # differs from rows_used under --id and --count
-    left_out: list[LeftOut] = []
-    missing_scores: list[Missing] = []
-    missing_decisions: list[Missing] = []
-    merges: list[Merge] = []
-    notes: list[Note] = []
+    left_out: Many[LeftOut] = []
+    missing_scores: Many[Missing] = []
+    missing_decisions: Many[Missing] = []
+    merges: Many[Merge] = []
+    notes: Many[Note] = []
     score_digits: int | None = None  # significant digits kept, where scores were put on a grid

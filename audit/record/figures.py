@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from .base import Part
+from .base import Many, Part
 
 # True negatives, false positives, false negatives, true positives; then the people whose outcome
 # is not known, not flagged and flagged.
-Cells = Annotated[list[float], Field(min_length=6, max_length=6)]
+Cells = Annotated[Many[float], Field(min_length=6, max_length=6)]
 
 
 class OfGroup(Part):
@@ -17,7 +17,7 @@ class OfGroup(Part):
 
 
 class Group(OfGroup):
-    members: list[str]  # its group in each column of the attribute; none for the unknown row
+    members: Many[str]  # its group in each column of the attribute; none for the unknown row
     people: int
     known_outcomes: int
     effective_size: float
@@ -58,7 +58,7 @@ class Spread(Part):
     high: float | None = None
     by_chance: float | None = None
     beyond_chance: bool = False  # allowing for every spread in the audit
-    clearest: list[str] = []  # the lower and higher group whose gap has the most evidence
+    clearest: Many[str] = []  # the lower and higher group whose gap has the most evidence
     without_small: float | None = None
     without_small_low: float | None = None
     without_small_high: float | None = None
@@ -164,15 +164,16 @@ class CalibrationPoint(Part):
 
 
 class Quality(OfGroup):
-    mean_score: float | None
-    score_sd: float | None
-    auc: float | None
-    auc_low: float | None
-    auc_high: float | None
-    reason: str | None
-    observed: float | None
+    mean_score: float | None = None
+    score_sd: float | None = None
+    rounded_to: float | None = None  # the step of those two, where exact ones would single out
+    auc: float | None = None
+    auc_low: float | None = None
+    auc_high: float | None = None
+    reason: str | None = None
+    observed: float | None = None
     usual: float | None = None  # the share of all people with its scores who had the outcome
-    expected: float | None  # this and the next two need probabilities
-    brier: float | None
-    miscalibration: float | None  # the mean gap from the diagonal that noise cannot explain
-    curve: list[CalibrationPoint]
+    expected: float | None = None  # this and the next two need probabilities
+    brier: float | None = None
+    miscalibration: float | None = None  # the mean gap from the diagonal that noise cannot explain
+    curve: Many[CalibrationPoint] = []

@@ -8,12 +8,14 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ..errors import AuditError
+from ..files import recover
 from .base import Part
 from .consistency import first_gap
 from .migration import migrated
 from .record import FORMAT_VERSION, Record
 
 RECORD_NAME = "audit.json"
+LARGEST_RECORD = 500_000_000  # bytes; 10,000 intersections under every strategy take about half
 
 
 def record_bytes(record: Part) -> bytes:
@@ -29,10 +31,21 @@ def record_bytes(record: Part) -> bytes:
     return ("{\n" + ",\n".join(parts) + "\n}\n").encode()
 
 
+def record_file(path: Path) -> Path:
+    return path / RECORD_NAME if path.is_dir() else path
+
+
 def read_record(path: Path | str) -> Record:
+    """Any write to its folder that was cut short is undone first."""
     path = Path(path)
     try:
-        path = path / RECORD_NAME if path.is_dir() else path
+        path = record_file(path)
+        recover(path.parent)
+        if (size := path.stat().st_size) > LARGEST_RECORD:
+            raise AuditError(
+                f"{path} has {size // 10**6:,} MB, and no audit's record or PDF has over "
+                f"{LARGEST_RECORD // 10**6} MB. Check that it is the right file."
+            )
         content = path.read_bytes()
     except OSError as error:
         raise AuditError(

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from .base import Part
+from .base import Many, Part
 
 Status = Literal["pass", "fail", "inconclusive", "not_assessable", "note"]
 
@@ -34,8 +34,8 @@ class Finding(Part):
     headline: str
     message: str
     section: str
-    groups: list[str] = []  # those whose figures the message gives
-    below: list[str] = []  # the sizeable groups that it finds below four-fifths
+    groups: Many[str] = []  # those whose figures the message gives
+    below: Many[str] = []  # the sizeable groups that it finds below four-fifths
     check: bool = False  # --gate decides on it
     disparity: bool = False  # it claims that groups differ
     size: float | None = None  # of a gap: the least Cohen's h that the data vouches for

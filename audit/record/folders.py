@@ -4,11 +4,15 @@ import re
 from pathlib import Path
 
 from ..errors import AuditError
+from ..files import recover
 from .files import RECORD_NAME
 
 
 def audits_in(path: Path) -> list[Path]:
     """The path itself where it is an audit; else the audits in its folders, q2 before q10."""
+    if path.is_dir():
+        for folder in [path, *sorted(inner for inner in path.iterdir() if inner.is_dir())]:
+            _recover(folder)
     if not path.is_dir() or (path / RECORD_NAME).exists():
         return [path]
     found = [record.parent for record in path.glob(f"*/{RECORD_NAME}")]
@@ -18,6 +22,14 @@ def audits_in(path: Path) -> list[Path]:
             "`fairness-audit run` wrote, or the folder that holds them."
         )
     return sorted(found, key=lambda folder: re.sub(r"\d+", lambda n: n[0].zfill(20), folder.name))
+
+
+def _recover(folder: Path) -> None:
+    """A history that quietly lacked its latest audit would judge the one before."""
+    if recover(folder) and not any(folder.glob("[!.]*")):
+        raise AuditError(
+            f"Writing to {folder} was cut short, and left no audit. Run that audit again."
+        )
 
 
 def name_of(path: Path) -> str:

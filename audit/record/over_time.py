@@ -5,7 +5,7 @@ from typing import Annotated, Final, Literal
 
 from pydantic import Field
 
-from .base import Part
+from .base import Many, Part
 from .figures import OfGroup
 from .finding import Finding
 
@@ -28,7 +28,7 @@ class Period(Part):
     known_outcomes: int
     series: int  # periods are compared only within one series
     rule_series: int  # and, on figures that depend on the rule, only within one of these
-    differs_in: list[str] = []  # what sets it apart from the period before
+    differs_in: Many[str] = []  # what sets it apart from the period before
     incomplete: str | None = None  # why its outcomes look incomplete
     skewed: bool = False  # and people may be missing for that reason, so no change is judged
 
@@ -94,16 +94,16 @@ class History(Part):
     hypothetical: bool = False  # the strategy is not a rule in use
     withheld_below: int | None = None
     same_people: bool = False  # the audits may be of the same people, and the tests allow for it
-    columns: list[str]  # the attributes that are not intersections
+    columns: Many[str]  # the attributes that are not intersections
     comparisons: int
-    periods: Annotated[list[Period], Field(min_length=1)]
-    metrics: list[Reading]
-    spreads: list[Reading]
-    spreads_without_small: list[Reading]  # as `spreads`, where fewer than two groups are large
-    impact: list[RatioReading]
-    changes: list[Shift]  # all beyond noise, the largest first; then the latest period's others
-    tracked: list[Tracked] = []
-    findings: list[Finding] = []
+    periods: Annotated[Many[Period], Field(min_length=1)]
+    metrics: Many[Reading]
+    spreads: Many[Reading]
+    spreads_without_small: Many[Reading]  # as `spreads`, where fewer than two groups are large
+    impact: Many[RatioReading]
+    changes: Many[Shift]  # all beyond noise, the largest first; then the latest period's others
+    tracked: Many[Tracked] = []
+    findings: Many[Finding] = []
 
 
 class OverTime(Part):

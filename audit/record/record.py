@@ -5,7 +5,7 @@ from typing import Annotated, Final, Literal
 
 from pydantic import Field, JsonValue
 
-from .base import Part
+from .base import Many, Part
 from .curves import Alternatives, FrontierPoint, Histogram, Path
 from .data import Data
 from .figures import (
@@ -42,7 +42,7 @@ class Scale(Part):
 
 class Attribute(Part):
     name: str
-    columns: list[str]
+    columns: Many[str]
 
 
 class Strategy(Part):
@@ -93,30 +93,30 @@ class Record(Part):
     logo: Annotated[str, Field(pattern=r"^data:image/[a-z+]+;base64,[\w+/=]+$")] | None = None
     data: Data
     scale: Scale
-    attributes: list[Attribute]
+    attributes: Many[Attribute]
     vary_by: str
     foremost_metric: str | None = None  # the one that got most of the error allowance
-    groups: list[Group]
-    strategies: Annotated[list[Strategy], Field(min_length=1)]  # the first leads the report
-    not_run: list[NotRun] = []
-    rules: list[Threshold]
-    counts: list[Counts]
-    stratum_counts: list[StratumCounts] = []  # under --within, for the lead and the gated rule
-    row_counts: list[Counts] = []  # under --id, the lead rule on each row, where that can differ
-    metrics: list[MetricValue]
-    spreads: list[Spread]
-    impact: list[Impact]
-    within: list[Within] = []
-    categories: list[Category] = []
-    changes: list[Change] = []
-    held_out: list[HeldOut] = []
-    quality: list[Quality] = []
+    groups: Many[Group]
+    strategies: Annotated[Many[Strategy], Field(min_length=1)]  # the first leads the report
+    not_run: Many[NotRun] = []
+    rules: Many[Threshold]
+    counts: Many[Counts]
+    stratum_counts: Many[StratumCounts] = []  # under --within, for the lead and the gated rule
+    row_counts: Many[Counts] = []  # under --id, the lead rule on each row, where that can differ
+    metrics: Many[MetricValue]
+    spreads: Many[Spread]
+    impact: Many[Impact]
+    within: Many[Within] = []
+    categories: Many[Category] = []
+    changes: Many[Change] = []
+    held_out: Many[HeldOut] = []
+    quality: Many[Quality] = []
     histogram: Histogram | None = None
     sweep: Path | None = None
     shrinkage_path: Path | None = None
-    frontier: list[FrontierPoint] = []
+    frontier: Many[FrontierPoint] = []
     alternatives: Alternatives | None = None
-    requirements: list[Requirement] = []
+    requirements: Many[Requirement] = []
     over_time: OverTime | None = None
     withheld: Withheld | None = None
-    findings: list[Finding] = []
+    findings: Many[Finding] = []

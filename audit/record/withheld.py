@@ -1,6 +1,6 @@
 """What was kept out of a record, to protect small groups."""
 
-from .base import Part
+from .base import Many, Part
 
 
 class Withheld(Part):
@@ -8,5 +8,5 @@ class Withheld(Part):
 
     below: int
     people: dict[str, int] = {}  # those in no row, for each attribute that lacks some
-    thresholds: list[str] = []  # the strategies that lack some, and so cannot be applied
-    parts: list[str] = []  # whatever else was taken out, as a sentence names it
+    thresholds: Many[str] = []  # the strategies that lack some, and so cannot be applied
+    parts: Many[str] = []  # whatever else was taken out, as a sentence names it

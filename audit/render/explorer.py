@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..metrics import METRICS
+from .plots.scores import bar_heights, bar_width
 from .plots.style import group_colours
 from .view import View
 
@@ -15,13 +16,17 @@ def explorer_data(view: View) -> dict[str, Any] | None:
         return None
     colours = group_colours(view, record.vary_by)
     shared = next((rules[0] for name in view.strategies if (rules := view.rules[name])), None)
+    heights = {
+        name: bar_heights(record.histogram, own) for name, own in record.histogram.people.items()
+    }
     weight = view.settings["shrinkage"]
     return {
         "groups": [
-            {"name": name, "colour": colours[name], "bars": record.histogram.people.get(name, [])}
+            {"name": name, "colour": colours[name], "bars": heights.get(name, [])}
             for name in record.sweep.groups
         ],
         "edges": record.histogram.edges,
+        "width": bar_width(record.histogram),
         "spacing": record.histogram.spacing,
         "metrics": [
             {"label": METRICS[name].label, **vars(METRICS[name].shares[0])}
@@ -36,7 +41,7 @@ def explorer_data(view: View) -> dict[str, Any] | None:
         },
         "shrinkage": record.shrinkage_path
         and {
-            "steps": [step.model_dump() for step in record.shrinkage_path.steps],
+            "steps": [step.model_dump() for step in record.shrinkage_path.steps if step.cells],
             "start": 0.2 if isinstance(weight, str) else weight,
         },
     }

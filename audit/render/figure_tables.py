@@ -9,6 +9,7 @@ import numpy as np
 from ..record.curves import Histogram, Path
 from ..record.figures import CalibrationPoint
 from ..words import number, percent, points, score, whole
+from .plots.scores import bar_width
 from .plots.tradeoffs import path_series
 from .view import View
 
@@ -70,14 +71,14 @@ def _calibration(curves: dict[str | None, list[CalibrationPoint]]) -> FigureTabl
 def _histogram(bars: Histogram) -> FigureTable:
     edges = np.array(bars.edges)
     starts = np.arange(0, len(bars.everyone), -(-len(bars.everyone) // _COLUMNS))
-    lowest = ((edges[:-1] + edges[1:]) / 2 if bars.spacing == "steps" else edges)[starts]
+    lowest = edges[starts] + bar_width(bars) / 2 * (bars.spacing == "steps")
     return FigureTable(
         "The histogram: people in each band of scores",
         "Scores from",
         [number(round(edge, 12), 4) for edge in lowest],
         {
             group: list(map(whole, np.add.reduceat(people, starts)))
-            for group, people in bars.people.items()
+            for group, people in (bars.people or {"Everyone": bars.everyone}).items()
         },
     )
 

@@ -254,12 +254,21 @@ class View(Lookup):
         rows = [self.quality[attribute, g.group] for g in groups if g.group in largest]
         return {row.group: row.curve for row in rows if row.curve}
 
+    @property
+    def has_joined_bars(self) -> bool:
+        bars = self.record.histogram
+        return bool(
+            bars
+            and bars.width
+            and min(score_plots.bar_heights(bars, [1] * len(bars.everyone))) < 0.6
+        )
+
     @cached_property
     def plots(self) -> dict[str, Plot]:
         record, plots = self.record, {}
         if record.histogram:
             plots["histogram"] = score_plots.histogram(self, record.histogram)
-        if self.curves:
+        if self.curves and record.histogram:
             plots["calibration"] = score_plots.calibration(self, self.curves)
         if record.sweep and tradeoff_plots.path_series(self, record.sweep):
             plots["sweep"] = tradeoff_plots.sweep(self, record.sweep)

@@ -19,7 +19,7 @@ def fit(problem: Problem) -> Rule:
     if not allowed.any():
         raise constraints.unmet("single cut-off", sweep.exact)
     costs = np.where(allowed, problem.cost(sweep.overall.counts), np.inf)
-    return Rule(sweep.overall.cut(int(costs.argmin())))
+    return Rule(problem.rounded(sweep.overall.cut(int(costs.argmin()))))
 
 
 STRATEGY = Strategy(

@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from ..fit import CannotFit, Problem, Rule, Strategy
+from ..fit import CannotFit, Cut, Problem, Rule, Strategy
 from ..fit.bands import Search
-from ..fit.candidates import shared_candidates
+from ..fit.candidates import Candidates, shared_candidates
 from ..fit.constraints import Constraints
+from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
+from ..rates import total
+from ..tally import PEOPLE, Scores
 from ..tolerances import bounded_metrics
 
 
@@ -28,19 +31,28 @@ def fit(problem: Problem) -> Rule:
         raise constraints.unmet("set of thresholds", exact and complete)
 
     shared, _ = shared_candidates(problem.tally, len(by_code))
-    overall = shared.cut(
-        int(np.where(shared.supported, problem.cost(shared.counts), np.inf).argmin())
-    )
+    cheapest = np.where(shared.supported, problem.cost(shared.counts), np.inf).argmin()
+    overall = problem.rounded(shared.cut(int(cheapest)))
     bounds_share_flagged = "positive_rate" in bounded_metrics(problem.settings.tolerance)
     chosen = zip(by_code.items(), np.hstack(positions)[choice], strict=True)
     by_group = {
         # With no known outcomes and nothing to meet, every threshold ties; take the overall one.
-        problem.groups.labels[code]: candidates.cut(position)
+        problem.groups.labels[code]: _own_cut(problem, candidates, position, overall)
         if problem.cost(candidates.counts).any() or bounds_share_flagged
         else overall
         for (code, candidates), position in chosen
     }
     return Rule(overall, problem.groups.name, by_group)
+
+
+def _own_cut(problem: Problem, candidates: Candidates, position: int, overall: Cut) -> Cut:
+    """A tiny group takes the overall threshold where that decides alike, as it tells nothing."""
+    tiny = total(candidates.counts[0], mass=PEOPLE) < FEWEST_WITH_SCORE_FIGURES
+    if tiny and candidates.starts.searchsorted(overall.bound, "right") == position:
+        return overall
+    # Where only some scores were tried, everyone's keep the decisions the same.
+    own = Scores(candidates.starts) if problem.own_candidates[1] else None
+    return problem.rounded(candidates.cut(position), own)
 
 
 STRATEGY = Strategy(

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from ..fit import Cut, Problem, Rule, Strategy
-from ..tally import Scores
+from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
+from ..tally import PEOPLE, Scores
 
 
 def fit(problem: Problem) -> Rule:
@@ -12,7 +13,7 @@ def fit(problem: Problem) -> Rule:
     by_group = {
         label: replace(Cut.flagging(share, scores), shrinkage=weight)
         for (label, (share, weight)), scores in zip(shares, groups, strict=True)
-        if len(scores.values)
+        if scores.total[PEOPLE] >= FEWEST_WITH_SCORE_FIGURES  # or it would be someone's score
     }
     return Rule(
         Cut.flagging(problem.prevalence, problem.tally.everyone), problem.groups.name, by_group

@@ -14,8 +14,8 @@ def fit(problem: Problem) -> Rule:
     target = min(places / total, 1)
     left_out = total - places - total * 1e-12  # 7% of 100 must not round to under 7 places
     if left_out <= 0:
-        return Rule(Cut(float(everyone.values[0]), inclusive=True, target=target))
-    return Rule(Cut(float(everyone.at_weight(left_out)), target=target))
+        return Rule(problem.rounded(Cut(float(everyone.values[0]), inclusive=True, target=target)))
+    return Rule(problem.rounded(Cut(float(everyone.at_weight(left_out)), target=target)))
 
 
 STRATEGY = Strategy(

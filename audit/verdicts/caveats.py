@@ -191,8 +191,10 @@ def trivial_rules(look: Lookup) -> Iterator[Finding]:
 def _scores(look: Lookup, strategy: str) -> str:
     """Where the scores lie and, for a stated cut-off, the one that may have been meant."""
     bars, overall = look.record.histogram, look.quality[None, None]
-    if not bars or (overall.score_sd or 0) <= 1e-12 * abs(overall.mean_score or 0):
+    if overall.score_sd is not None and overall.score_sd <= 1e-12 * abs(overall.mean_score or 0):
         return "and every score is the same."
+    if not bars:
+        return "and all the scores lie on one side of it."
     lowest, highest = bars.edges[0], bars.edges[-1]
     message = f"and scores run from about {number(lowest)} to {number(highest)}."
     cutoff = look.rules[strategy][0].threshold

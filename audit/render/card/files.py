@@ -4,6 +4,7 @@ import html
 import re
 from pathlib import Path
 
+from ...files import sealed
 from ...record import Record
 from ...withhold import withhold
 from ...words import printable
@@ -39,7 +40,10 @@ def card_files(
     text = fill("card.md", layout, figure_names=names, md=as_text, **context)
     section = "\n\n".join([START, re.sub(r"\n{3,}", "\n\n", text).strip(), END])
     content = with_section(existing, section, view.model_name, index_result(view), path)
-    return {**{names[key]: plot.svg for key, plot in view.figures.items()}, path.name: content}
+    return {
+        **{names[key]: sealed(plot.svg) for key, plot in view.figures.items()},
+        path.name: content,
+    }
 
 
 def as_text(text: object) -> str:

@@ -1,12 +1,12 @@
 """Write a card over the one that is there, which may hold its owner's own words."""
 
-from collections.abc import Collection
-from contextlib import ExitStack
+from contextlib import suppress
 from pathlib import Path
 
 from ...errors import AuditError
-from ...store import replacing
-from .edit import figures_of
+from ...files import Plan, write_folder
+from .edit import START, figures_of
+from .files import CARD_NAME
 
 
 def present(path: Path) -> bytes | None:
@@ -18,23 +18,19 @@ def present(path: Path) -> bytes | None:
         raise AuditError(f"Cannot read {path}: {error.strerror}. Name a Markdown file.") from None
 
 
+def spent_by_an_update(name: str, earlier: bytes | None) -> set[str]:
+    """The new card holds its owner's words. A figure that it drops may show a withheld group."""
+    return set() if earlier is None else {name, *figures_of(earlier)}
+
+
+def own_card(folder: Path) -> set[str]:
+    """The folder's card and its figures, if it has our section."""
+    with suppress(AuditError):
+        if (card := present(folder / CARD_NAME)) and START.encode() in card:
+            return spent_by_an_update(CARD_NAME, card)
+    return set()
+
+
 def write_card(path: Path, files: dict[str, bytes], earlier: bytes | None) -> list[Path]:
-    """Every file is written whole before any is replaced. One that would not change is left."""
-    with ExitStack() as drafts:
-        for name, content in reversed(files.items()):  # so that the card is replaced last
-            if present(path.with_name(name)) != content:
-                drafts.enter_context(replacing(path.with_name(name))).write_bytes(content)
-    remove_old_figures(path.parent, earlier, files)
-    return [path.with_name(name) for name in reversed(files)]
-
-
-def remove_old_figures(folder: Path, earlier: bytes | None, kept: Collection[str]) -> None:
-    """A figure that the card no longer shows may hold a group that is now withheld."""
-    for name in figures_of(earlier or b"") - set(kept):
-        try:
-            (folder / name).unlink(missing_ok=True)
-        except OSError as error:
-            raise AuditError(
-                f"Cannot remove {folder / name}, which is out of date: {error.strerror}. Remove "
-                "it before you publish."
-            ) from None
+    spent = spent_by_an_update(path.name, earlier)
+    return write_folder(path.parent, files, None, lambda _: Plan(outdated=spent, spent=spent))[::-1]

@@ -27,10 +27,24 @@ def drawn_rules(look: Lookup) -> tuple[list[str], str | None]:
     return main or shared[:1], next(filter(look.varies_by_group, look.strategies), None)
 
 
+def bar_width(bars: Histogram) -> float:
+    return bars.width or float(np.diff(_on_the_axis(bars)).min())
+
+
+def _on_the_axis(bars: Histogram) -> Any:
+    return np.log(bars.edges) if bars.spacing == "logarithmic" else np.array(bars.edges)
+
+
+def bar_heights(bars: Histogram, people: list[float]) -> list[float]:
+    """Bars that were joined stand at their average height."""
+    return list((people * (bar_width(bars) / np.diff(_on_the_axis(bars)))).round(6).tolist())
+
+
 @plotted
 def histogram(look: Lookup, bars: Histogram) -> tuple[Figure, str]:
     colours = style.group_colours(look, look.record.vary_by)
-    series: dict[Any, list[float]] = dict(bars.people) or {None: bars.everyone}
+    counted: dict[Any, list[float]] = dict(bars.people) or {None: bars.everyone}
+    series = {group: bar_heights(bars, people) for group, people in counted.items()}
     shared, varying = drawn_rules(look)
     own = {rule.group: rule for rule in look.rules[varying][1:]} if varying else {}
     overlaid = len(series) <= MOST_OVERLAID
@@ -93,6 +107,7 @@ def _position(rule: Threshold, bars: Histogram) -> float:
     """On a scale of steps, the line goes between the last bar left out and the first flagged."""
     edges = np.array(bars.edges)
     if bars.spacing == "steps":
+        edges = np.arange(edges[0], edges[-1] + bar_width(bars) / 2, bar_width(bars))
         tolerance = (edges[1] - edges[0]) * (1e-6 if rule.operator in (">", "<=") else -1e-6)
         return float(edges[((edges[1:] + edges[:-1]) / 2).searchsorted(rule.threshold + tolerance)])
     return max(rule.threshold, edges[0]) if bars.spacing == "logarithmic" else rule.threshold
@@ -101,7 +116,7 @@ def _position(rule: Threshold, bars: Histogram) -> float:
 def _score_axis(axes: Axes, bars: Histogram, ticks: int) -> None:
     if bars.spacing == "logarithmic":
         axes.set_xscale("log")
-    whole_steps = bars.spacing == "steps" and bars.edges[1] - bars.edges[0] >= 1
+    whole_steps = bars.spacing == "steps" and bar_width(bars) >= 1
     style.as_number(axes.xaxis, ticks, integer=whole_steps)
     axes.margins(x=0.02)
 
