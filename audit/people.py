@@ -42,18 +42,20 @@ class Absent(NamedTuple):
 
     groups: dict[str, str]  # by column
     period: str | None
+    stratum: str | None
     people: int
 
 
 def missing_rows(absent: Sequence[Absent], attributes: Iterable[Sequence[str]]) -> list[Missing]:
     """How many each group lacks, for attributes given as their columns."""
-    people: Counter[tuple[str, str]] = Counter()
+    people: Counter[tuple[str, str, str | None]] = Counter()
     for columns in attributes:
         for each in absent:
             members = [each.groups[column] for column in columns]
             group = UNKNOWN if UNKNOWN in members else CROSS.join(members)
-            people[CROSS.join(columns), group] += each.people
-    return [Missing(attribute=a, group=group, people=n) for (a, group), n in people.items()]
+            for stratum in dict.fromkeys([None, None if each.stratum == UNKNOWN else each.stratum]):
+                people[CROSS.join(columns), group, stratum] += each.people
+    return [Missing(attribute=a, group=g, stratum=s, people=n) for (a, g, s), n in people.items()]
 
 
 @dataclass(frozen=True)

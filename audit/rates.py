@@ -1,6 +1,6 @@
 """Metrics of counts, for many groups or thresholds at once. NaN means undefined."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -24,7 +24,7 @@ def _indicator(cells: tuple[int, ...]) -> Floats:
     return np.isin(EVERYONE, cells).astype(float)
 
 
-def total(counts: Floats, cells: Sequence[int] = EVERYONE, mass: int = WEIGHT) -> Any:
+def total(counts: Floats, cells: Iterable[int] = EVERYONE, mass: int = WEIGHT) -> Any:
     return counts[..., mass] @ _indicator(tuple(cells))
 
 

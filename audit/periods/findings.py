@@ -55,7 +55,7 @@ def about_shifts(
         "groups": groups,
         "size": None if kind else first.size,
     }
-    headline = headline.format(whom=subject, period=first.period)
+    headline = headline.format(whom=subject, period=first.period, later=first.later)
     finding = note(code, headline, message, kind or severity(history, first))
     return finding.model_copy(update=update)
 
@@ -66,7 +66,7 @@ def _drift(history: History) -> Iterator[Finding]:
     unjudged = [shift for shift in clear if not shift.verdict]
     kinds: dict[str, tuple[list[Shift], Severity | None]] = {
         "{whom} has done worse since {period}": (_standing(history), None),
-        "{whom} did worse for a time, from {period}": (past, "limit"),
+        "{whom} did worse in {later}": (past, "limit"),
         "Some rates or gaps have moved": (
             [shift for shift in unjudged if shift.metric not in POPULATION],
             "limit",
@@ -75,7 +75,7 @@ def _drift(history: History) -> Iterator[Finding]:
             [shift for shift in unjudged if shift.metric in POPULATION],
             "limit",
         ),
-        "{whom} does better from {period} on": (
+        "{whom} did better in {later} than before": (
             [shift for shift in clear if shift.verdict == "better"],
             "choice",
         ),
@@ -187,10 +187,14 @@ def _judge_latest(history: History, lineup: Lineup) -> tuple[Status, str]:
             return "inconclusive", (
                 f"{describe(shift)} To tell whether that is worse, give --flag-means."
             )
-    return "pass", (
-        "No result is worse than before by more than noise. A small change, or one in a small "
-        "group, could be missed."
-    )
+    run = [p.label for p in history.periods if p.rule_series == history.periods[-1].rule_series]
+    compared = f"Across {run[0]} to {run[-1]}, no regression stands."
+    if len(run) == 2:
+        compared = (
+            f"No result is worse in {run[1]} than in {run[0]} by more than noise. Only those two "
+            "were compared, so a slow drift needs a history of more."
+        )
+    return "pass", f"{compared} A small change, or one in a small group, could be missed."
 
 
 def _follows(shift: Shift, improved: set[tuple[str | None, str | None]]) -> bool:

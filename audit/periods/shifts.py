@@ -15,7 +15,7 @@ from ..stats.contrasts import cohens_h
 from ..words import listed
 from .measures import HEADLINES, MEASURES
 from .series import Contrast, Series, Windows, series_of
-from .splits import between_neighbours, find_splits, has_recovered
+from .splits import after_a_spell, between_neighbours, find_splits, has_recovered
 from .study import Study
 
 Runs = Callable[[Study, str], list[list[int]]]
@@ -89,9 +89,14 @@ def _shifts(series: Series, alphas: Floats) -> Iterator[Shift]:
         None if skewed.any() else _verdict(series, *values)
         for values in zip(contrast.before, contrast.after, strict=True)
     ]
-    standing = np.array([verdict == "worse" for verdict in verdicts], bool)
-    falls = series.contrast(found.take(standing)).change
-    standing[standing] = ~has_recovered(series, changes.take(standing), falls)
+    worse, better = (np.array([v == kind for v in verdicts], bool) for kind in ("worse", "better"))
+    # The end of a good spell is no regression if it only goes back to the level before.
+    returns = worse & after_a_spell(changes, better)
+    start, split = (np.where(returns, np.roll(ends, 1), ends) for ends in changes[1:3])
+    falls = Windows(changes.figure, start, split, changes.split + ~returns, changes.end)
+    standing, depths = worse.copy(), series.contrast(found.take(worse)).change
+    standing[worse] = ~has_recovered(series, falls.take(worse), depths)
+    verdicts = [None if gone else v for v, gone in zip(verdicts, returns & ~standing, strict=True)]
     standing &= _reaches_the_present(series)
     sizes = _sizes(series, contrast, level(changes))
     for entry, shift in enumerate(_rows(series, changes, contrast)):

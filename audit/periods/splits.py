@@ -49,7 +49,9 @@ def _clearest(
         at = Windows.adjoining(figure[entry], start[entry], split, last)
         grid[entry, split] = series.contrast(at).strength(level(at), rough=True).round(6)
         better = grid.max(axis=1) > strength
-        strength[better], splits[better] = grid.max(axis=1)[better], grid.argmax(axis=1)[better]
+        # Of splits that are alike, as beside a period without the group, the latest is true.
+        latest = last - 1 - grid[:, ::-1].argmax(axis=1)
+        strength[better], splits[better] = grid.max(axis=1)[better], latest[better]
         ends[better] = last
     return Windows.adjoining(figure, start, splits, ends), strength
 
@@ -66,12 +68,22 @@ def between_neighbours(series: Series, level: Level, found: Windows) -> Windows:
     return Windows(*np.where(holds, whole, found))
 
 
+def after_a_spell(changes: Windows, better: Bools) -> Bools:
+    """Whether each change ends a better spell that was shorter than the level before it."""
+    spell = better & (changes.end - changes.split < changes.split - changes.start)
+    ends_it = (np.roll(changes.figure, 1) == changes.figure) & np.roll(spell, 1)
+    return np.asarray(ends_it & (np.roll(changes.end, 1) == changes.split))
+
+
 def has_recovered(series: Series, falls: Windows, size: Floats) -> Bools:
-    """Whether later periods are back: those up to the last, or up to the figure's next fall."""
+    """Whether periods from `since` on, or from later, are back at the level before the split.
+
+    They run up to the last period, or up to the figure's next fall.
+    """
     periods = np.arange(len(series.periods) + 1)
     ends = np.zeros((len(series.row), len(periods)), bool)
     ends[falls.figure, falls.split] = ends[:, -1] = True
-    later = (periods[:, None] > falls.split[:, None, None]) & (periods[:, None] < periods)
+    later = (periods[:, None] >= falls.since[:, None, None]) & (periods[:, None] < periods)
     fall, since, end = np.nonzero(later & ends[falls.figure, None])
     contrast = series.contrast(falls.take(fall)._replace(since=since, end=end))
     back = is_back(size[fall], contrast.interval, series.study.alpha)

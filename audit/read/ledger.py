@@ -163,7 +163,7 @@ def _check_weights(people: int, settings: Settings) -> None:
 
 
 def _absent(entries: Entries, codings: Mapping[Role, Coding], among: Bools) -> list[Absent]:
-    roles = [role for role in codings if role.option in ("group", "date_column")]
+    roles = [role for role in codings if role.is_group or role.option == "date_column"]
     codes = {r.key: np.minimum(entries[r.key][among], len(codings[r].labels)) for r in roles}
     if not codes:
         return []
@@ -174,8 +174,8 @@ def _absent(entries: Entries, codings: Mapping[Role, Coding], among: Bools) -> l
     for *mix, size in mixes.to_numpy(int).tolist():
         named = {role: labels[role][code] for role, code in zip(roles, mix, strict=True)}
         groups = {role.column: label for role, label in named.items() if role.option == "group"}
-        period = next((named[role] for role in roles if role.option == "date_column"), None)
-        absent.append(Absent(groups, period, size))
+        others = {role.option: label for role, label in named.items()}
+        absent.append(Absent(groups, others.get("date_column"), others.get("within"), size))
     return absent
 
 

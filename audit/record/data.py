@@ -14,6 +14,7 @@ class Missing(Part):
     attribute: str
     group: str
     people: int
+    stratum: str | None = None  # None: in all of them together
 
 
 class Merge(Part):

@@ -8,7 +8,7 @@ from .base import Many, Part
 
 # True negatives, false positives, false negatives, true positives; then the people whose outcome
 # is not known, not flagged and flagged.
-Cells = Annotated[Many[float], Field(min_length=6, max_length=6)]
+Cells = Annotated[list[float], Field(min_length=6, max_length=6, fail_fast=True)]
 
 
 class OfGroup(Part):

@@ -36,6 +36,7 @@ class Finding(Part):
     section: str
     groups: Many[str] = []  # those whose figures the message gives
     below: Many[str] = []  # the sizeable groups that it finds below four-fifths
+    not_judged: Many[str] = []  # of a check: the groups that a pass does not rest on
     check: bool = False  # --gate decides on it
     disparity: bool = False  # it claims that groups differ
     size: float | None = None  # of a gap: the least Cohen's h that the data vouches for

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from ..errors import AuditError, suggestion
 from ..metrics import FLAGGED, METRICS
 from ..words import UNKNOWN, listed
+from .data import Missing
 from .figures import (
     Change,
     Counts,
@@ -116,13 +117,15 @@ class Lookup:
     def row_counts(self) -> dict[tuple[str, str], Counts]:
         return keyed(self.record.row_counts, "attribute", "group")
 
-    def missing(self, attribute: str, *kinds: str) -> Counter[str]:
-        """People left out of each group, from these lists of the ledger."""
-        people: Counter[str] = Counter()
-        for kind in kinds:
-            rows = getattr(self.record.data, kind)
-            people.update({row.group: row.people for row in rows if row.attribute == attribute})
-        return people
+    def missing(self, attribute: str, what: str, stratum: str | None = None) -> Counter[str]:
+        """The people left out of each group for want of a "score", or of a "decision"."""
+        return Counter({row.group: row.people for row in self._missing[what][attribute, stratum]})
+
+    @cached_property
+    def _missing(self) -> dict[str, dict[tuple[str, str | None], list[Missing]]]:
+        data = self.record.data
+        lists = {"score": data.missing_scores, "decision": data.missing_decisions}
+        return {what: gathered(rows, "attribute", "stratum") for what, rows in lists.items()}
 
     @cached_property
     def measured(self) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import pandas as pd
 
-from ..record import Record
+from ..record import Lookup, Record
 from ..record.base import Part
 
 _LISTS = (
@@ -56,6 +56,9 @@ def tables(record: Record) -> dict[str, pd.DataFrame]:
         found[name] = pd.DataFrame(
             [step.model_dump(include=figures) for step in path.steps] if path else []
         )
+    in_use = Lookup(record).in_use
+    for frame in (frame for frame in found.values() if "strategy" in frame):
+        frame["hypothetical"] = frame["strategy"].notna() & (frame["strategy"] != in_use)
     return {name: frame.map(_flat) for name, frame in found.items() if len(frame)}
 
 

@@ -178,14 +178,14 @@ class View(Lookup):
     @cached_property
     def unscored(self) -> dict[tuple[str | None, str | None], int]:
         """People left out for want of a score, by group and overall."""
-        rows = self.record.data.missing_scores
+        rows = [row for row in self.record.data.missing_scores if row.stratum is None]
         overall = sum(row.people for row in rows if row.attribute == self.columns[0])
         by_group = {(row.attribute, row.group): row.people for row in rows}
         return {(None, None): overall, **by_group} if rows else {}  # type: ignore[dict-item]
 
     @cached_property
     def wholly_unscored(self) -> list[str]:
-        rows = self.record.data.missing_scores
+        rows = [row for row in self.record.data.missing_scores if row.stratum is None]
         absent = (row for row in rows if (row.attribute, row.group) not in self.group)
         return [f"{quoted(row.group)} ({counted(row.people)})" for row in absent]
 

@@ -25,7 +25,8 @@ def findings(look: Lookup) -> Iterator[Finding]:
                 strategy=strategy,
                 attribute=attribute,
                 metric="positive_rate",
-                headline=f"A gap by {attribute} is significant, though not below four-fifths",
+                headline=f"A gap by {attribute} to the reference is significant, though within "
+                "four-fifths",
                 message=f"Under {look.under(strategy)}, this is more than chance: "
                 f"{_ratios(smaller)}. Such a gap can count if it also matters in practice.",
                 section="checks",

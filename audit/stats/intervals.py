@@ -65,6 +65,10 @@ class Estimates:
     def values(self) -> Floats:
         return np.asarray(self.shares.mean(axis=0))
 
+    def without(self, groups: Any) -> "Estimates":
+        """Undefined in these groups."""
+        return Estimates(np.where(groups, np.nan, self.shares), self.sizes)
+
     def complement(self) -> "Estimates":
         return Estimates(1 - self.shares, self.sizes)
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 
+from ..measure.groups import cells_of
 from ..record import Finding, Lookup
 from ..record.finding import Severity
 from ..record.lookup import gathered
-from ..words import counted, folded, listed, number, percent, points, quoted
-from .obstacles import known_by_side, outcomes_are_selective
+from ..words import UNKNOWN, counted, folded, listed, number, percent, points, quoted
+from .degenerate import FAR_FEWER, SIDES, cutoff_meant, known_shares, unseen_sides
 
 # Scores are too poorly calibrated when, beyond noise, they miss by more than this on average,
 _MISCALIBRATION = 0.05
 _RELATIVE_MISCALIBRATION = 0.25  # or by this part of the rarer outcome's share
 _MANY_MISSING = 0.05  # of the people audited
-_MANY_UNKNOWN = 0.2
+_MANY_UNKNOWN = 0.2  # outcomes
+_MANY_OF_UNKNOWN_GROUP = 1 / 3
 
 
 def data_notes(look: Lookup) -> Iterator[Finding]:
@@ -20,7 +22,7 @@ def data_notes(look: Lookup) -> Iterator[Finding]:
     for note in data.notes:
         yield Finding(**note.model_dump(), status="note", headline="", section="data")
     for what, code in (("score", "many_unscored"), ("decision", "many_undecided")):
-        missing = look.missing(look.columns[0], f"missing_{what}s").total()
+        missing = look.missing(look.columns[0], what).total()
         if missing > _MANY_MISSING * data.people:
             yield Finding(
                 code=code,
@@ -29,6 +31,22 @@ def data_notes(look: Lookup) -> Iterator[Finding]:
                 message=f"{counted(missing)} without a {what} are left out, beside the "
                 f"{data.people:,} audited. The results may not hold for them.",
                 section="data",
+                severity="limit",
+            )
+
+
+def unknown_groups(look: Lookup) -> Iterator[Finding]:
+    for column in look.columns:
+        row, people = look.group.get((column, UNKNOWN)), look.record.data.people
+        if row and row.people > _MANY_OF_UNKNOWN_GROUP * people:
+            yield Finding(
+                code="many_of_unknown_group",
+                status="note",
+                attribute=column,
+                headline=f"For {percent(row.people / people)} of people, {column} is not known",
+                message=f"Gaps and checks by {column} rest on the other {people - row.people:,}.",
+                section="data",
+                groups=[UNKNOWN],
                 severity="limit",
             )
 
@@ -97,8 +115,9 @@ def unknown_outcomes(look: Lookup) -> Iterator[Finding]:
 
 def selective_outcomes(look: Lookup) -> Iterator[Finding]:
     """As when a lender learns only how the approved repay."""
-    if look.in_use and look.record.scale.has_outcomes and outcomes_are_selective(look, look.lead):
-        known = known_by_side(look, look.lead)
+    counts = cells_of([look.counts[look.lead, None, None]])[0]
+    if look.in_use and unseen_sides(counts, FAR_FEWER).any():
+        known = dict(zip(SIDES, known_shares(counts), strict=True))
         yield Finding(
             code="selective_outcomes",
             status="note",
@@ -167,8 +186,9 @@ def strategies_not_run(look: Lookup) -> Iterator[Finding]:
 
 def trivial_rules(look: Lookup) -> Iterator[Finding]:
     for name, strategy in look.strategies.items():
-        if whom := look.flags_all_or_none(name):
-            message = "Such a rule tells no one apart, so an even result means little."
+        nearly = "nearly everyone" if look.value(name, "positive_rate") > 0.5 else "hardly anyone"
+        if whom := look.flags_all_or_none(name) or (cutoff_meant(look, name) and nearly):
+            message = "Such a rule tells next to no one apart, so an even result means little."
             if look.rules[name] and not strategy.searched:
                 message = f"The rule is {look.rule_in_brief(name)}, {_scores(look, name)} {message}"
             if strategy.searched and look.settings["tolerance"]:
@@ -197,10 +217,8 @@ def _scores(look: Lookup, strategy: str) -> str:
         return "and all the scores lie on one side of it."
     lowest, highest = bars.edges[0], bars.edges[-1]
     message = f"and scores run from about {number(lowest)} to {number(highest)}."
-    cutoff = look.rules[strategy][0].threshold
-    meant = [value for value in (cutoff * 100, cutoff / 100) if lowest < value < highest]
-    if meant and strategy == "current":
-        message += f" Was a cut-off of {number(meant[0], 6)} meant?"
+    if meant := cutoff_meant(look, strategy):
+        message += f" Was a cut-off of {number(meant, 6)} meant?"
     return message
 
 

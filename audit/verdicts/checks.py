@@ -12,16 +12,15 @@ from ..record import Finding, Lookup
 from ..record.finding import Status
 from ..stats.contrasts import lead
 from ..stats.intervals import ratio_interval
-from ..words import counted, listed, percent, points, quoted, ratio
+from ..words import UNKNOWN, counted, listed, lower_first, percent, points, quoted, ratio
 from .gap import Gap, Pair
 from .gaps import GapFinder
 from .limits import MOST_SCALED, Evidence, Limit
-from .obstacles import fixed_by_construction, obstacles
-from .phrases import both_tests, interval, ratio_bounds
-from .table import GroupTable
+from .obstacles import fixed_by_construction, obstacles, twice_as_often
+from .phrases import both_tests, interval, ratio_bounds, stratum_named
+from .table import THIN_STRATA, GroupTable
 
 _NO_RULE = "No rule in use was given, so there is no verdict on the system."
-_NOT_JUDGED = "A group under 2% of people can fail a check, but is not judged for a pass."
 _HYPOTHETICAL = " This is of a hypothetical rule, and is no verdict on the system."
 
 
@@ -31,6 +30,7 @@ class Verdict(NamedTuple):
     groups: Sequence[str] = ()  # those whose figures the message gives
     gaps: Sequence[Gap] = ()  # behind a failure, the worst first
     stratum: str | None = None
+    not_judged: Sequence[str] = ()
 
 
 def run_checks(look: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding, Sequence[Gap]]]:
@@ -73,12 +73,18 @@ def _finding(table: GroupTable, limit: Limit, verdict: Verdict) -> Finding:
         message=verdict.message + _HYPOTHETICAL * hypothetical,
         section="checks",
         groups=list(dict.fromkeys(verdict.groups)),
+        not_judged=list(verdict.not_judged),
         check=verdict.status != "note",
     )
 
 
 def _overall(evidence: Evidence) -> Verdict:
     table = evidence.table
+    if table.unseen(evidence.limit.plain_metric).any() and len(evidence.defined) < 2:
+        message = (
+            "In all groups but one at most, hardly any outcome is known on a side of the rule."
+        )
+        return Verdict("not_assessable", message)
     if len(evidence.defined) < 2:
         return Verdict("not_assessable", "Fewer than two known groups have a value to compare.")
     if breaches := evidence.breaches():
@@ -86,10 +92,14 @@ def _overall(evidence: Evidence) -> Verdict:
     verdict = _without_breach(evidence)
     left = np.setdiff1d(np.arange(len(table.labels)), evidence.judged)
     names = [table.labels[group] for group in left[np.argsort(-table.people[left], kind="stable")]]
-    message = f" Too small to judge: {listed(map(quoted, names))}. {_NOT_JUDGED}" * bool(names)
+    names += sorted({g for gone in table.missing.values() for g in gone} - {*table.labels, UNKNOWN})
+    message = f" Too small to judge: {listed(map(quoted, names))}." * bool(names)
     written, named = _as_written(evidence)
-    groups = [*verdict.groups, *named, *names[:6]]
-    return verdict._replace(message=verdict.message + written + message, groups=groups)
+    return verdict._replace(
+        message=verdict.message + written + message,
+        groups=[*verdict.groups, *named, *names[:6]],
+        not_judged=names,
+    )
 
 
 def _failed(evidence: Evidence, breaches: list[Pair]) -> Verdict:
@@ -110,7 +120,7 @@ def _without_breach(evidence: Evidence) -> Verdict:
     table = evidence.table
     if names := [table.labels[group] for group in evidence.without_value]:
         message = (
-            f"{listed(map(quoted, names))} cannot be judged, as the figure is undefined there."
+            f"{listed(map(quoted, names))} cannot be judged, for want of a value or of outcomes."
         )
         return Verdict("inconclusive", message, names)
     if pair := evidence.unproven():
@@ -118,13 +128,15 @@ def _without_breach(evidence: Evidence) -> Verdict:
         large = ~rates.is_small(table.counts, table.look.settings["min_group_size"])
         status: Status = "inconclusive" if (large | table.sizeable).sum() > 1 else "not_assessable"
         names = [table.labels[group] for group in pair]
+        if status != "not_assessable" and not table.sizeable[list(pair)].all():
+            message += " A pass needs two groups and nine people in ten, so a small group counts."
         if status == "not_assessable":
             tiny = min(pair, key=lambda group: table.people[group])
             message += f" Too small to judge: {quoted(table.labels[tiny])}."
         return Verdict(status, f"{message} {_to_settle(evidence)}", names, (), table.stratum)
     pair = evidence.extremes(evidence.judged)
     names = [table.labels[group] for group in pair]
-    if table.stratum is None and (reason := next(obstacles(evidence), None)):
+    if reason := next(obstacles(evidence), None):
         message = f"The intervals lie within the limit, but {reason.message}"
         return Verdict(
             "inconclusive", f"{message} {_pair(evidence, *pair)}", [*reason.groups, *names]
@@ -173,7 +185,7 @@ def _as_written(evidence: Evidence) -> tuple[str, list[str]]:
 
 def _to_settle(evidence: Evidence) -> str:
     largest = evidence.scaled(MOST_SCALED)
-    would_pass = evidence.table.stratum is None and not largest.unproven()
+    would_pass = not largest.unproven()
     if would_pass and (reason := next(obstacles(largest), None)):
         return f"More people would not make it pass, as {reason.message}"
     scale = evidence.scale_to_settle()
@@ -189,18 +201,21 @@ def _to_settle(evidence: Evidence) -> str:
 
 def _within_strata(overall: GroupTable, strata: list[GroupTable], limit: Limit) -> Verdict:
     """Any stratum can fail. One holds up a pass where two groups in it each hold 2% of people."""
-    column, line = overall.look.settings["within"], rates.SIZEABLE * overall.people.sum() - 1e-9
-    failed, judged = [], []
+    look, column = overall.look, overall.look.settings["within"]
+    failed, judged, uneven = [], [], []
     for table in strata:
-        evidence = Evidence(table, limit, table.people >= line)
+        evidence = Evidence(table, limit, table.judged_in_its_stratum)
         if breaches := evidence.breaches():
             failed.append((breaches[0].size, _failed(evidence, breaches)))
-        elif len(evidence.judged) > 1:
+        elif reason := next(twice_as_often(table), None):
+            uneven.append(Verdict("inconclusive", *reason, stratum=table.stratum))
+        elif len(evidence.judged) > 1 and not rates.is_trivial(table.counts.sum(axis=0)):
             judged.append(evidence)
+    strata = [table for table in strata if table.stratum != THIN_STRATA]
 
     def first_of(verdicts: list[Verdict], status: str) -> Verdict:
         first, *rest = verdicts
-        message = f"In {column} {quoted(first.stratum or '')}, {first.message}"
+        message = f"In {stratum_named(look, first.stratum or '')}, {lower_first(first.message)}"
         if rest:
             message += (
                 f" It also {status} in {listed((quoted(v.stratum or '') for v in rest), 12)}."
@@ -210,11 +225,11 @@ def _within_strata(overall: GroupTable, strata: list[GroupTable], limit: Limit) 
     if failed:
         return first_of([verdict for _, verdict in sorted(failed, key=lambda f: -f[0])], "fails")
     verdicts = (_without_breach(each)._replace(stratum=each.table.stratum) for each in judged)
-    if undecided := [verdict for verdict in verdicts if verdict.status != "pass"]:
+    if undecided := [verdict for verdict in (*uneven, *verdicts) if verdict.status != "pass"]:
         return first_of(undecided, "is undecided")._replace(status="inconclusive")
     message = f"No {column} fails, of the {len(strata):,} that hold two groups or more."
     if not judged:
         return Verdict("note", f"{message} None is large enough to show that it passes.")
     names = listed((quoted(each.table.stratum or "") for each in judged), 12)
-    rest = " The others are too small to judge." * (len(judged) < len(strata))
+    rest = " The others are too small, or too uniform, to judge." * (len(judged) < len(strata))
     return Verdict("pass", f"{message} The intervals lie within the limit in {names}.{rest}")

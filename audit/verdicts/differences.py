@@ -5,11 +5,11 @@ from functools import partial
 
 from ..metrics import METRICS, SCORE_METRICS, distinct_metric, in_prose
 from ..record import Finding, Lookup
-from ..record.lookup import gathered
+from ..record.lookup import gathered, keyed
 from ..words import UNKNOWN, counted, listed, lower_first, percent, points
 from .gap import Gap
-from .gaps import MISSING
 from .phrases import against_chance, detectable, interval, under_lead, value_for
+from .table import MISSING, GroupTable
 from .wording import about, also_worse_off, in_figures, verbs, worst_first
 
 _CLOSE_ACCURACY = 0.05
@@ -26,23 +26,24 @@ _CODES = {
 
 
 def between_groups(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
-    """One finding for each attribute and kind of gap, about the worst of them."""
+    """One finding for each attribute, kind of gap, and group that is worst off in some metric."""
     overall = [gap for gap in gaps if gap.stratum is None and gap.group != UNKNOWN]
     by_attribute = gathered(worst_first(look, overall), "attribute")
     for attribute in look.attributes:
-        kinds: dict[tuple[str, str], list[Gap]] = {}
+        worst = keyed(reversed(by_attribute[attribute]), "metric")
+        kinds: dict[tuple[str, str, str], list[Gap]] = {}
         for gap in by_attribute[attribute]:
             kind = _CODES.get(distinct_metric(gap.metric), ("metric_gap", "results"))
-            kinds.setdefault(kind, []).append(gap)
+            kinds.setdefault((*kind, worst[gap.metric].group), []).append(gap)
         for metric in _SPREADS:
-            if metric in look.measured and _CODES[metric] not in kinds:
+            if metric in look.measured and metric not in worst:
                 yield _no_clear_spread(look, attribute, metric)
-        yield from (_claimed(look, alike, *kind) for kind, alike in kinds.items())
+        yield from (_claimed(look, alike, *kind[:2]) for kind, alike in kinds.items())
 
 
 def _claimed(look: Lookup, gaps: list[Gap], code: str, section: str) -> Finding:
     gap = gaps[0]
-    message, (also, names) = in_figures(look, gap), also_worse_off(gaps)
+    message, (also, names) = in_figures(look, gap), also_worse_off(gap, gaps)
     fields: dict[str, object] = {"groups": [gap.group, gap.against, *names]}
     if gap.metric in _SPREADS and len(look.known_groups(gap.attribute)) > 2:
         spread = look.spread[look.lead, gap.attribute, gap.metric]
@@ -52,7 +53,7 @@ def _claimed(look: Lookup, gaps: list[Gap], code: str, section: str) -> Finding:
     elif gap.metric == "positive_rate":
         message += " Who is worse off depends on whether a flag is good or bad for a person."
     if gap.metric in MISSING:
-        message += " Those people are left out, so every other figure could be misleading."
+        message += " Those people are left out, so the other figures may not hold for the group."
     if code == "error_rate_gap" and (close := _close_accuracies(look, gap)):
         code, message = "even_accuracy_uneven_errors", message + close
     further = [in_prose(m) for m in dict.fromkeys(g.metric for g in gaps[1:]) if m in METRICS]
@@ -86,6 +87,14 @@ def _no_clear_spread(look: Lookup, attribute: str, metric: str) -> Finding:
             status="not_assessable",
             headline=f"{subject} cannot be compared by {attribute}",
             message=f"The spread is undefined: {spread.reason}.",
+            severity="limit" if main else None,
+        )
+    if GroupTable.overall(look, look.lead, attribute).unseen(metric).any():
+        return finding(
+            status="not_assessable",
+            headline=f"{subject} cannot be compared by {attribute}",
+            message="In some groups or in all, hardly any outcome is known on one side of the "
+            "rule. So their accuracy and error rates say nothing of how often it errs.",
             severity="limit" if main else None,
         )
     opening = f"{under_lead(look)}, {subject.lower()}"
@@ -131,11 +140,15 @@ def no_clear_gap(look: Lookup, findings: Sequence[Finding]) -> Iterator[Finding]
         return
     weakest = max(spreads, key=lambda spread: spread.detectable or 0)
     where = f"by {listed((spread.attribute for spread in spreads), last='or')}"
-    what = ["the share flagged", *["accuracy", "errors"] * look.record.scale.has_outcomes]
-    if look.record.scale.has_outcomes and look.record.scale.has_scores:
-        what.append("the quality of their scores")
+    tables = (GroupTable.overall(look, look.lead, column) for column in look.columns)
+    errors = look.record.scale.has_outcomes and not any(t.unseen("auc").any() for t in tables)
+    what = ["the share flagged", *["accuracy", "errors"] * errors]
+    what += ["AUC", "average calibration"] * (errors and look.record.scale.has_scores)
+    if claims and not errors and primary != "positive_rate":
+        return
     if claims:
-        what, where = [f"the {in_prose(primary)}"], f"in {in_prose(primary)} {where}"
+        subject = "average " * (primary == "calibration") + in_prose(primary)
+        what, where = [subject], f"in {subject} {where}"
     thin = (weakest.detectable or 0) > _THIN
     doubt = f"For the {in_prose(metric)} by {weakest.attribute}, {lower_first(detectable(weakest))}"
     yield Finding(

@@ -30,6 +30,7 @@ _OTHERS = (
     caveats.selective_outcomes,
     caveats.data_notes,
     caveats.unknown_outcomes,
+    caveats.unknown_groups,
     caveats.unseen_groups,
     caveats.small_groups,
     tradeoffs.single_against_varying,

@@ -12,16 +12,15 @@ from ..metrics import FN, FP, METRICS, TN, TP, distinct_metric
 from ..people import Codes, Floats
 from ..record import Lookup
 from ..stats.allowance import Allowance
-from ..stats.contrasts import lead
+from ..stats.contrasts import vouched_size
 from ..stats.intervals import Estimates, auc_size
 from ..words import UNKNOWN
 from .gap import Gap, Pair, clear_pairs
 from .intersections import adds_to_its_parts, parts_with_its_gap
 from .table import GroupTable
 
-MISSING = {"missing_score": "missing_scores", "missing_decision": "missing_decisions"}
 EVERYONE_ELSE = "(everyone else)"
-_HURTS = {"benefit": "false_negative_rate", "harm": "false_positive_rate"}
+HURTS = {"benefit": "false_negative_rate", "harm": "false_positive_rate"}
 _FAVOURS = {"benefit": "false_positive_rate", "harm": "false_negative_rate"}
 
 
@@ -39,7 +38,8 @@ def clear_gaps(look: Lookup) -> list[Gap]:
         found += [*finder.in_rates(), *finder.in_scores(), *finder.in_who_is_missing()]
         found += finder.in_unknown_group()
         for table in GroupTable.by_stratum(look, look.lead, attribute):
-            found += GapFinder(table, coarser).in_rates()
+            finder = GapFinder(table, coarser)
+            found += [*finder.in_rates(), *finder.in_who_is_missing()]
     return found
 
 
@@ -111,29 +111,28 @@ class GapFinder:
         """
         worse, better = sorted(pair[:2], key=lambda group: -self._adverse(metric).values[group])
         harms = bool(self._meaning if metric == "positive_rate" else METRICS[metric].better)
-        direct = _is_headline(metric)
-        if METRICS[metric].better and self._is_favoured(worse, better):
+        if METRICS[metric].better and self._is_favoured(worse, better, pair.size):
             if distinct_metric(metric) == _FAVOURS[self._meaning]:
-                worse, better, direct = better, worse, False
+                worse, better = better, worse
             else:
-                harms = distinct_metric(metric) == _HURTS[self._meaning]
+                harms = distinct_metric(metric) == HURTS[self._meaning]
         gap = self._gap(metric, self.table.estimates(metric), Pair(worse, better, pair.size))
-        return replace(gap, harms=harms, direct=gap.direct and direct and harms)
+        return replace(gap, harms=harms, direct=gap.direct and harms and _is_headline(metric))
 
-    def _is_favoured(self, group: int, against: int) -> bool:
-        """It gets the favourable decision more often, and no more of the error that hurts."""
+    def _is_favoured(self, group: int, against: int, size: float) -> bool:
+        """It gets the favourable decision more often, and little more of the error that hurts."""
         if not self._meaning:
             return False
 
-        def is_higher(estimates: Estimates) -> bool:
+        def excess(estimates: Estimates) -> float:
             margins = estimates[[group, against]].margins(self.look.alpha)
-            return bool(lead(margins.take(0), margins.take(1), -1) > 0)
+            return float(vouched_size(margins.take(0), margins.take(1)))
 
-        return is_higher(self.table.favourable) and not is_higher(self._hurting_error)
+        return excess(self.table.favourable) > 0 and not excess(self._hurting_error) > size / 10
 
     @cached_property
     def _hurting_error(self) -> Estimates:
-        return self.table.estimates(_HURTS[self._meaning])
+        return self.table.estimates(HURTS[self._meaning])
 
     def _gap(self, metric: str, estimates: Estimates, pair: Pair) -> Gap:
         table = self.table
@@ -174,11 +173,27 @@ class GapFinder:
             auc_size(row.auc, row.auc_low, least, 1 - look.alpha) if row.auc is not None else np.nan
             for row, least in zip(rows, rarer, strict=True)
         ]
-        ranking = Estimates.plain([row.auc for row in rows], sizes)
+        ranking = Estimates.plain([row.auc for row in rows], sizes).without(table.unseen("auc"))
         for pair in self._pairs(ranking.complement(), self._alpha("auc")):
             yield self._beside_its_parts(self._gap("auc", ranking, pair), ranking.complement())
-        implied = [row.expected if look.record.scale.probabilities else row.usual for row in rows]
-        yield from self._in_calibration(np.array(implied, float))
+        usual = np.array([row.usual for row in rows], float)
+        stated = np.array([row.expected for row in rows], float)
+        yield from list(self._in_calibration(usual)) or self._where_scores_differ(stated)
+
+    def _where_scores_differ(self, stated: Floats) -> Iterator[Gap]:
+        """Groups that share few scores cannot be compared at like ones. But read as chances, the
+        scores can be right for one and wrong for the other.
+        """
+        for gap in self._in_calibration(stated):
+            pair = [self._places[gap.group], self._places[gap.against]]
+            misses = np.sort(abs(gap.pair.values - stated[pair]))
+            apart = abs(np.subtract(*stated[pair])) > 2 * self._score_deviation(pair)
+            if apart and misses[0] < misses[1] / 4:
+                yield gap
+
+    def _score_deviation(self, groups: list[int]) -> float:
+        rows = (self.look.quality[self.table.attribute, self.table.labels[g]] for g in groups)
+        return min(row.score_sd or 0 for row in rows)
 
     def _in_calibration(self, expected: Floats) -> Iterator[Gap]:
         """Scores that are too low hurt where a flag is a benefit; too high, where it is a harm."""
@@ -203,10 +218,8 @@ class GapFinder:
 
     def in_who_is_missing(self) -> Iterator[Gap]:
         look, table = self.look, self.table
-        kinds = {name: look.missing(table.attribute, field) for name, field in MISSING.items()}
+        kinds, inside = table.missing, table.stratum is not None
         for metric, missing in kinds.items():
-            if not missing:
-                continue
             # A group can be missing altogether, and is then in no other table.
             labels = [*table.labels, *(g for g in missing if g not in {UNKNOWN, *self._places})]
             audited = dict(zip(table.labels, table.people, strict=True))
@@ -215,11 +228,13 @@ class GapFinder:
             )
             shares = Estimates.plain([missing.get(g, 0) for g in labels] / everyone, everyone)
             sizeable = everyone >= rates.SIZEABLE * everyone.sum()
-            alpha = self._alpha("missing") / sum(map(bool, kinds.values()))
-            for worse, better, size in clear_pairs(shares, alpha, sizeable, everyone):
+            alpha = self._alpha("missing") / len(kinds) / (2 if look.settings["within"] else 1)
+            pairs = table.pairs if inside else None
+            for worse, better, size in clear_pairs(shares, alpha, sizeable, everyone, pairs=pairs):
                 pair = shares[[worse, better]]
                 gap = Gap(metric, table.attribute, labels[worse], labels[better], pair, size)
-                gap = replace(gap, direct=bool(sizeable[better] or not sizeable.any()))
+                direct = bool(sizeable[better] or not sizeable.any())
+                gap = replace(gap, direct=direct, stratum=table.stratum)
                 if labels[worse] in self._places:
                     yield self._beside_its_parts(gap, shares[: len(table.labels)])
                 else:

@@ -145,8 +145,10 @@ class Evidence:
 
     def extremes(self, among: Codes) -> tuple[int, int]:
         """The lowest and the highest of these groups."""
-        order = among[np.argsort(self.estimates.values[among], kind="stable")]
-        return int(order[0]), int(order[-1])
+        values, people = self.estimates.values[among], self.table.people[among]
+        high = among[np.lexsort((people, values))[-1]]  # of several alike, the largest
+        rising = among[np.lexsort((-people, values))]
+        return int(rising[rising != high][0]), int(high)
 
     def scaled(self, scale: float) -> "Evidence":
         required = np.isin(np.arange(len(self.table.labels)), self.judged)

@@ -1,27 +1,32 @@
 """Why a check cannot be judged at all, or may not pass although its intervals would let it."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import rates
 from ..measure.groups import cells_of
-from ..metrics import EVERYONE, FLAGGED, KNOWN, METRICS
+from ..metrics import KNOWN, METRICS, in_prose
 from ..people import Floats
-from ..record import Lookup
 from ..stats.contrasts import lead
 from ..stats.intervals import Estimates
 from ..tally import PEOPLE
 from ..tolerances import IMPACT_RATIO
 from ..words import UNKNOWN, counted, listed, percent, quoted, ratio
-from .gaps import MISSING
+from .degenerate import (
+    FAR_FEWER,
+    HARDLY_ANY,
+    SIDES,
+    sides_needed,
+    tells_hardly_anyone_apart,
+    unseen_sides,
+)
 from .limits import Evidence, Limit
-from .table import GroupTable
+from .table import MISSING, GroupTable
 
-_SIDES = {"flagged": FLAGGED, "not flagged": tuple(c for c in EVERYONE if c not in FLAGGED)}
-_ENOUGH_ON_A_SIDE = 30
-_HARDLY_ANY = 0.1  # of the other side's share of known outcomes
 # What "plausibly" means. People who are missing from all groups alike, up to a third of them, fare
 # as the others do. Any further ones can have five times their group's odds, or a fifth of them.
 _HARMLESSLY_MISSING = 1 / 3
@@ -34,36 +39,16 @@ class Reason(NamedTuple):
     groups: tuple[str, ...] = ()  # those whose figures the message gives
 
 
-def known_by_side(look: Lookup, strategy: str) -> dict[str, float]:
-    """The share with a known outcome among the flagged and among the others."""
-    cells = np.array(look.counts[strategy, None, None].people)
-    known = np.isin(EVERYONE, KNOWN) * cells
-    sides = {name: list(side) for name, side in _SIDES.items()}
-    return {
-        name: known[side].sum() / cells[side].sum()
-        for name, side in sides.items()
-        if cells[side].sum() >= _ENOUGH_ON_A_SIDE or (cells[side].any() and not known[side].any())
-    }
-
-
-def outcomes_are_selective(look: Lookup, strategy: str, factor: float = 0.5) -> str | None:
-    """The side of the rule on which far fewer outcomes are known."""
-    known = known_by_side(look, strategy)
-    short = [side for side, share in known.items() if share < factor * max(known.values())]
-    return next(iter(short), None)
-
-
 def _unseen_side(table: GroupTable, limit: Limit, factor: float) -> str | None:
     """A side with few outcomes, under this rule or the one in use, that the metric needs."""
-    look, metric = table.look, METRICS[limit.plain_metric]
-    if not metric.needs_outcomes:
-        return None
-    side = outcomes_are_selective(look, table.strategy, factor)
-    if side and any(set(share.denominator) & set(_SIDES[side]) for share in metric.shares):
-        return side
+    look, needed = table.look, sides_needed(limit.plain_metric)
+    rules = {table.strategy: ("", needed)}
     if look.in_use not in (None, table.strategy) and table.strategy not in look.same_as_lead:
-        side = outcomes_are_selective(look, look.lead, factor)
-        return side and f"{side} today"
+        rules[look.lead] = " today", [any(needed)] * len(SIDES)
+    for strategy, (when, matter) in rules.items():
+        short = unseen_sides(cells_of([look.counts[strategy, None, None]])[0], factor) & matter
+        if short.any():
+            return f"{list(SIDES)[short.argmax()]}{when}"
     return None
 
 
@@ -75,7 +60,7 @@ def fixed_by_construction(table: GroupTable, limit: Limit) -> str | None:
         return "The data has no outcomes."
     if whom := look.flags_all_or_none(table.strategy):
         return f"{whom.capitalize()} is flagged, so no one is told apart."
-    if side := _unseen_side(table, limit, _HARDLY_ANY):
+    if side := _unseen_side(table, limit, HARDLY_ANY):
         return (
             f"Hardly any outcome is known for people who are {side}, so this figure says nothing "
             "of how often the rule errs."
@@ -84,23 +69,26 @@ def fixed_by_construction(table: GroupTable, limit: Limit) -> str | None:
 
 
 def obstacles(evidence: Evidence) -> Iterator[Reason]:
-    if side := _unseen_side(evidence.table, evidence.limit, 0.5):
-        yield Reason(f"outcomes are known far less often for people who are {side}.")
-    for find in (_missing_people, _missing_outcomes, _unknown_group, _twice_as_often, _in_strata):
+    table = evidence.table
+    if table.stratum is None:
+        if tells_hardly_anyone_apart(table.look, table.strategy):
+            yield Reason("nearly everyone gets the same decision, so the rule tells little.")
+        if side := _unseen_side(table, evidence.limit, FAR_FEWER):
+            yield Reason(f"outcomes are known far less often for people who are {side}.")
+        yield from _unknown_group(evidence)
+        yield from _in_strata(evidence)
+    for find in (_missing_people, _missing_outcomes):
         yield from find(evidence)
+    yield from twice_as_often(table)
 
 
 def _missing_people(evidence: Evidence) -> Iterator[Reason]:
     table = evidence.table
-    missing = table.look.missing(table.attribute, *MISSING.values())
+    missing = sum(table.missing.values(), Counter[str]())
     if not missing:
         return
-    lacking = [
-        kind.removeprefix("missing_")
-        for kind, rows in MISSING.items()
-        if table.look.missing(table.attribute, rows)
-    ]
-    what, everyone = f"no {listed(lacking, last='or no')}", table.people.sum() + missing.total()
+    what = f"no {listed((MISSING[kind] for kind in table.missing), last='or no')}"
+    everyone = table.people.sum() + missing.total()
     audited = dict(zip(table.labels, table.people, strict=True))
     judged = [table.labels[group] for group in evidence.judged]
     # Had they been there, these groups would have had to be judged.
@@ -111,7 +99,7 @@ def _missing_people(evidence: Evidence) -> Iterator[Reason]:
         and people > audited.get(group, 0)
         and people + audited.get(group, 0) >= rates.SIZEABLE * everyone
     ]
-    if unjudged:
+    if unjudged and table.stratum is None:
         yield Reason(f"most people in {listed(map(quoted, unjudged))} have {what}.", (*unjudged,))
     absent = np.array([missing[group] for group in judged], float)
     sizes = table.people[evidence.judged] + absent
@@ -124,8 +112,8 @@ def _missing_outcomes(evidence: Evidence) -> Iterator[Reason]:
     metric, counts = METRICS[evidence.limit.plain_metric], evidence.table.counts[evidence.judged]
     if not metric.needs_outcomes:
         return
-    needed = {cell for share in metric.shares for cell in share.denominator}
-    cells = [cell for side in _SIDES.values() if needed & set(side) for cell in side]
+    needed = compress(SIDES.values(), sides_needed(metric.name))
+    cells = [cell for side in needed for cell in side]
     absent = rates.total(counts, [cell for cell in cells if cell not in KNOWN], PEOPLE)
     if absent.any():
         sizes = rates.total(counts, cells, PEOPLE)
@@ -146,7 +134,14 @@ def _could_overturn(
     margins = margins.widened(
         at_risk * (margins.values - lowest), at_risk * (highest - margins.values)
     )
-    if pair := evidence.doubt(margins, margins):
+    unfavourable = table.favourable.complement()[evidence.judged].values
+    at_worst = unfavourable + at_risk * (_at_odds(unfavourable, _PLAUSIBLE_ODDS) - unfavourable)
+    pair = evidence.doubt(margins, margins)
+    if not pair and "outcome" not in lack:
+        strained = Estimates.plain(at_worst, table.people[evidence.judged])
+        twice = _over_twice(table, strained, table.favourable.complement()[evidence.judged])
+        pair = twice and (int(evidence.judged[twice[0]]), int(evidence.judged[twice[1]]))
+    if pair:
         worst = max(evidence.judged.searchsorted(pair), key=lambda place: shares.values[place])
         label = table.labels[evidence.judged[worst]]
         message = f"{percent(shares.values[worst])} of people in {quoted(label)} {lack}"
@@ -165,30 +160,49 @@ def _unknown_group(evidence: Evidence) -> Iterator[Reason]:
     if row is None:
         return
     unknown = cells_of([row])
-    both = table.estimates(evidence.limit.metric, np.vstack([unknown, table.counts.sum(0)[None]]))
-    if not (np.isfinite(both.values).all() and both.spread_interval(look.alpha)[0] > 0):
-        return
-    joined = table.estimates(evidence.limit.metric, table.counts[evidence.judged] + unknown)
-    joined = joined.scaled(evidence.scale)
-    margins, with_them = evidence.margins(), joined.margins(look.alpha)
-    if evidence.doubt(margins, with_them) or evidence.doubt(with_them, margins):
-        yield Reason(
-            f"the {counted(sum(row.people))} whose {table.attribute} is not known fare unlike the "
-            f"rest ({percent(both.values[0])} against {percent(both.values[1])}), and could "
-            "overturn it if they belong mostly to one group.",
-            (UNKNOWN,),
-        )
+    pooled = np.vstack([unknown, table.counts.sum(axis=0)[None]])
+    joined = table.counts[evidence.judged] + unknown
+
+    def fare_otherwise(metric: str) -> bool:
+        both = table.estimates(metric, pooled)
+        return bool(np.isfinite(both.values).all() and both.spread_interval(look.alpha)[0] > 0)
+
+    def breach_the_limit() -> bool:
+        with_them = table.estimates(evidence.limit.metric, joined).scaled(evidence.scale)
+        own, other = evidence.margins(), with_them.margins(look.alpha)
+        return bool(evidence.doubt(own, other) or evidence.doubt(other, own))
+
+    def double_a_harm() -> bool:
+        own = table.favourable.complement()[evidence.judged]
+        other = table.estimates(IMPACT_RATIO, joined).complement()
+        return bool(_over_twice(table, other, own) or _over_twice(table, own, other))
+
+    for metric, could in ((evidence.limit.metric, breach_the_limit), (IMPACT_RATIO, double_a_harm)):
+        if fare_otherwise(metric) and could():
+            plain = "positive_rate" if metric == IMPACT_RATIO else metric
+            theirs, others = map(percent, table.estimates(plain, pooled).values)
+            yield Reason(
+                f"the {counted(sum(row.people))} whose {table.attribute} is not known fare unlike "
+                f"the rest ({in_prose(plain)}: {theirs} against {others}), and could overturn "
+                "it if they belong mostly to one group.",
+                (UNKNOWN,),
+            )
 
 
-def _twice_as_often(evidence: Evidence) -> Iterator[Reason]:
+def _over_twice(table: GroupTable, top: Estimates, bottom: Estimates) -> tuple[int, int] | None:
+    """Of unfavourable rates: the lower and the higher of a pair that is clearly that far apart."""
+    if not table.look.settings["flag_means"] or len(top.values) < 2:
+        return None
+    alpha = table.look.alpha / table.comparisons
+    pairs = _TWICE.exceeded(top.strict_margins(alpha), bottom.strict_margins(alpha), -1)
+    return next(iter(pairs), None)
+
+
+def twice_as_often(table: GroupTable) -> Iterator[Reason]:
     """Where most people are favoured, their rates can be close although a harm is very uneven."""
-    table = evidence.table
-    if not table.look.settings["flag_means"]:
-        return
     unfavourable = table.favourable.complement()
-    margins = unfavourable.strict_margins(table.look.alpha / table.pairs)
-    if pairs := _TWICE.exceeded(margins, margins, -1):
-        (low, high), labels = pairs[0], table.labels
+    if pair := _over_twice(table, unfavourable, unfavourable):
+        (low, high), labels = pair, table.labels
         own, other = unfavourable.values[[high, low]]
         times = f"{own / other:.1f} times" if other else "far more than twice"
         yield Reason(

@@ -3,10 +3,17 @@
 from ..record import Lookup
 from ..record.figures import Spread
 from ..words import level, p_phrase, percent, points, quoted, ratio
+from .table import THIN_STRATA
 
 
 def under_lead(look: Lookup) -> str:
     return f"Under {look.under(look.lead)}{'' if look.in_use else ', which is hypothetical'}"
+
+
+def stratum_named(look: Lookup, stratum: str) -> str:
+    if stratum == THIN_STRATA:
+        return f"the smaller strata of {look.settings['within']} together"
+    return f"{look.settings['within']} {quoted(stratum)}"
 
 
 def value_for(look: Lookup, spread: Spread, group: str | None) -> str:

@@ -20,7 +20,7 @@ _NAMED = ("voiding", *GAPS, "doubt", "unproven")  # page one may not be silent o
 _QUALIFIERS = ("no_gap", "context", "limit")
 _LAST = ("explained", "detail")
 _MORE = "more_gaps"
-# These answer one question, so one of them an attribute is enough for page one.
+# These answer one question, so one of them a group is enough for page one.
 _ON_ERRORS = ("accuracy_spread", "error_rate_gap", "even_accuracy_uneven_errors", "metric_gap")
 
 
@@ -62,7 +62,9 @@ def question(finding: Finding) -> tuple[object, ...]:
         return finding.code, finding.headline
     if finding.severity not in _NAMED:
         return (finding.code,)
-    return "errors" if finding.code in _ON_ERRORS else finding.code, finding.attribute
+    if finding.code in _ON_ERRORS:
+        return "errors", finding.attribute, finding.harmed, finding.severity == "primary"
+    return finding.code, finding.attribute
 
 
 def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
@@ -72,6 +74,7 @@ def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
         answers.setdefault(question(finding), finding)
     named = _to_be_named(answers.values())
     others = [f for f in answers.values() if f not in named and f.severity not in _LAST]
+    others.sort(key=lambda finding: finding.severity == "gap")  # its attribute is named already
     # An intersection that only repeats its parts is named, and takes no place of its own.
     in_full = _each_attribute_first([f for f in named if f.severity != "explained"] or named)
     qualifiers = [f for f in others if f.severity in _QUALIFIERS][:_KEPT_FOR_QUALIFIERS]

@@ -13,7 +13,7 @@ from ..words import UNKNOWN, listed, quoted, ratio, whole
 from .gap import Gap
 from .phrases import both_tests, ratio_bounds, under_lead
 from .table import GroupTable
-from .wording import about, rates_of, verbs, who, worst_first
+from .wording import about, also_worse_off, rates_of, verbs, who, worst_first
 
 
 def impact(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
@@ -75,16 +75,14 @@ def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
     named = [i for i in below if table.sizeable[i] or table.labels[i] in clear]
     others = [i for i in named if (i, against) != (group, _best_treated(table))]
     message += _also_below(table, others, clear)
-    rest = [each.group for each in gaps[1:] if table.labels.index(each.group) not in named]
-    if rest:
-        message += f" Also clearly worse off than some group: {listed(map(quoted, rest), 4)}."
+    also, rest = also_worse_off(gap, (g for g in gaps if table.labels.index(g.group) not in named))
     return about(
         look,
         gap,
         "impact_ratio",
         "selection",
-        message,
-        groups=[gap.group, gap.against, *(table.labels[i] for i in others[:50]), *rest[:4]],
+        message + also,
+        groups=[gap.group, gap.against, *(table.labels[i] for i in others[:50]), *rest],
         below=[table.labels[i] for i in below if table.sizeable[i]],
     )
 

@@ -1,7 +1,9 @@
 """All of a rule's checks together: the status on page one, and the gate."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
+from ..metrics import distinct_metric
 from ..record import Finding, Lookup
 from ..record.lookup import gathered
 from ..words import counted, listed, lower_first, quoted
@@ -19,28 +21,52 @@ def tally_of_checks(look: Lookup, findings: Sequence[Finding]) -> Iterator[Findi
     checks = [f for f in findings if f.check and f.strategy == strategy]
     if not checks:
         return
-    quoted_check = None
+    finding = partial(Finding, code="checks", status="note", strategy=strategy, section="checks")
     if not (look.in_use or gated):
-        headline = "No verdict on the system"
         message = "No rule in use was given, so only hypothetical rules could be checked."
-    else:
-        headline, message = _counted(checks)
-        # Page one's findings say why a check fails, but not why one is undecided.
-        if gate_status(checks, strategy) == 3:
-            quoted_check = next(check for check in checks if check.status != "pass")
-            message += f" {quoted_check.message}"
-        rule = look.under(strategy) + ", which is hypothetical" * (strategy != look.in_use)
-        headline = f"Under {rule}, {headline}"
-    yield Finding(
-        code="checks",
-        status="note",
-        strategy=strategy,
-        headline=headline,
+        yield finding(headline="No verdict on the system", message=message)
+        return
+    headline, message = _counted(checks)
+    unjudged = [n for c in checks if c.attribute in look.columns for n in c.not_judged]
+    telling = _most_telling(look, checks, findings)
+    if telling:
+        message += f" {telling.message}"
+    elif unjudged and gate_status(checks, strategy) == 0:
+        message += f" Too small to judge: {listed(map(quoted, dict.fromkeys(unjudged)), 4)}."
+    if look.in_use not in (None, strategy) and gate_status(findings, look.lead) == 1:
+        message += " The rule in use fails a check."
+    rule = look.under(strategy) + ", which is hypothetical" * (strategy != look.in_use)
+    yield finding(
+        headline=f"Under {rule}, {headline}",
         message=message,
-        section="checks",
-        stratum=quoted_check.stratum if quoted_check else None,
-        groups=quoted_check.groups if quoted_check else [],
+        stratum=telling.stratum if telling else None,
+        groups=telling.groups if telling else [],
     )
+
+
+def _most_telling(
+    look: Lookup, checks: list[Finding], findings: Sequence[Finding]
+) -> Finding | None:
+    """The check whose reason no finding gives: why it is undecided, or which pair fails it."""
+
+    def subject(finding: Finding) -> tuple[object, ...]:
+        metric = distinct_metric(finding.metric or "")
+        return finding.strategy, finding.attribute, finding.stratum, metric
+
+    told = [f for f in findings if f.severity in ("primary", "harm")]
+    pairs = {(subject(f), *sorted(f.groups[:2])) for f in told}
+    harmed = {(subject(f), name) for f in told for name in f.below}
+    failed = [check for check in checks if check.status == "fail" and check.metric]
+    of_columns = [check for check in failed if check.attribute in look.columns]
+    untold = (
+        check
+        for check in of_columns or failed
+        if (subject(check), *sorted(check.groups[:2])) not in pairs
+        and (subject(check), check.harmed) not in harmed
+    )
+    if gate_status(checks, checks[0].strategy or "") == 3:
+        return next(check for check in checks if check.status != "pass")
+    return next(untold, None)
 
 
 def _counted(checks: list[Finding]) -> tuple[str, str]:

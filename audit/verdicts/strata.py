@@ -8,7 +8,7 @@ from ..record.figures import Within
 from ..record.lookup import gathered, keyed
 from ..words import level, listed, lower_first, p_phrase, quoted, ratio
 from .gap import Gap
-from .phrases import under_lead
+from .phrases import stratum_named, under_lead
 from .ranking import severity_of
 from .selection import selection_figures
 from .table import GroupTable
@@ -29,9 +29,7 @@ def in_one_stratum(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
         if gap.metric == "positive_rate" and gap.harms:
             table = keyed(GroupTable.by_stratum(look, look.lead, attribute), "stratum")[gap.stratum]
             message = f"{under_lead(look)}, {selection_figures(table, gap)}"
-        message = (
-            f"In {look.settings['within']} {quoted(gap.stratum or '')}, {lower_first(message)}"
-        )
+        message = f"In {stratum_named(look, gap.stratum or '')}, {lower_first(message)}"
         further = {
             (other.group, other.stratum): f"{quoted(other.group)} in {quoted(other.stratum or '')}"
             for other in others
@@ -120,6 +118,8 @@ def _describe(look: Lookup, row: Within, reading: str) -> str:
     )
     if reading == "varies":
         message += " That is an average of strata that disagree, so read each on its own."
+    elif row.p_agreement is not None and row.p_agreement < look.alpha:
+        message += " That is an average: the strata disagree on the size of the gap."
     if reading == "unclear":
         message += " That neither shows a gap nor rules out one that matters."
     return message

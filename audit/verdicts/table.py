@@ -1,20 +1,26 @@
 """The groups that are compared with each other: one attribute's, under one rule."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from .. import rates
 from ..measure.groups import cells_of
+from ..metrics import FLAGGED, FLAGGED_NOT_KNOWN, UNFLAGGED_NOT_KNOWN
 from ..people import Bools, Floats
 from ..record import Lookup
 from ..stats.contrasts import pair_count, two_by_two
 from ..stats.intervals import Estimates
 from ..tally import PEOPLE
 from ..tolerances import IMPACT_RATIO
+from ..words import UNKNOWN
+from .degenerate import HARDLY_ANY, sides_needed, unseen_sides
 
 _STRATA_COST = 5  # they are a second look at the same people, so get a fifth of the allowance
+THIN_STRATA = "(the smaller ones together)"
+MISSING = {"missing_score": "score", "missing_decision": "decision"}
 
 
 @dataclass(frozen=True)
@@ -36,11 +42,40 @@ class GroupTable:
     @classmethod
     def by_stratum(cls, look: Lookup, strategy: str, attribute: str) -> list["GroupTable"]:
         strata = {s: rows for s, rows in look.strata(strategy, attribute).items() if len(rows) > 1}
-        pairs = sum(pair_count(len(rows)) for rows in strata.values())
-        return [
-            cls(look, strategy, attribute, [r.group or "" for r in rows], cells_of(rows), pairs, s)
-            for s, rows in strata.items()
+        tables = [
+            cls(look, strategy, attribute, [r.group or "" for r in rows], cells_of(rows), 0, name)
+            for name, rows in strata.items()
         ]
+        thin = [table for table in tables if table.judged_in_its_stratum.sum() < 2]
+        if 1 < len(thin) < len(tables):
+            tables.append(_together(thin))
+        pairs = sum(pair_count(len(table.labels)) for table in tables)
+        return [replace(table, pairs=pairs) for table in tables]
+
+    @cached_property
+    def missing(self) -> dict[str, Counter[str]]:
+        """The people left out of each group, for each kind of want that there is."""
+        look, place = self.look, (self.attribute, self.stratum)
+        kinds = {name: look.missing(place[0], what, place[1]) for name, what in MISSING.items()}
+        return {name: people for name, people in kinds.items() if people}
+
+    @cached_property
+    def judged_in_its_stratum(self) -> Bools:
+        """The groups that hold 2% of all people there, with those who are missing."""
+        absent = sum(self.missing.values(), Counter[str]())
+        unknown = self.look.group.get((self.attribute, UNKNOWN))
+        everyone = self.look.record.data.people - (unknown.people if unknown else 0)
+        people = self.people + [absent[label] for label in self.labels]
+        sizeable = people >= rates.SIZEABLE * everyone - 1e-9
+        return np.asarray(sizeable & (self.stratum != THIN_STRATA))
+
+    def unseen(self, metric: str) -> Bools:
+        """The groups in which hardly any of the outcomes that this metric needs are known."""
+        return np.asarray(self._unseen_sides[sides_needed(metric)].any(axis=0))
+
+    @cached_property
+    def _unseen_sides(self) -> Bools:
+        return unseen_sides(self.counts, HARDLY_ANY)
 
     @property
     def comparisons(self) -> int:
@@ -70,10 +105,12 @@ class GroupTable:
         return self.estimates(IMPACT_RATIO)
 
     def estimates(self, metric: str, counts: Floats | None = None) -> Estimates:
-        """Of its groups, or of other counts."""
-        favourable = [rates.favourable(self.look.settings["flag_means"])]
-        shares = favourable if metric == IMPACT_RATIO else metric
-        return Estimates.of(shares, self.counts if counts is None else counts)
+        """Of its groups, or of other counts. Undefined where the figure would say nothing."""
+        own = self.counts if counts is None else counts
+        if metric == IMPACT_RATIO:
+            return Estimates.of([rates.favourable(self.look.settings["flag_means"])], own)
+        estimates = Estimates.of(metric, own)
+        return estimates.without(self.unseen(metric)) if counts is None else estimates
 
     def p_values(self, group: int, against: int, scale: float = 1) -> tuple[float, float]:
         """Fisher's test of two favourable rates: on its own, and among all such comparisons."""
@@ -84,3 +121,22 @@ class GroupTable:
         pair = self.favourable[[group, against]].scaled(scale)
         _, alone = two_by_two((np.array([pair.values, 1 - pair.values]) * pair.sizes).T)
         return alone, min(alone * self.comparisons * len(self.look.attributes), 1)
+
+
+def _together(strata: list[GroupTable]) -> GroupTable:
+    """Strata too thin to show anything alone. Each group's share flagged is set against what its
+    own mix of them would give, so that where people apply makes no gap.
+    """
+    labels = list(dict.fromkeys(label for table in strata for label in table.labels))
+    places = {label: place for place, label in enumerate(labels)}
+    counts, expected = np.zeros((len(labels), 6, 3)), np.zeros(len(labels))
+    for table in strata:
+        rows, usual = [places[label] for label in table.labels], table.counts.sum(axis=0)
+        counts[rows] += table.counts
+        expected[rows] += rates.rate("positive_rate", usual) * rates.total(table.counts)
+    excess = (rates.total(counts, FLAGGED) - expected) / rates.total(counts)
+    share = (rates.rate("positive_rate", counts.sum(axis=0)) + excess).clip(0, 1)
+    standardised = np.zeros_like(counts)
+    standardised[:, FLAGGED_NOT_KNOWN] = share[:, None] * counts.sum(axis=1)
+    standardised[:, UNFLAGGED_NOT_KNOWN] = (1 - share)[:, None] * counts.sum(axis=1)
+    return replace(strata[0], labels=labels, counts=standardised, stratum=THIN_STRATA)

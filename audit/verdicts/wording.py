@@ -1,6 +1,7 @@
 """A gap in words. Each opens with who is worse off."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,9 +14,10 @@ from ..record.finding import Severity
 from ..stats.intervals import Estimates
 from ..words import UNKNOWN, counted, listed, percent, points, quoted, whole
 from .gap import Gap
-from .gaps import MISSING
-from .phrases import interval, under_lead
+from .gaps import HURTS
+from .phrases import interval, stratum_named, under_lead
 from .ranking import pressing, severity_of
+from .table import MISSING
 
 
 class _Words(NamedTuple):
@@ -56,7 +58,18 @@ def severity(look: Lookup, gap: Gap) -> Severity:
 
 
 def worst_first(look: Lookup, gaps: Sequence[Gap]) -> list[Gap]:
-    return sorted(gaps, key=lambda gap: pressing(severity(look, gap), gap.size))
+    """Of one group's two errors, the one that hurts it is told first if it is at all as wide."""
+    ordered = sorted(gaps, key=lambda gap: pressing(severity(look, gap), gap.size))
+    hurts = HURTS.get(look.settings["flag_means"])
+    hurting = {(g.attribute, g.stratum, g.group): g for g in ordered if g.metric == hurts}
+    told: dict[int, Gap] = {}
+    for gap in ordered:
+        twin = hurting.get((gap.attribute, gap.stratum, gap.group))
+        alike = twin and severity(look, twin) == severity(look, gap) and twin.size > gap.size / 2
+        if twin and alike and _fewer_errors_in_its_favour(gap):
+            told.setdefault(id(twin), replace(twin, size=gap.size))
+        told.setdefault(id(gap), gap)
+    return list(told.values())
 
 
 def about(look: Lookup, gap: Gap, code: str, section: str, message: str, **fields: Any) -> Finding:
@@ -83,7 +96,7 @@ def about(look: Lookup, gap: Gap, code: str, section: str, message: str, **field
 
 
 def who(look: Lookup, attribute: str, group: str, stratum: str | None = None) -> str:
-    where = "" if stratum is None else f" in {look.settings['within']} {quoted(stratum)}"
+    where = "" if stratum is None else f" in {stratum_named(look, stratum)}"
     return f"{quoted(group)} ({attribute}){where}"
 
 
@@ -168,7 +181,14 @@ def in_figures(look: Lookup, gap: Gap) -> str:
 def _calibration(look: Lookup, gap: Gap, own: float, other: float) -> str:
     people = look.group[gap.attribute, gap.group].known_outcomes
     group, against = (named(look, gap, name) for name in (gap.group, gap.against))
-    imply = "The scores predict" if look.record.scale.probabilities else "Their scores imply"
+    rows = [look.quality[gap.attribute, name] for name in (gap.group, gap.against)]
+    imply, stated = "Among everyone, such scores imply", [r.expected for r in rows]
+    # The scores' own figures are the plainer, where they tell the same story.
+    if stated[0] is not None and stated[1] is not None:
+        misses = gap.value - stated[0], gap.other - stated[1]
+        agree = np.subtract(*misses) / (gap.value - own - gap.other + other) > 0.5
+        if agree and min(map(abs, misses)) < max(map(abs, misses)) / 2:
+            imply, own, other = "The scores predict", stated[0], stated[1]
     return (
         f"{imply} the outcome for {percent(own)} of the {counted(people)} in {group}, and "
         f"{percent(gap.value)} had it. For {against} that is {percent(other)}, and "
@@ -176,15 +196,22 @@ def _calibration(look: Lookup, gap: Gap, own: float, other: float) -> str:
     )
 
 
-def also_worse_off(gaps: Sequence[Gap]) -> tuple[str, list[str]]:
+def also_worse_off(first: Gap, others: Iterable[Gap]) -> tuple[str, list[str]]:
     """A sentence on the further groups with a gap like the first one's, and their names."""
-    first = gaps[0]
-    alike = (
-        g for g in gaps if (g.metric, g.harms, g.stratum) == (first.metric, True, first.stratum)
-    )
-    names = [name for name in dict.fromkeys(g.group for g in alike) if name != first.group]
-    sentence = f" Also clearly worse off than some group: {listed(map(quoted, names), 4)}."
-    return sentence * bool(names), names[:4]
+    alike = [
+        gap
+        for gap in others
+        if (gap.metric, gap.harms) == (first.metric, True)
+        and gap.group != first.group
+        and (gap.value > gap.other) == (first.value > first.other)
+    ]
+    names = {
+        gap.group: quoted(gap.group)
+        + f" (than {quoted(gap.against)})" * (gap.against != first.against)
+        for gap in alike
+    }
+    sentence = f" Also clearly worse off: {listed(names.values(), 4)}."
+    return sentence * bool(names), [name for gap in alike[:4] for name in (gap.group, gap.against)]
 
 
 def _made_by_combining(look: Lookup, gap: Gap) -> tuple[str, str] | None:

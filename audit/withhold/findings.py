@@ -129,7 +129,9 @@ def _verdict(shown: Shown, finding: Finding) -> Finding:
         )
     else:
         return finding
-    return finding.model_copy(update={"message": message, "groups": [], "harmed": None})
+    return finding.model_copy(
+        update={"message": message, "groups": [], "not_judged": [], "harmed": None}
+    )
 
 
 def _histories(record: Record) -> list[History]:

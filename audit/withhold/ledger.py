@@ -29,6 +29,7 @@ def data(shown: Shown) -> Data:
 
     def countable(rows: list[Missing]) -> list[Missing]:
         """The rows add up to those left out, so all of the columns' stay or all go."""
+        rows = [row for row in rows if row.stratum is None]
         of_columns = [row for row in rows if row.attribute in look.columns]
         return next((kept for kept in (rows, of_columns) if all(map(may_count, kept))), [])
 

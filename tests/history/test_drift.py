@@ -82,8 +82,8 @@ def test_an_improvement_and_a_mended_fall_pass(steady, audited, table):
     result = history(steady[0], fallen, steady[2])
     assert result.exit_status == 0
     assert {
-        "“b” (race) did worse for a time, from 2026 Q2",
-        "“b” (race) does better from 2026 Q3 on",
+        "“b” (race) did worse in 2026 Q2",
+        "“b” (race) did better in 2026 Q3 than before",
     } <= set(result.findings["headline"])
 
 
@@ -115,6 +115,8 @@ def test_a_regression_fails_until_recovery_is_shown():
     assert gates(*[0.5] * 10) == [1] * 10
     assert gates(0.55, 0.55, 0.33, 0.33, 0.55) == [1, 1, 0, 0, 1]
     assert gates(0.8, 0.8, 0.48, 0.48) == [1] * 4  # better is not back
+    assert gates(0.33, 0.33, 0.15, 0.33, 0.33)[-2:] == [0, 0]  # one good month sets no new level
+    assert gates(0.33, 0.33, 0.15, 0.5)[-1] == 1
 
 
 def test_pooling_finds_what_no_single_month_shows():

@@ -153,6 +153,10 @@ def test_a_cutoff_on_the_wrong_scale():
     frame = pd.DataFrame({"score": [10, 90] * 500, "group": list("aabb") * 250})
     result = audit(frame, score="score", group="group", cutoff=0.5, flag_means="benefit", **GATE)
     assert result.exit_status == 3 and "Was a cut-off of 50 meant?" in page_one(result)[0].message
+    frame = pd.DataFrame({"score": np.linspace(0.1, 100, 10_000), "group": list("ab") * 5000})
+    result = audit(frame, score="score", group="group", cutoff=0.5, flag_means="benefit", **GATE)
+    assert result.exit_status == 3 and "Was a cut-off of 50 meant?" in page_one(result)[0].message
+    assert gated(selected(a=(9999, 10_000), b=(10_000, 10_000))).exit_status == 3
 
 
 def test_outcomes_known_only_for_the_approved():
@@ -221,6 +225,48 @@ def test_many_thin_strata_do_not_hold_up_a_pass_unless_together_they_show_a_gap(
     assert gated(jobs(**easy, **hard)).exit_status == 0
     result = gated(jobs(**easy, **hard), within="job")
     assert (result.exit_status, page_one(result)[0].harmed) == (3, "b")
+    thin = {f"t{n}": {"a": (20, 40), "b": (12, 40)} for n in range(40)}
+    result = gated(jobs(**thin, large={"a": (5000, 10_000), "b": (5300, 10_000)}), within="job")
+    assert (result.exit_status, page_one(result)[0].harmed) == (1, "b")
+    assert "the smaller strata of job together" in page_one(result)[0].headline
+
+
+def test_a_stratum_has_the_same_obstacles_to_a_pass():
+    frame = jobs(
+        x={"F": (300, 2000), "M": (20, 2000)}, y={"F": (1700, 20_000), "M": (1750, 20_000)}
+    )
+    result = gated(frame, within="job", flag_means="harm")
+    assert result.exit_status == 3 and "15.0 times as often" in repr(result).replace("\n", " ")
+    frame = jobs(**{job: {"F": (1000, 2000), "M": (1000, 2000)} for job in "xy"}).reset_index()
+    lacks = (frame.group == frame.job.map({"x": "F", "y": "M"})) & (frame.index % 4 > 0)
+    result = gated(frame.assign(hired=frame.hired.mask(lacks)), within="job")
+    assert (result.exit_status, page_one(result)[0].metric) == (3, "missing_decision")
+
+
+def test_a_job_in_which_no_one_was_hired_holds_up_nothing():
+    frame = jobs(x={"a": (2000, 5000), "b": (2000, 5000)}, y={"a": (0, 1000), "b": (0, 1000)})
+    assert gated(frame, within="job").exit_status == 0
+
+
+def test_people_of_unknown_group_who_bear_a_rare_harm_block_a_pass():
+    frame = selected(a=(500, 50_000), b=(500, 50_000), Declined=(1500, 10_000))
+    assert gated(frame, flag_means="harm").exit_status == 3
+
+
+def test_the_status_gives_the_failing_pair_and_who_was_not_judged():
+    result = gated(selected(a=(3000, 10_000), b=(2550, 10_000), c=(120, 150)))
+    assert "“b” is at 0.32 of “c”" in findings(result, "checks")[0].message
+    frame = selected(a=(9000, 30_000), b=(3000, 10_000), c=(0, 700))
+    result = gated(frame.assign(hired=frame.hired.mask(frame.group == "c")))
+    assert "Too small to judge: “c”" in findings(result, "checks")[0].message
+
+
+def test_outcomes_known_only_for_the_flagged_in_one_group():
+    frame = cells(a=(450, 50, 100, 400), b=(450, 50, 100, 400))
+    frame["outcome"] = frame.outcome.mask((frame.group == "b") & (frame.flagged == 0))
+    result = audit(frame, **COUNTED, tolerance="false_negative_rate=0.05", gate="current")
+    assert findings(result, "tolerance")[0].status == "not_assessable"
+    assert not result.findings.disparity.any() and "errors" not in page_one(result)[0].message
 
 
 def test_a_gap_does_not_vanish_for_want_of_evidence():

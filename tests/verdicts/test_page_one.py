@@ -67,11 +67,15 @@ def test_every_attribute_with_a_harm_is_named():
     assert all(f"“1” ({name})" in text_of_page_one(result) for name in frame)
 
 
-@pytest.mark.parametrize("meaning", [None, "benefit", "harm"])
-def test_a_wide_gap_comes_before_a_narrow_one(meaning):
-    frame = cells(a=(90_000, 10_000, 1000, 9000), b=(89_400, 10_600, 5000, 5000))
-    first = page_one(audit(frame, **COUNTED, flag_means=meaning))[0]
-    assert (first.harmed, first.metric) == ("b", "false_negative_rate")
+@pytest.mark.parametrize("times", [1, 10])
+@pytest.mark.parametrize(("meaning", "harmed"), [(None, "b"), ("benefit", "b"), ("harm", "a")])
+def test_a_wide_gap_comes_before_a_narrow_one(meaning, harmed, times):
+    """Where a flag is a harm, to be missed is to be let off."""
+    frame = cells(a=(9000, 1000, 100, 900), b=(8940, 1060, 500, 500))
+    first = page_one(
+        audit(frame.eval(f"people = people * {times}"), **COUNTED, flag_means=meaning)
+    )[0]
+    assert (first.harmed, first.metric) == (harmed, "false_negative_rate")
     assert "50.0%" in first.message and "10.0%" in first.message
 
 
@@ -198,3 +202,30 @@ def test_no_claim_is_set_beside_a_chance_spread_that_exceeds_it(shared):
     result = audit(shared / "compas.csv", **COMPAS, group="race", cutoff=8)
     claims = [f.message for f in result.record.findings if f.disparity]
     assert claims and not any("alone would give" in message for message in claims)
+
+
+def test_each_group_that_is_worst_off_in_some_error_has_a_finding():
+    frame = cells(a=(9000, 1000, 500, 4500), b=(8800, 1200, 3000, 2000), c=(6000, 4000, 500, 4500))
+    told = [(f.harmed, f.metric) for f in page_one(audit(frame, **COUNTED))]
+    assert told[:2] == [("b", "false_negative_rate"), ("c", "false_positive_rate")]
+    frame = cells(a=(45_000, 5000, 5000, 45_000), b=(49_000, 1000, 40_000, 10_000))
+    result = audit(frame, **COUNTED, flag_means="benefit", primary="ppv")
+    assert "80.0% of people in “b” who had the outcome are missed" in text_of_page_one(result)
+
+
+@pytest.mark.parametrize(("odds", "harmed"), [(1, []), (0.5, ["b"])])
+def test_scores_that_are_off_for_everyone_are_compared_at_like_scores(odds, harmed):
+    rng = np.random.default_rng(0)
+    group = np.repeat(["a", "b"], 20_000)
+    score = np.where(group == "a", rng.beta(5, 3, 40_000), rng.beta(2, 5, 40_000))
+    outcome = rng.random(40_000) < score * 0.3 * np.where(group == "b", odds, 1)
+    frame = pd.DataFrame({"score": score, "outcome": outcome, "group": group})
+    result = audit(frame, **COLUMNS, cutoff=0.5, flag_means="harm")
+    assert [f.harmed for f in findings(result, "calibration_gap")] == harmed
+
+
+def test_groups_that_share_no_scores_are_held_to_what_their_scores_predict():
+    frame = cells(a=(400, 0, 600, 0), b=(590, 0, 410, 0))
+    frame["score"] = np.where(frame.group == "a", 0.6, 0.23)
+    (finding,) = findings(audit(frame, **COLUMNS, count="people"), "calibration_gap")
+    assert finding.harmed == "b" and "23.0%" in finding.message and "41.0%" in finding.message
