@@ -24,7 +24,8 @@ from ..record.figures import Quality
 from ..record.record import Attribute, Scale
 from ..tally import Tally
 from ..verdicts.standard import find_standard
-from .provenance import embedded_logo, provenance, stored_settings
+from .logo import embedded_logo
+from .provenance import provenance, stored_settings
 from .rules import RuleSet
 
 _BACKWARDS_AUC = 0.45
