@@ -7,10 +7,11 @@ import numpy as np
 
 from .. import rates
 from ..metrics import KNOWN, METRICS
-from ..people import Floats
-from ..record.figures import Counts, Group, MetricValue
+from ..people import Floats, Grouping
+from ..record.figures import Counts, Group, MetricValue, MixCounts
 from ..stats.intervals import Estimates
 from ..tally import PEOPLE, SQUARES, WEIGHT
+from ..words import CROSS, UNKNOWN
 from .frames import Panel, measure_panels
 from .study import Study
 
@@ -39,6 +40,29 @@ def count_rows(study: Study) -> Iterator[Counts]:
     for (strategy, attribute), counts in study.counts.items():
         for label, cells in zip(study.labels[attribute], stored_cells(study, counts), strict=True):
             yield Counts(strategy=strategy, attribute=attribute, group=label, **cells)
+
+
+def partly_known_rows(study: Study) -> Iterator[MixCounts]:
+    """With these, a few people can later be taken out of every row that holds them."""
+    tally, columns = study.tally, study.settings.group
+    finest = tally.attributes.get(CROSS.join(columns))
+    if len(columns) < 2 or finest is None:
+        return
+    parts = [tally.attributes[column] for column in columns]
+    partly = finest.codes == len(finest.labels)
+    every = np.column_stack([part.codes for part in parts])
+    mixes, own = np.unique(every[partly], axis=0, return_inverse=True)
+    codes = np.full(len(partly), len(mixes))
+    codes[partly] = own.ravel()
+    names = [[*part.labels, UNKNOWN] for part in parts]
+    members = [[labels[code] for labels, code in zip(names, mix, strict=True)] for mix in mixes]
+    by = Grouping(finest.name, tuple(map(CROSS.join, members)), codes)
+    for strategy, flagged in study.flagged.items():
+        cells = stored_cells(study, tally.count(flagged, by)[:-1])
+        for label, mix, counts in zip(by.labels, members, cells, strict=True):
+            yield MixCounts(
+                strategy=strategy, attribute=by.name, group=label, members=mix, **counts
+            )
 
 
 def stored_cells(study: Study, counts: Floats) -> Iterator[dict[str, Any]]:

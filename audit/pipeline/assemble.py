@@ -18,20 +18,17 @@ from ..measure.spreads import spread_rows
 from ..measure.study import Study
 from ..measure.within import stratum_rows, within_rows
 from ..people import Absent, missing_rows
-from ..record import FORMAT_VERSION, Lookup, Record
+from ..record import FORMAT_VERSION, Record
 from ..record.data import Data
 from ..record.figures import Quality
 from ..record.record import Attribute, Scale
 from ..tally import Tally
-from ..verdicts.standard import find_standard
+from ..verdicts.standard import find_standard, with_categories
 from .logo import embedded_logo
 from .provenance import provenance, stored_settings
 from .rules import RuleSet
 
 _BACKWARDS_AUC = 0.45
-_SHARED = (
-    "format_version", "date", "settings", "provenance", "attributes", "vary_by", "foremost_metric",
-)  # fmt: skip
 
 
 def study_of(problem: Problem, chosen: RuleSet) -> Study:
@@ -88,6 +85,7 @@ def assemble(study: Study, chosen: RuleSet, data: Data, inputs: dict[str, str]) 
                 for row in threshold_rows(name, rule, tally)
             ],
             counts=list(groups.count_rows(study)),
+            partly_known=list(groups.partly_known_rows(study)),
             stratum_counts=list(stratum_rows(study)),
             metrics=list(groups.metric_rows(study, panels)),
             spreads=list(spread_rows(study, panels)),
@@ -108,30 +106,6 @@ def assemble(study: Study, chosen: RuleSet, data: Data, inputs: dict[str, str]) 
     if record.quality:
         _refuse_backwards_scores(record.quality[0], problem)
     return with_categories(record)
-
-
-def brief_record(study: Study, whole: Record, data: Data, panels: groups.Panels) -> Record:
-    """Other people under some of an audit's rules, with only the figures by group."""
-    return Record(
-        **{name: getattr(whole, name) for name in _SHARED},
-        data=data,
-        scale=whole.scale.model_copy(update={"has_outcomes": study.tally.has_outcomes}),
-        groups=list(groups.group_rows(study)),
-        strategies=[row for row in whole.strategies if row.name in study.rules],
-        rules=[row for row in whole.rules if row.strategy in study.rules],
-        counts=list(groups.count_rows(study)),
-        metrics=list(groups.metric_rows(study, panels)),
-        spreads=list(spread_rows(study, panels)),
-        impact=list(impact_rows(study)),
-    )
-
-
-def with_categories(record: Record) -> Record:
-    """Add the tables whose method a standard lays down."""
-    look = Lookup(record)
-    standards = map(find_standard, look.settings["standard"])
-    rows = [row for standard in standards for row in standard.categories(look)]
-    return record.model_copy(update={"categories": rows})
 
 
 def _refuse_backwards_scores(overall: Quality, problem: Problem) -> None:

@@ -1,26 +1,30 @@
 """Keep small groups out of a history, in every period alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import AuditError
 from ..periods import Lineup, build_history
 from ..periods.entry import GroupKey, key_of, note
 from ..periods.findings import numbered
-from ..record import Finding, Record
+from ..record import Finding, Lookup, Record
 from ..record.over_time import History
 from ..withhold import withhold
+from ..withhold.handful import handful, large_rows_among, most_to_leave_out
 from ..words import counted
 from .split import Split
 
 
-def protected(lineup: Lineup, below: int, beside: Iterable[Record] = ()) -> Lineup:
-    """A group that any period withholds, or any record `beside` them, leaves all the periods."""
+def protected(lineup: Lineup, below: int, beside: Sequence[Record] = ()) -> Lineup:
+    """A group that any period withholds, or any record `beside` them, leaves all the periods.
+
+    The first of `beside` is the whole that the periods add up to, so they must keep everyone.
+    """
     hidden: set[GroupKey] = set()
 
     def withheld(record: Record, label: str) -> Record:
         try:
-            left = withhold(record, below)
+            left = withhold(record, below, leave_out=not beside or record is beside[0])
         except AuditError as error:
             raise AuditError(f"In {label}: {error}") from None
         hidden.update(_groups(record) - _groups(left))
@@ -40,6 +44,43 @@ def protected(lineup: Lineup, below: int, beside: Iterable[Record] = ()) -> Line
 
 
 def protected_periods(split: Split, lineup: Lineup, below: int) -> Lineup:
+    """The few whom the whole table leaves out are in no period. Nor, where it saves a large
+    group's rows, are those of a group that is tiny in some period.
+    """
+    whole = Lookup(split.whole)
+    if mixes := handful(whole, below):
+        split = split.without([dict(zip(whole.columns, mix, strict=True)) for mix in mixes])
+        lineup = split.lineup()
+    plain = _with_enough_elsewhere(split, lineup, below)
+
+    def cost(shown: Lineup) -> tuple[int, int]:
+        rows = ((a, g) for a, g in whole.group if a and g and key_of(a, g) in shown.withheld)
+        return large_rows_among(whole, rows, below)
+
+    tiny = {
+        (column, group.group or "")
+        for entry in lineup.entries
+        for column in whole.columns
+        for group in entry.look.groups[column]
+        if group.people < below <= entry.record.data.people
+    }
+    thinned = split.undating([dict([row]) for row in tiny])
+    few = thinned.sizes[-1] - split.sizes[-1]
+    if cost(plain) == (0, 0) or not 0 < few <= most_to_leave_out(sum(split.sizes), below):
+        return plain
+    message = (
+        f"Their group has fewer than {counted(below)} in some period. They count in the whole "
+        "table and in the check, but in no period shown."
+    )
+    said = note("withheld_over_time", "A few people are in no period", message, "detail")
+    fewer = replace(thinned.lineup(), notes=[*lineup.notes, said])
+    try:
+        return min(plain, _with_enough_elsewhere(thinned, fewer, below), key=cost)
+    except AuditError:  # without them, no period is large enough
+        return plain
+
+
+def _with_enough_elsewhere(split: Split, lineup: Lineup, below: int) -> Lineup:
     """The whole table less the periods shown gives everyone else, who must also be enough."""
     *sizes, undated = split.sizes
     shown = [code for code, size in enumerate(sizes) if size >= below]

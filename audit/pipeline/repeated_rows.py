@@ -7,7 +7,8 @@ from ..measure.groups import count_rows
 from ..measure.study import Study
 from ..people import People
 from ..record.figures import Counts
-from .rules import tally_of
+from ..record.record import Attribute
+from .attributes import tally_of
 
 _UNEVEN = 1.2  # one group's rows a person, over another's
 _ENOUGH_PEOPLE = 11
@@ -25,9 +26,9 @@ def rows_are_uneven(people: People) -> bool:
     return False
 
 
-def row_counts(rows: People, study: Study) -> list[Counts]:
+def row_counts(rows: People, study: Study, attributes: list[Attribute]) -> list[Counts]:
     """The lead rule on the rows as they stand, for the groups that the audit has."""
-    problem = Problem(tally_of(rows, study.settings), study.settings)
+    problem = Problem(tally_of(rows, study.settings, attributes), study.settings)
     audited = {(name, label) for name, labels in study.labels.items() if name for label in labels}
     counts = count_rows(Study(problem, {study.lead: study.rules[study.lead]}))
     return [row for row in counts if (row.attribute, row.group) in audited]

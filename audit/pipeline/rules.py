@@ -1,16 +1,13 @@
 """Decide which strategies run, and get each one's rule."""
 
-import itertools
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ..errors import AuditError
 from ..fit import CannotFit, NoRule, Problem, Rule, find_strategy
-from ..people import People
 from ..record.record import NotRun, Strategy
 from ..settings import Settings
 from ..settings.values import OVERALL
-from ..tally import Tally, build_tally
 from ..verdicts.standard import find_standard
 from ..words import folded, listed
 
@@ -46,16 +43,6 @@ class RuleSet:
 
     def in_order(self) -> list[str]:
         return sorted(self.rules, key=lambda name: find_strategy(name).order)
-
-
-def tally_of(people: People, settings: Settings) -> Tally:
-    """Tally each group column, the mix that thresholds vary by, and the full intersection."""
-    columns = tuple(settings.group)
-    attributes: list[tuple[str, ...]] = [(column,) for column in columns]
-    if any(find_standard(name).pairs for name in settings.standard):
-        attributes += itertools.combinations(columns, 2)
-    attributes += [tuple(settings.varying_columns), columns]
-    return build_tally(people, settings.direction, list(dict.fromkeys(attributes)))
 
 
 def wanted(settings: Settings) -> dict[str, bool]:

@@ -15,10 +15,11 @@ from ..settings import Settings, require_columns
 from ..verdicts import judge
 from ..withhold import withhold
 from .assemble import assemble, study_of, with_missing
+from .attributes import attributes_of, tally_of, with_note_on
 from .frozen import frozen_rules, inheriting
 from .over_time import by_period, since, with_over_time
 from .repeated_rows import row_counts, rows_are_uneven
-from .rules import RuleSet, fit_rule, fit_rules, require_known_groups, tally_of
+from .rules import RuleSet, fit_rule, fit_rules, require_known_groups
 from .scoring_rates import over_everyone_scored
 from .split import Split
 
@@ -54,7 +55,9 @@ def run(
     reading = settings.model_copy(update={"cutoff": cutoff})
     people = read(source, reading, keep=_fixed_bounds(settings, chosen))
     progress("Measuring")
-    problem = Problem(tally_of(people, settings), settings)
+    attributes = attributes_of(people, settings)
+    people = with_note_on(attributes, people)
+    problem = Problem(tally_of(people, settings, attributes), settings)
     data = with_missing(people.data, people.absent, problem.tally)
     data = data.model_copy(update={"sha256": ""}) if as_frame else data
     dated, uneven = people if settings.every else None, rows_are_uneven(people)
@@ -70,14 +73,15 @@ def run(
 
     scored = None
     if "median" in chosen.rules and data.missing_decisions:
-        scored = Problem(tally_of(read_again(decision=None, flagged=[]), settings), settings)
+        undecided_too = tally_of(read_again(decision=None, flagged=[]), settings, attributes)
+        scored = Problem(undecided_too, settings)
         chosen.add("median", fit_rule(scored, "median"), "in-sample")
     study = study_of(problem, chosen)
     figures = assemble(study, chosen, data, inputs)
     if scored:
         figures = over_everyone_scored(figures, Study(scored, {"median": chosen.rules["median"]}))
     if uneven:
-        rows = row_counts(read_again(id=None), study)
+        rows = row_counts(read_again(id=None), study, attributes)
         figures = figures.model_copy(update={"row_counts": rows})
     whole = judge(figures)
     _require_checks(whole, settings)

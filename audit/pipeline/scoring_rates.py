@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..measure import groups
+from ..measure.brief import brief_record
 from ..measure.study import Study
 from ..record import Lookup, Record
-from .assemble import brief_record, with_categories
+from ..verdicts.standard import with_categories
 
 
 def over_everyone_scored(record: Record, scored: Study) -> Record:

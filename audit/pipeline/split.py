@@ -1,6 +1,6 @@
 """One table as a line of periods, each measured under the whole table's rule."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,19 +9,20 @@ import numpy as np
 from .. import rates
 from ..errors import AuditError
 from ..fit import Problem, Rule
+from ..measure.brief import brief_record
 from ..measure.frames import Panel
 from ..measure.quality import quality_rows
 from ..measure.study import Study
-from ..people import Codes, Grouping, People, Recurrence
+from ..people import Bools, Codes, Grouping, People, Recurrence
 from ..periods import Entry, Lineup
 from ..periods.entry import note
 from ..record import Record
 from ..settings import Settings
 from ..verdicts import judge
 from ..words import UNKNOWN, counted, quoted
-from .assemble import brief_record, with_missing
+from .assemble import with_missing
+from .attributes import tally_of
 from .incomplete import incomplete_parts
-from .rules import tally_of
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,25 @@ class Split:
         dated = read_again(by_period=True) if recurs else people
         recurrence = people.recurrence if recurs else None
         return cls(dated, settings, whole, strategy, rule, read_again, recurrence)
+
+    def without(self, kinds: Sequence[Mapping[str, str]]) -> "Split":
+        return replace(self, people=self.people.take(~self._of(kinds)))
+
+    def undating(self, kinds: Sequence[Mapping[str, str]]) -> "Split":
+        codes = np.where(self._of(kinds), len(self.periods.labels), self.periods.codes)
+        return replace(self, people=replace(self.people, period=replace(self.periods, codes=codes)))
+
+    def _of(self, kinds: Sequence[Mapping[str, str]]) -> Bools:
+        """The entries of any of these kinds. A kind is a group in each of some columns."""
+        columns = {grouping.name: grouping for grouping in self.people.attributes}
+        found = np.zeros(len(self.periods.codes), bool)
+        for kind in kinds:
+            entries = np.arange(len(found))
+            for column, group in kind.items():
+                own = columns[column]
+                entries = entries[own.codes[entries] == [*own.labels, UNKNOWN].index(group)]
+            found[entries] = True
+        return found
 
     @property
     def periods(self) -> Grouping:
@@ -90,7 +110,7 @@ class Split:
         people = replace(self.people, stratum=None, period=None).take(members)
         reference = {c: g for c, g in self.settings.reference.items() if _has(people, c, g)}
         settings = self.settings.model_copy(update={"reference": reference, "within": None})
-        tally, whole = tally_of(people, settings), self.whole
+        tally, whole = tally_of(people, settings, self.whole.attributes), self.whole
         study = Study(Problem(tally, settings), {self.strategy: self.rule}, whole.foremost_metric)
         size = sum(self.sizes[code] for code in codes)
         data = whole.data.model_copy(update={"people": size, "notes": [], "merges": []})

@@ -35,6 +35,10 @@ class StratumCounts(Counts):
     stratum: str
 
 
+class MixCounts(Counts):
+    members: Many[str]  # a group for each column, of which some are unknown
+
+
 class MetricValue(OfGroup):
     strategy: str
     metric: str

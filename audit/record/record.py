@@ -16,6 +16,7 @@ from .figures import (
     HeldOut,
     Impact,
     MetricValue,
+    MixCounts,
     Quality,
     Spread,
     StratumCounts,
@@ -101,6 +102,7 @@ class Record(Part):
     not_run: Many[NotRun] = []
     rules: Many[Threshold]
     counts: Many[Counts]
+    partly_known: Many[MixCounts] = []  # they make up the full intersection's unknown row
     stratum_counts: Many[StratumCounts] = []  # under --within, for the lead and the gated rule
     row_counts: Many[Counts] = []  # under --id, the lead rule on each row, where that can differ
     metrics: Many[MetricValue]

@@ -7,6 +7,7 @@ class Withheld(Part):
     """It names no group, and gives no number that the totals do not already give."""
 
     below: int
+    left_out_under: int = 0  # fewer people than this, if any, are in no figure or total
     people: dict[str, int] = {}  # those in no row, for each attribute that lacks some
     thresholds: Many[str] = []  # the strategies that lack some, and so cannot be applied
     parts: Many[str] = []  # whatever else was taken out, as a sentence names it

@@ -194,11 +194,14 @@ class View(Lookup):
         """The strategies with thresholds by group."""
         return list(filter(self.varies_by_group, self.strategies))
 
+    def lacks_thresholds_of(self, strategy: str) -> bool:
+        withheld = self.record.withheld
+        return bool(withheld and strategy in withheld.thresholds and self.varies_by_group(strategy))
+
     def threshold(self, strategy: str, group: str | None) -> Threshold | None:
         """None where it may have been withheld."""
         overall, *own = self.rules[strategy]
-        withheld = self.record.withheld
-        otherwise = None if group and withheld and strategy in withheld.thresholds else overall
+        otherwise = None if group and self.lacks_thresholds_of(strategy) else overall
         return next((r for r in own if folded(r.group or "") == folded(group or "")), otherwise)
 
     @cached_property

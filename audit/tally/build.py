@@ -51,6 +51,13 @@ def build_tally(people: People, direction: int, attributes: Sequence[Sequence[st
     )
 
 
+def mix_sizes(people: People) -> Floats:
+    """The people of each mix of groups that anyone has."""
+    key, _ = _combine([(each.codes, len(each.labels) + 1) for each in people.attributes])
+    sizes = np.bincount(key, people.count).astype(float)
+    return sizes[sizes > 0]
+
+
 def _combine(columns: list[tuple[Codes, int]]) -> tuple[Codes, Codes]:
     """One key a row, and for each possible key its code in each column."""
     key: Codes = np.zeros(len(columns[0][0]), np.uint8)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .. import catalogue
 from ..errors import flag
-from ..record import Finding, Lookup, Requirement
+from ..record import Finding, Lookup, Record, Requirement
 from ..record.figures import Category
 from .limits import Limit
 
@@ -38,6 +38,14 @@ class Standard:
 def find_standard(name: str) -> Standard:
     standard: Standard = catalogue.module("standards", name).STANDARD
     return standard
+
+
+def with_categories(record: Record) -> Record:
+    """Add the tables whose method a standard lays down."""
+    look = Lookup(record)
+    standards = map(find_standard, look.settings["standard"])
+    rows = [row for standard in standards for row in standard.categories(look)]
+    return record.model_copy(update={"categories": rows})
 
 
 def given(look: Lookup, text: str, section: str, *options: str) -> Item:

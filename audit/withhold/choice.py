@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from ..record import Lookup
 from ..words import UNKNOWN
-from .cells import Cells, Row
+from .mixes import Inferred, Mixes, Row
 from .span import Span, Vector
 
 _KEPT_IN_VIEW = ("impact_ratio", "error_rate_gap", "even_accuracy_uneven_errors")
@@ -24,12 +24,21 @@ class _Cell:
     people: int
 
 
-def rows_to_withhold(look: Lookup, below: int) -> set[Row]:
-    cells = Cells(look)
-    rows = _by_worth(look)
+def rows_to_withhold(look: Lookup, below: int, *tables: Mixes) -> set[Row]:
+    """A row that one table withholds is gone for the others too, which only helps them."""
+    return {row for mixes in tables for row in _in_one_table(look, below, mixes)}
+
+
+def _in_one_table(look: Lookup, below: int, cells: Mixes) -> set[Row]:
+    sizes = cells.sizes()
+    rows = [row for row in _by_worth(look) if row[0] in cells.places]
+    if isinstance(cells, Inferred):  # an attribute that the arrangement does not fit goes whole
+        unfit = {row[0] for row in rows if sizes[row] != look.group[row].people}
+        hidden = {row for row in rows if row[0] in unfit}
+    else:
+        rows, hidden = [row for row in rows if sizes[row]], set()
+    hidden |= {row for row in rows if sizes[row] < below}
     axes = {row: axis for axis, row in enumerate(rows, _EVERYONE + 1)}
-    unexplained = cells.unexplained
-    hidden = {row for row in rows if look.group[row].people < below or row[0] in unexplained}
     exposed = [
         _Cell({_EVERYONE: 1} | {axes[r]: 1 for r in cells.rows(mix) if r in axes}, people)
         for mix, people in cells.people.most_common()
@@ -41,7 +50,7 @@ def rows_to_withhold(look: Lookup, below: int) -> set[Row]:
         for axis in needed[: 1 + len(needed) // 4]:
             hidden.add(rows[axis - 1])
             covered.add({axis: 1})
-    return _tidied(look, hidden)
+    return _tidied(rows, hidden)
 
 
 def _by_worth(look: Lookup) -> list[Row]:
@@ -100,11 +109,11 @@ def _covering_axes(exposed: list[_Cell], covered: Span, count: int) -> list[int]
     return [-place for place in sorted(traces)]
 
 
-def _tidied(look: Lookup, hidden: set[Row]) -> set[Row]:
-    for name in look.attributes:
-        known = [(name, group.group) for group in look.known_groups(name)]
-        if known and (name, UNKNOWN) in look.group and hidden.issuperset(known):
-            hidden.add((name, UNKNOWN))  # it says nothing by itself
+def _tidied(rows: list[Row], hidden: set[Row]) -> set[Row]:
+    with_known = {name for name, group in rows if group != UNKNOWN}
+    with_shown = {row[0] for row in rows if row[1] != UNKNOWN and row not in hidden}
+    # An unknown row says nothing by itself.
+    hidden |= {row for row in rows if row[0] in with_known - with_shown}
     # A row that is withheld alone is the total less the others, so it hides nothing.
     counts = Counter(name for name, _ in hidden)
     return {row for row in hidden if counts[row[0]] > 1}

@@ -1,6 +1,5 @@
 """Figures that compare groups, and so would give one group away through another."""
 
-from collections.abc import Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -8,9 +7,9 @@ import numpy as np
 from .. import rates
 from ..measure.groups import cells_of
 from ..measure.spreads import Comparison, describe_spread
-from ..record.curves import Histogram, Path
-from ..record.figures import Category, HeldOut, Impact, Spread, Within
-from ..record.record import Threshold
+from ..measure.steps import FEWEST_A_STEP
+from ..record.curves import Alternatives, FrontierPoint
+from ..record.figures import Category, HeldOut, Impact, Quality, Spread, Within
 from ..stats.allowance import Allowance
 from ..stats.contrasts import pair_count
 from ..verdicts.gaps import allowance_of
@@ -18,16 +17,17 @@ from ..words import CROSS
 from .shown import Shown
 
 _OWN_IMPACT = ("strategy", "attribute", "group", "rate", "rate_low", "rate_high", "selected")
+_ENOUGH_FOR_AUC = 200
 Compared = TypeVar("Compared", Impact, Within, Category)
 
 
-def spreads(shown: Shown) -> Iterator[Spread]:
+def spreads(shown: Shown) -> list[Spread]:
     """A spread and one of its ends give the other end, so each is taken again."""
-    look, allowance = shown.look, allowance_of(shown.look)
-    for spread in look.record.spreads:
-        yield (
-            _among_shown(shown, allowance, spread) if spread.attribute in shown.partial else spread
-        )
+    allowance = allowance_of(shown.look)
+    return [
+        _among_shown(shown, allowance, spread) if spread.attribute in shown.partial else spread
+        for spread in shown.look.record.spreads
+    ]
 
 
 def _among_shown(shown: Shown, allowance: Allowance, spread: Spread) -> Spread:
@@ -52,7 +52,7 @@ def _lacks_reference(shown: Shown, row: Compared) -> bool:
     return (row.attribute, row.reference) in shown.hidden
 
 
-def impact(shown: Shown) -> Iterator[Impact]:
+def impact(shown: Shown) -> list[Impact]:
     """Another reference would flatter the ratios, so they go with their own."""
     named = shown.look.settings["reference"]
     lost = {
@@ -62,13 +62,15 @@ def impact(shown: Shown) -> Iterator[Impact]:
         and not shown.has(attribute.name, CROSS.join(map(named.get, attribute.columns)))
         and attribute.name in shown.partial
     }
-    for row in shown.kept(shown.look.record.impact):
+
+    def published(row: Impact) -> Impact:
         # Why there is no ratio can itself be a figure of the reference: a rate of zero.
         if _lacks_reference(shown, row) or (row.attribute in lost and row.reference is None):
             own = {name: getattr(row, name) for name in _OWN_IMPACT}
-            yield Impact(**own, reason="the reference group is withheld")
-        else:
-            yield row
+            return Impact(**own, reason="the reference group is withheld")
+        return row
+
+    return list(map(published, shown.kept(shown.look.record.impact)))
 
 
 def within(shown: Shown) -> list[Within]:
@@ -93,38 +95,33 @@ def held_out(shown: Shown) -> list[HeldOut]:
     ]
 
 
-def thresholds(shown: Shown) -> list[Threshold]:
-    """A group's threshold gives its prevalence. So can a shrinkage that was learned from it."""
-    learned = isinstance(shown.look.settings["shrinkage"], str)
+def quality(shown: Shown) -> list[Quality]:
+    def without_left_out(row: Quality) -> Quality:
+        """An AUC is no sum over people, and a few cannot be told from its first digits."""
+        own = Quality(attribute=row.attribute, group=row.group, reason="it covers people left out")
+        if row.auc is None or shown.look.group[row.attribute, row.group].people < _ENOUGH_FOR_AUC:
+            return own
+        figures = {name: getattr(row, name) for name in ("auc", "auc_low", "auc_high")}
+        rounded = {name: value and round(value, 2) for name, value in figures.items()}
+        return own.model_copy(update=rounded)
+
+    def coarse_enough(row: Quality) -> Quality:
+        fine = any(point.people < max(shown.below, FEWEST_A_STEP) for point in row.curve)
+        usual = round(row.usual, 2) if row.usual and shown.left_out else row.usual  # of everyone
+        return row.model_copy(update={"curve": [] if fine else row.curve, "usual": usual})
+
     return [
-        rule
-        for rule in shown.look.record.rules
-        if rule.group is None
-        or (
-            shown.has(rule.attribute, rule.group)
-            and not (learned and rule.shrinkage is not None and rule.attribute in shown.partial)
-        )
+        coarse_enough(row) if (row.attribute, row.group) in shown.intact else without_left_out(row)
+        for row in shown.kept(shown.whole.record.quality)
     ]
 
 
-def histogram(shown: Shown, bars: Histogram) -> Histogram:
-    attribute = shown.look.record.vary_by
-    people = {group: bar for group, bar in bars.people.items() if shown.has(attribute, group)}
-    return bars.model_copy(update={"people": people})
+def frontier(shown: Shown) -> list[FrontierPoint]:
+    record = shown.look.record
+    return [] if record.vary_by in shown.partial else record.frontier
 
 
-def sweep(shown: Shown, path: Path) -> Path:
-    """The lowest impact ratio goes, as one among the groups shown would look better than it is."""
-    attribute = shown.look.record.vary_by
-    groups = [group for group in path.groups if shown.has(attribute, group)]
-    places = [0, *(1 + path.groups.index(group) for group in groups)]
-    cells = np.array([step.cells for step in path.steps])[:, places]
-    by_group = np.repeat(cells[:, 1:].swapaxes(0, 1)[..., None], 3, axis=-1)  # as counts
-    gaps = rates.spread(rates.rate(path.metric, by_group))
-    steps = [
-        step.model_copy(
-            update={"cells": own.tolist(), "spread": rates.defined(gap), "lowest_ratio": None}
-        )
-        for step, own, gap in zip(path.steps, cells, gaps, strict=True)
-    ]
-    return path.model_copy(update={"groups": groups, "steps": steps})
+def alternatives(shown: Shown) -> Alternatives | None:
+    found, vary_by = shown.look.record.alternatives, shown.look.record.vary_by
+    searched_by = {found.attribute or vary_by, *found.worse_elsewhere} if found else set()
+    return None if searched_by & set(shown.partial) else found

@@ -13,11 +13,12 @@ from .shown import Shown
 # These rest on everyone, and on parts of the record that may be gone.
 _AS_THEY_WERE = ("checks", "many_unscored", "many_undecided")
 _OVER_TIME = "over_time"
+_PRESSING = ("primary", "harm", "doubt")
 
 
 def judged_again(shown: Shown, record: Record) -> Record:
     """`record` holds the figures that are left."""
-    whole = shown.look.record
+    whole = shown.whole.record
     again = judge(record)
     # A check over time may be listed among the other checks.
     timed = {f.code for history in _histories(whole) for f in history.findings if f.check}
@@ -41,7 +42,7 @@ def judged_again(shown: Shown, record: Record) -> Record:
         *_notice(shown),
         *_hidden_gaps(shown, hidden, fresh),
         *(_qualified(shown, f, _key(f) in assessed) for f in fresh if not _stands(f)),
-        *(_verdict(shown, f) for f in whole.findings if _stands(f) and f not in over_time),
+        *(_verdict(shown, f, again) for f in whole.findings if _stands(f) and f not in over_time),
         *_without_periods(shown, over_time),
     ]
     requirements = list(_requirements(whole, again))
@@ -62,7 +63,7 @@ def _question(finding: Finding) -> tuple[str, str | None]:
 
 def _is_of_withheld(shown: Shown, finding: Finding) -> bool:
     names = [finding.harmed, *finding.below] if finding.harmed else finding.groups[:2]
-    return any((finding.attribute, name) in shown.hidden for name in names)
+    return any((finding.attribute, name) not in shown.visible for name in names)
 
 
 def _stands(finding: Finding) -> bool:
@@ -70,6 +71,16 @@ def _stands(finding: Finding) -> bool:
 
 
 def _notice(shown: Shown) -> Iterator[Finding]:
+    if shown.left_out:
+        yield Finding(
+            code="people_left_out",
+            status="note",
+            headline="A few people are left out, to protect them",
+            message=f"Their mix of groups has fewer than {counted(shown.below)}. They count in the "
+            "checks, but not in the figures or totals shown.",
+            section="data",
+            severity="detail" if shown.partial else "context",
+        )
     if shown.partial:
         yield Finding(
             code="groups_withheld",
@@ -87,7 +98,8 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
     for attribute, alike in gathered(hidden, "attribute").items():
         worst = max(alike, key=lambda finding: finding.priority)
         metrics = dict.fromkeys(in_prose(f.metric) for f in alike if f.metric in METRICS)
-        what = "strata" if all(finding.stratum for finding in alike) else "groups"
+        what = "groups" if attribute in shown.incomplete else "figures"
+        what = "strata" if all(finding.stratum for finding in alike) else what
         # Its place among the gaps shown, which is all that its size may tell.
         sizes = [f.size for f in fresh if f.size and f.size <= (worst.size or 0)]
         yield Finding(
@@ -101,14 +113,14 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
             section="results",
             disparity=True,
             size=max(sizes, default=None),
-            severity=worst.severity or "gap",
+            severity=worst.severity if worst.severity in _PRESSING else "gap",
         )
 
 
 def _qualified(shown: Shown, finding: Finding, was_assessed: bool) -> Finding:
     """No sentence may seem to speak for groups that it has not seen."""
-    partial = finding.attribute in shown.partial
-    if not (partial or (shown.partial and finding.attribute is None and finding.strategy)):
+    partial = finding.attribute in shown.incomplete
+    if not (partial or (shown.incomplete and finding.attribute is None and finding.strategy)):
         return finding
     if finding.status == "not_assessable":
         if not was_assessed:
@@ -120,18 +132,23 @@ def _qualified(shown: Shown, finding: Finding, was_assessed: bool) -> Finding:
     return finding
 
 
-def _verdict(shown: Shown, finding: Finding) -> Finding:
+def _verdict(shown: Shown, finding: Finding, again: Record) -> Finding:
+    message = "This was decided with the withheld people included, so its figures are not given."
+    partial = finding.attribute in shown.partial or (finding.code == "checks" and shown.partial)
     if finding.stratum:
         message = "It rests on the figures of each stratum, which are withheld."
-    elif finding.attribute in shown.partial or (finding.code == "checks" and shown.partial):
-        message = (
-            "This was decided with the withheld groups included, so its figures are not given."
-        )
-    else:
-        return finding
-    return finding.model_copy(
-        update={"message": message, "groups": [], "not_judged": [], "harmed": None}
-    )
+    elif not partial:
+        if not shown.left_out:
+            return finding
+        # Where the people shown give the same verdict, their figures can explain it.
+        if same := next((f for f in again.findings if _outcome(f) == _outcome(finding)), None):
+            return same
+    blank: dict[str, object] = {"groups": [], "below": [], "not_judged": [], "harmed": None}
+    return finding.model_copy(update={"message": message, "size": None, **blank})
+
+
+def _outcome(finding: Finding) -> tuple[object, ...]:
+    return *_key(finding), finding.metric, finding.stratum, finding.headline, finding.status
 
 
 def _histories(record: Record) -> list[History]:
@@ -141,12 +158,12 @@ def _histories(record: Record) -> list[History]:
 
 def _without_periods(shown: Shown, findings: list[Finding]) -> Iterator[Finding]:
     """A group that is large overall can be small in one period, and so can the period."""
-    periods = (period for history in _histories(shown.look.record) for period in history.periods)
+    periods = (period for history in _histories(shown.whole.record) for period in history.periods)
     all_large = all(period.people >= shown.below for period in periods)
     seen = set()
     for finding in findings:
         of_groups = finding.attribute or finding.groups or "“" in finding.headline + finding.message
-        if all_large and not (finding.check or of_groups):
+        if all_large and not (finding.check or of_groups or shown.left_out):
             yield finding
         elif finding.check or _key(finding) not in seen:
             seen.add(_key(finding))

@@ -1,14 +1,15 @@
 """Take withheld groups out of the data's ledger, the settings and the command."""
 
-import shlex
 from typing import Any
 
-from ..errors import flag
 from ..record.data import Data, Missing, Note
 from ..record.record import Provenance
+from ..settings.command import command_of
 from ..settings.values import OVERALL
 from ..words import UNKNOWN
 from .shown import Shown
+
+_OF_THE_TABLE = ("name", "sha256", "rows_read", "rows_used", "people", "left_out", "score_digits")
 
 
 def data(shown: Shown) -> Data:
@@ -20,11 +21,12 @@ def data(shown: Shown) -> Data:
     def may_keep(note: Note) -> bool:
         # A note on a column that names no group is about the people whose group is not known.
         if not note.groups:
-            return (note.attribute, UNKNOWN) not in shown.hidden
+            row = note.attribute, UNKNOWN
+            return row in shown.intact or row not in shown.whole.group
         return all(may_name(note.attribute, group) for group in note.groups)
 
     def may_count(row: Missing) -> bool:
-        wholly = (row.attribute, row.group) not in look.group
+        wholly = (row.attribute, row.group) not in shown.whole.group
         return row.people >= shown.below if wholly else shown.has(row.attribute, row.group)
 
     def countable(rows: list[Missing]) -> list[Missing]:
@@ -33,13 +35,12 @@ def data(shown: Shown) -> Data:
         of_columns = [row for row in rows if row.attribute in look.columns]
         return next((kept for kept in (rows, of_columns) if all(map(may_count, kept))), [])
 
-    return ledger.model_copy(
-        update={
-            "missing_scores": countable(ledger.missing_scores),
-            "missing_decisions": countable(ledger.missing_decisions),
-            "merges": [merge for merge in ledger.merges if may_name(merge.attribute, merge.group)],
-            "notes": list(filter(may_keep, ledger.notes)),
-        }
+    return Data(
+        **{name: getattr(ledger, name) for name in _OF_THE_TABLE},
+        missing_scores=countable(ledger.missing_scores),
+        missing_decisions=countable(ledger.missing_decisions),
+        merges=[merge for merge in ledger.merges if may_name(merge.attribute, merge.group)],
+        notes=list(filter(may_keep, ledger.notes)),
     )
 
 
@@ -60,19 +61,10 @@ def settings(shown: Shown) -> dict[str, Any]:
     }
 
 
-def provenance(shown: Shown, kept: dict[str, Any]) -> Provenance:
-    """The command without the options that `kept` has lost, and with the number withheld."""
-    stored, before = shown.look.settings, shown.look.record.provenance
-    lost = [(flag("suppress_below"), "")] + [
-        (flag(option), f"{key}=")
-        for option in ("reference", "prevalence")
-        for key in stored[option].keys() - kept[option].keys()
-    ]
-    words: list[str] = []
-    for word in shlex.split(before.command):
-        if any(words[-1:] == [option] and word.startswith(start) for option, start in lost):
-            words.pop()
-        elif not any(word.startswith(f"{option}={start}") for option, start in lost):
-            words.append(word)
-    words += [flag("suppress_below"), str(shown.below)]
-    return before.model_copy(update={"command": shlex.join(words)})
+def provenance(shown: Shown) -> Provenance:
+    whole = shown.whole.record
+    return Provenance(
+        versions=whole.provenance.versions,
+        command=command_of(whole.data.name, settings(shown)),
+        inputs=whole.provenance.inputs,
+    )

@@ -1,34 +1,75 @@
-"""From a record to one that can be published."""
+"""From a record to one that can be published. A part that is not declared here is left out."""
 
-from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from ..errors import AuditError
 from ..record import Lookup, Record
 from ..record.withheld import Withheld
 from ..words import counted
-from . import figures, ledger
+from . import curves, figures, ledger, thresholds
 from .findings import judged_again
+from .handful import handful
 from .shown import Shown
 
-# Each of these rests on every group that thresholds vary by, and cannot be taken again.
-_SEARCHES: dict[str, tuple[Any, str]] = {
-    "shrinkage_path": (None, "the shrinkage curve"),
-    "frontier": ([], "the frontier"),
-    "alternatives": (None, "the search for other cut-offs"),
+
+def _unchanged(name: str) -> Callable[[Shown], Any]:
+    return lambda shown: getattr(shown.whole.record, name)
+
+
+def _of_rows_shown(name: str) -> Callable[[Shown], Any]:
+    return lambda shown: shown.kept(getattr(shown.look.record, name))
+
+
+_ABOUT_NO_ONE = (
+    "format_version", "made_in_format", "date", "logo", "scale", "attributes", "vary_by",
+    "foremost_metric", "strategies", "not_run",
+)  # fmt: skip
+_ROW_BY_ROW = ("groups", "counts", "row_counts", "metrics", "changes")
+_DECLARED: dict[str, Callable[[Shown], Any]] = {
+    **{name: _unchanged(name) for name in _ABOUT_NO_ONE},
+    **{name: _of_rows_shown(name) for name in _ROW_BY_ROW},
+    "settings": ledger.settings,
+    "provenance": ledger.provenance,
+    "data": ledger.data,
+    "rules": thresholds.published,
+    "spreads": figures.spreads,
+    "impact": figures.impact,
+    "within": figures.within,
+    "categories": figures.categories,
+    "held_out": figures.held_out,
+    "quality": figures.quality,
+    "frontier": figures.frontier,
+    "alternatives": figures.alternatives,
+    "histogram": curves.histogram,
+    "sweep": curves.sweep,
+}
+# What a reader would miss, as a sentence names it.
+_MISSED = {
+    "histogram": "the histogram",
+    "sweep": "the curve of cut-offs",
+    "shrinkage_path": "the shrinkage curve",
+    "frontier": "the frontier",
+    "alternatives": "the search for other cut-offs",
+    "held_out": "held-out figures",
+    "changes": "whose decisions another rule would change",
+    "stratum_counts": "the figures of each stratum",
+    "within": "the comparison within strata",
+    "over_time": "the figures over time",
 }
 
 
-def withhold(record: Record, below: int) -> Record:
+def withhold(record: Record, below: int, *, leave_out: bool = True) -> Record:
     """The record without any group of fewer than `below` people, or a way back to one.
 
     Every sum or difference of the rows that are left involves no one, or at least `below`
-    people. Checks keep the verdicts that all the groups gave them.
+    people. Checks keep the verdicts that all the groups gave them. Without `leave_out`, the
+    totals stay those of everyone, for a record that is one part of a published whole.
     """
     earlier = record.withheld
     if below <= (earlier.below if earlier else 0):
         return record
-    if earlier and (earlier.people or earlier.thresholds):
+    if earlier and (earlier.people or earlier.thresholds or earlier.left_out_under):
         raise AuditError(
             f"This record already withholds groups under {earlier.below:,}, and lacks what it "
             f"takes to protect those under {below:,}. Start from the full record, or run the "
@@ -40,67 +81,29 @@ def withhold(record: Record, below: int) -> Record:
             f"{below:,} are withheld. Audit more people, or lower --suppress-below "
             "(0 turns it off)."
         )
-    shown = Shown(Lookup(record), below)
-    settings = ledger.settings(shown)
-    left = record.model_copy(
-        update={
-            "settings": settings,
-            "provenance": ledger.provenance(shown, settings),
-            "data": ledger.data(shown),
-            "groups": shown.kept(record.groups),
-            "rules": figures.thresholds(shown),
-            "counts": shown.kept(record.counts),
-            "stratum_counts": [],  # a large group can be small in one stratum
-            "row_counts": shown.kept(record.row_counts),
-            "metrics": shown.kept(record.metrics),
-            "spreads": list(figures.spreads(shown)),
-            "impact": list(figures.impact(shown)),
-            "within": figures.within(shown),
-            "categories": figures.categories(shown),
-            "changes": shown.kept(record.changes),
-            "held_out": figures.held_out(shown),
-            "quality": shown.kept(record.quality),
-            "over_time": None,
-            "alternatives": None
-            if set(shown.partial) & _searched_by(record)
-            else record.alternatives,
-            **(_curves(shown) if record.vary_by in shown.partial else {}),
-        }
-    )
-    left = left.model_copy(update={"withheld": _account(shown, left)})
-    return judged_again(shown, left)
-
-
-def _searched_by(record: Record) -> set[str | None]:
-    found = record.alternatives
-    return {found.attribute, *found.worse_elsewhere} if found else set()
-
-
-def _curves(shown: Shown) -> dict[str, Any]:
-    record = shown.look.record
-    return {
-        "histogram": record.histogram and figures.histogram(shown, record.histogram),
-        "sweep": record.sweep and figures.sweep(shown, record.sweep),
-        **{name: empty for name, (empty, _) in _SEARCHES.items()},
-    }
+    whole = Lookup(record)
+    shown = Shown(whole, below, handful(whole, below) if leave_out else frozenset())
+    left = Record.model_construct(**{name: part(shown) for name, part in _DECLARED.items()})
+    return judged_again(shown, left.model_copy(update={"withheld": _account(shown, left)}))
 
 
 def _account(shown: Shown, left: Record) -> Withheld:
-    whole = shown.look.record
-    before, after = (Counter(rule.strategy for rule in r.rules) for r in (whole, left))
-    parts = {
-        **{text: getattr(whole, n) != getattr(left, n) for n, (_, text) in _SEARCHES.items()},
-        "missing scores by group": whole.data.missing_scores != left.data.missing_scores,
-        "missing decisions by group": whole.data.missing_decisions != left.data.missing_decisions,
-        "the figures of each stratum": bool(whole.stratum_counts),
-        "the figures over time": whole.over_time is not None,
-    }
+    whole, rules = shown.whole.record, Lookup(left).rules
+    gone = {text: getattr(whole, n) and not getattr(left, n) for n, text in _MISSED.items()}
+    for what in ("scores", "decisions"):
+        before, after = (getattr(record.data, f"missing_{what}") for record in (whole, left))
+        gone[f"missing {what} by group"] = before != after
     earlier = whole.withheld.parts if whole.withheld else []
     return Withheld(
         below=shown.below,
+        left_out_under=(shown.left_out // shown.below + 1) * shown.below * bool(shown.left_out),
         people=shown.partial,
-        thresholds=list(before - after),
-        parts=[text for text, gone in parts.items() if gone or text in earlier],
+        thresholds=[
+            name
+            for name in shown.whole.strategies
+            if [r.threshold for r in rules[name]] != [r.threshold for r in shown.whole.rules[name]]
+        ],
+        parts=[text for text, is_gone in gone.items() if is_gone or text in earlier],
     )
 
 

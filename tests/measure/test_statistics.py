@@ -12,7 +12,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 from fairness_audit import audit, history
-from fairness_audit.pipeline.rules import tally_of
+from fairness_audit.pipeline.attributes import tally_of
 from fairness_audit.read import read
 from fairness_audit.settings import make_settings
 from fairness_audit.stats.intervals import Estimates, ratio_interval, wilson

@@ -8,7 +8,7 @@ import pytest
 
 from fairness_audit import audit
 from fairness_audit.fit import NoRule, Problem, find_strategy
-from fairness_audit.pipeline.rules import tally_of
+from fairness_audit.pipeline.attributes import tally_of
 from fairness_audit.read import read
 from fairness_audit.settings import make_settings
 from tests.tables import COLUMNS, findings, flags, metric, people, row, spread

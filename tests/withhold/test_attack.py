@@ -9,8 +9,10 @@ from scipy.linalg import null_space
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from fairness_audit import audit
+from fairness_audit.record import Lookup
 from fairness_audit.record.consistency import first_gap
 from fairness_audit.withhold import withhold
+from fairness_audit.withhold.handful import handful
 
 UNKNOWN = "(unknown)"
 SHAPES = {
@@ -64,14 +66,18 @@ def fewest_people(record, cells):
     return round(milp(sizes, constraints=conditions, integrality=1, bounds=Bounds(0, 1)).fun)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("name", SHAPES)
 def test_no_small_set_of_people_follows_from_the_totals(name, seed):
     shape, options = SHAPES[name]
     cells, columns = random_table(seed, shape)
     whole, below = audited(cells, columns, **options), (11, 20)[seed % 2]
+    if seed >= 8:  # as the first format has it
+        whole = whole.model_copy(update={"partly_known": []})
     record = withhold(whole, below)
     assert first_gap(record) is None
+    left_out = handful(Lookup(whole), below)
+    cells.loc[[mix in left_out for mix in cells[columns].itertuples(False, None)], "n"] = 0
     # The attacker knows which cells are empty, wherever the full record would tell.
     if name in ("one column", "two columns", "every pair"):
         cells = cells[cells.n > 0]
@@ -79,9 +85,8 @@ def test_no_small_set_of_people_follows_from_the_totals(name, seed):
         cells = cells[(cells.n > 0) | (cells[columns] == UNKNOWN).any(axis=1)]
     assert fewest_people(record, cells) >= below
     for attribute, people in record.withheld.people.items():
-        gone = [g for g in whole.groups if g.attribute == attribute and g not in record.groups]
-        assert len(gone) >= 2
-        assert sum(group.people for group in gone) == people >= below
+        shown = sum(group.people for group in record.groups if group.attribute == attribute)
+        assert cells.n.sum() - shown == people >= below
 
 
 def grid(rows):
@@ -91,7 +96,9 @@ def grid(rows):
 
 def hidden(cells, below=11):
     whole = audited(cells, ["race", "sex"])
-    return {g.group for g in whole.groups} - {g.group for g in withhold(whole, below).groups}
+    return {g.group for g in whole.groups} - {
+        g.group for g in withhold(whole, below, leave_out=False).groups
+    }
 
 
 def test_the_attack_finds_a_cell_that_is_hidden_alone():
@@ -109,13 +116,17 @@ def test_one_small_cell_costs_the_smallest_rectangle():
 def test_two_hidden_cells_in_every_row_and_column_are_not_enough():
     # Two hidden rectangles, joined by one cell, which adding and subtracting margins gives.
     cells = grid([[9, 9, 4, 90], [9, 9, 80, 90], [70, 90, 9, 9], [90, 90, 9, 9]])
-    assert fewest_people(withhold(audited(cells, ["race", "sex"]), 11), cells) >= 11
+    assert (
+        fewest_people(withhold(audited(cells, ["race", "sex"]), 11, leave_out=False), cells) >= 11
+    )
     assert "r1 × s2" in hidden(cells) or "r2 × s0" in hidden(cells)
 
 
 def test_a_column_within_another_is_not_given_away_by_it():
     cells = grid([[500, 0], [3, 0], [0, 20], [0, 700]])
-    assert fewest_people(withhold(audited(cells, ["race", "sex"]), 11), cells) >= 11
+    assert (
+        fewest_people(withhold(audited(cells, ["race", "sex"]), 11, leave_out=False), cells) >= 11
+    )
 
 
 def test_margins_stay_where_only_the_cells_are_small():

@@ -7,8 +7,14 @@ HIRING = {"decision": "hired", "group": "group", "flag_means": "benefit"}
 
 def test_the_group_that_a_finding_is_about_stays_in_view():
     frame = selected(a=(1000, 2000), b=(490, 1000), harmed=(125, 500), tiny=(2, 5))
-    shown = withhold(audit(frame, **HIRING).record, 11)
+    shown = withhold(audit(frame, **HIRING).record, 11, leave_out=False)
     assert [group.group for group in shown.groups] == [None, "a", "harmed"]
+
+
+def test_six_people_cost_a_card_no_group(tmp_path):
+    result = audit(selected(a=(5000, 10000), b=(300, 1000), c=(2, 6)), **HIRING)
+    result.save(tmp_path, format="card")
+    assert "| b | 1,000 |" in (tmp_path / "model-card.md").read_text(encoding="utf-8")
 
 
 def test_a_withheld_gap_never_becomes_an_all_clear():

@@ -94,10 +94,6 @@ def test_spreads_are_of_the_groups_shown(table, record):
     spread = Lookup(record).spread["current", "land", "accuracy"]
     assert spread.value == pytest.approx(right.max() - right.min())
     assert (spread.lowest, spread.highest) == (right.idxmin(), right.idxmax())
-    step = next(step for step in record.sweep.steps if step.cells[0][1] + step.cells[0][3] < 600)
-    rates = [(cells[0] + cells[3]) / sum(cells) for cells in step.cells[1:]]
-    assert len(rates) == 3
-    assert step.spread == pytest.approx(max(rates) - min(rates))
 
 
 def test_a_gap_is_no_easier_to_claim(whole, record):

@@ -15,7 +15,7 @@ from ..view import MOST_LISTED, View
 
 _MOST_INTERSECTIONS = 200
 _FOR_THE_AUDITOR = ("flag_meaning_unstated", "maybe_unknown", "below_frontier", "more_gaps")
-_SAID_BY_THE_CARD = ("groups_withheld", "hypothetical_rules")
+_SAID_BY_THE_CARD = ("groups_withheld", "people_left_out", "hypothetical_rules")
 
 
 class CardView(View):
@@ -65,7 +65,7 @@ class CardView(View):
 
     @property
     def lacks_thresholds(self) -> bool:
-        return bool(self.record.withheld and self.lead in self.record.withheld.thresholds)
+        return self.lacks_thresholds_of(self.lead)
 
     @cached_property
     def own_rules(self) -> list[Threshold]:

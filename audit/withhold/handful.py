@@ -1,0 +1,53 @@
+"""Find the few people whom it costs less to leave out of everything than to hide among others."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ..record import Lookup
+from ..words import UNKNOWN, folded
+from .choice import rows_to_withhold
+from .mixes import Mix, Mixes, Row
+
+_LARGE_TIMES, _LARGE_SHARE = 5, 0.1  # a large group: five times the limit, or a tenth of everyone
+_HANDFUL_TIMES, _HANDFUL_SHARE = 2, 0.02
+
+
+def most_to_leave_out(people: int, below: int) -> float:
+    return min(max(_HANDFUL_TIMES * below, _HANDFUL_SHARE * people), people / 4)
+
+
+def large_rows_among(look: Lookup, rows: Iterable[Row], below: int) -> tuple[int, int]:
+    """How many of these rows are large groups: of single columns, then of intersections."""
+    large = max(min(_LARGE_TIMES * below, _LARGE_SHARE * look.record.data.people), below)
+    lost = Counter(
+        name in look.columns
+        for name, group in rows
+        if group != UNKNOWN and look.group[name, group].people >= large
+    )
+    return lost[True], lost[False]
+
+
+def handful(look: Lookup, below: int) -> frozenset[Mix]:
+    """No one, unless leaving them out keeps a large group's row."""
+    mixes = Mixes.stored(look)
+    if mixes is None:
+        return frozenset()
+    people = mixes.people
+    in_tiny_rows = frozenset(
+        mix
+        for mix in people
+        if any(look.group[row].people < below for row in zip(mixes.columns, mix, strict=True))
+    )
+    tiny = frozenset(mix for mix, size in people.items() if size < below)
+    named = {(column, folded(group)) for column, group in look.settings["reference"].items()}
+
+    def is_allowed(some: frozenset[Mix]) -> bool:
+        size, left = sum(map(people.__getitem__, some)), people.keys() - some
+        stay = {(name, folded(group)) for mix in left for name, group in mixes.rows(mix)}
+        few = size <= most_to_leave_out(people.total(), below)
+        return not some or (few and named <= stay and people.total() - size >= below)
+
+    def cost(some: frozenset[Mix]) -> tuple[int, int]:
+        return large_rows_among(look, rows_to_withhold(look, below, mixes.without(some)), below)
+
+    return min(filter(is_allowed, dict.fromkeys([frozenset(), in_tiny_rows, tiny])), key=cost)

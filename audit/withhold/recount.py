@@ -1,0 +1,77 @@
+"""Measure a record's groups again from its counts, without some of the people."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..fit import Problem, Rule
+from ..measure import groups
+from ..measure.brief import brief_record
+from ..measure.study import Study
+from ..people import Floats, Grouping
+from ..record import Lookup, Record
+from ..settings import make_settings
+from ..tally import PEOPLE, Scores, Tally
+from ..tally.build import cross
+from ..verdicts.standard import with_categories
+from ..words import UNKNOWN
+from .mixes import Mix, stored_counts
+
+
+@dataclass(frozen=True)
+class _Counted(Study):
+    """There are no scores to apply the rules to, only what they decided."""
+
+    decided: dict[str, Floats] = field(default_factory=dict)
+
+    @cached_property
+    def flagged(self) -> dict[str, Floats]:
+        return self.decided
+
+
+def recounted(look: Lookup, without: Collection[Mix]) -> Record:
+    """Only what follows from counts by group."""
+    whole = look.record
+    counts = {mix: own for mix, own in stored_counts(look).items() if mix not in without}
+    # A segment for each mix and outcome, not flagged and flagged.
+    cells = {
+        name: groups.cells_of([own[name] for own in counts.values()]).reshape(-1, 2, 3)
+        for name in look.strategies
+    }
+    mass = cells[look.lead].sum(axis=1)
+    present = np.flatnonzero(mass[:, PEOPLE])
+    of_mix, outcome = np.divmod(present, 3)
+    columns = {}
+    for column, members in zip(look.columns, zip(*counts, strict=True), strict=True):
+        held = set(members)
+        labels = [g.group or "" for g in look.known_groups(column) if g.group in held]
+        code = {label: place for place, label in enumerate([*labels, UNKNOWN])}
+        codes = np.array([code[member] for member in members])
+        columns[column] = Grouping(column, tuple(labels), codes[of_mix])
+    tally = Tally(
+        scores=tuple(Scores(np.zeros(1), own[None]) for own in mass[present]),
+        outcome=outcome,
+        decision=None,
+        attributes={a.name: cross([columns[c] for c in a.columns]) for a in whole.attributes},
+        stratum=None,
+        direction=1,
+        has_scores=False,
+        probabilities=False,
+        weighted=whole.scale.weighted,
+        grid_digits=None,
+    )
+    study = _Counted(
+        Problem(tally, make_settings(whole.settings)),
+        dict.fromkeys(look.strategies, Rule(None)),
+        whole.foremost_metric,
+        decided={name: own[present, 1] for name, own in cells.items()},
+    )
+    data, people = whole.data, round(mass[:, PEOPLE].sum())
+    rows = data.people - people if data.rows_used == data.people else 0
+    left = {"rows_read": data.rows_read - rows, "rows_used": data.rows_used - rows}
+    data = data.model_copy(update={"people": people, **left})
+    record = with_categories(brief_record(study, whole, data, groups.measure(study)))
+    partly_known = [row for row in whole.partly_known if tuple(row.members) not in without]
+    return record.model_copy(update={"partly_known": partly_known})
