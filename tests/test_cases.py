@@ -30,7 +30,7 @@ def test_zero_over_zero_is_undefined():
 
 
 def test_a_group_of_one_class_has_no_auc():
-    result = scored([1, 0, 1, 1], [0.9, 0.1, 0.8, 0.7], "aabb")
+    result = scored([1, 0, 1, 1] * 3, [0.9, 0.1, 0.8, 0.7] * 3, "aabb" * 3)
     assert [(q.auc, q.reason) for q in result.record.quality[1:]] == [
         (1, None),
         (None, "no negative outcomes"),
@@ -121,7 +121,8 @@ def test_little_data_gives_no_certainty():
 
 
 def test_auc_is_exact_for_tiny_scores():
-    assert scored([0, 0, 1, 1], [0.001, 0.002, 0.003, 0.004], "abab").record.quality[0].auc == 1
+    result = scored([0, 0, 1, 1] * 2, [0.001, 0.002, 0.003, 0.004] * 2, "abab" * 2)
+    assert result.record.quality[0].auc == 1
 
 
 def test_rare_outcomes_get_a_readable_histogram():

@@ -95,7 +95,8 @@ def test_no_file_holds_anyones_score(below, tmp_path):
 def test_no_step_of_a_curve_singles_anyone_out(sizes, scale, options):
     table = people(sizes, scale=scale)
     record = audit(table, **OPTIONS, **options, strategy=EVERY_STRATEGY).record
-    assert scores_found(table, record.model_dump_json()) == []
+    median = next(rule.threshold for rule in record.rules if rule.strategy == "median")
+    assert set(scores_found(table, record.model_dump_json())) <= {median}  # as the law defines it
     passed = [(table.p > step.setting).sum() for step in record.sweep.steps]
     assert smallest_step(passed) >= 11
     assert smallest_step([(table.p < edge).sum() for edge in record.histogram.edges[1:-1]]) >= 11

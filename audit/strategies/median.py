@@ -6,9 +6,7 @@ from ..fit import Cut, Problem, Rule, Strategy
 def fit(problem: Problem) -> Rule:
     # People at the median are never on the favourable side.
     harm = problem.settings.flag_means == "harm"
-    everyone = problem.tally.everyone
-    cut = Cut(everyone.quantile(0.5), inclusive=harm)
-    return Rule(problem.rounded(cut) if cut.threshold in everyone.values else cut)
+    return Rule(Cut(problem.tally.everyone.quantile(0.5), inclusive=harm))
 
 
 STRATEGY = Strategy(
