@@ -1,6 +1,7 @@
 """The public functions."""
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -32,15 +33,26 @@ def audit(data: object = None, *, config: str | Path | None = None, **options: A
 def audit_with(data: object, settings: Settings, progress: Progress = lambda step: None) -> Result:
     source = settings.data if data is None else data
     if isinstance(source, Mapping):
-        try:
-            source = pd.DataFrame(source)
-        except ValueError as error:
-            raise AuditError(
-                f"The dict is not a table: {error}. Give columns of one length."
-            ) from None
+        source = _frame_of(source)
     if source is None:
         raise AuditError('Name the table to audit, or set "data" in the file of --config.')
     return Result(run(source, settings, progress), settings)
+
+
+def _frame_of(columns: Mapping[Any, Any]) -> pd.DataFrame:
+    """pandas would join Series by their labels, and so could pair one person with another."""
+    indexes = [(name, c.index) for name, c in columns.items() if isinstance(c, pd.Series)]
+    for (name, index), (other, others_index) in pairwise(indexes):
+        if not index.equals(others_index):
+            raise AuditError(
+                f'The Series "{name}" and "{other}" have different indexes, so it is not clear '
+                "which values are one person's. If their rows are in one order, pass each as "
+                ".to_numpy(). If their labels say who is who, join them in a DataFrame."
+            )
+    try:
+        return pd.DataFrame(columns)
+    except ValueError as error:
+        raise AuditError(f"The dict is not a table: {error}. Give columns of one length.") from None
 
 
 def load(path: str | Path) -> Result:

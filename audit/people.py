@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .errors import AuditError, suggestion
 from .record.data import Data, Missing
-from .words import CROSS, UNKNOWN, folded, listed
+from .words import CROSS, UNKNOWN, group_key, listed
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.integer[Any]]
@@ -27,8 +27,10 @@ class Grouping:
 
     def code_of(self, label: str) -> int | None:
         """However the label is spelled."""
-        wanted = folded(label)
-        return next((code for code, own in enumerate(self.labels) if folded(own) == wanted), None)
+        wanted = group_key(label)
+        return next(
+            (code for code, own in enumerate(self.labels) if group_key(own) == wanted), None
+        )
 
     def not_a_group(self, option: str, label: str) -> AuditError:
         return AuditError(

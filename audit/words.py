@@ -13,11 +13,37 @@ SYMBOLS = {">": ">", ">=": "≥", "<": "<", "<=": "≤"}
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+# Zero-width spaces and joiners, soft hyphens and marks of direction.
+_INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_FULL_STOP = re.compile(r"(?<=[^\W\d_]{2})\.$")  # "Female." is "Female"; "1." and "n.a." stay
+_WHOLE_NUMBER = re.compile(r"^(-?(?:0|[1-9]\d*))\.(?!000$)0+$")  # 1.000 may be a thousand
+_COMMA = re.compile(r"(?<!\d),|,(?!\d)")  # not that of 1,5
 
 
 def folded(text: str) -> str:
     """The form in which spellings that differ in case, spacing or Unicode form are equal."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    return " ".join(text.casefold().split())
+
+
+def group_key(label: str) -> str:
+    """What all spellings of one group, or of one intersection, have in common.
+
+    Beyond `folded`, it drops a final full stop, the ".0" of a whole number, and the order in which
+    several answers were ticked.
+    """
+    return CROSS.join(map(_answers_key, folded(label).split(CROSS)))
+
+
+def _answers_key(text: str) -> str:
+    answers = (", ".join(_in_order(_COMMA.split(answer))) for answer in re.split("[;|]", text))
+    return "; ".join(_in_order(answers)) or text
+
+
+def _in_order(parts: Iterable[str]) -> list[str]:
+    plain = (_WHOLE_NUMBER.sub(r"\1", _FULL_STOP.sub("", part.strip())) for part in parts)
+    return sorted(filter(None, plain))
 
 
 def printable(text: str) -> str:

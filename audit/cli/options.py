@@ -11,12 +11,26 @@ from ..settings import OPTIONS, Settings
 LAYOUT = ("paper", "pdf_standard", "templates")  # the options that change no figure
 
 
+class _Once(argparse.Action):
+    """Stores a value. argparse's own action lets a second one replace it without a word."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: Any, value: Any, typed: str | None = None
+    ) -> None:
+        first = vars(namespace).setdefault("first_values", {}).setdefault(self.dest, value)
+        if first != value:
+            parser.error(f'{typed} takes one value, but got "{first}" and "{value}". Give one')
+        setattr(namespace, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         def formatter(prog: str) -> argparse.HelpFormatter:
             return argparse.HelpFormatter(prog, max_help_position=32)
 
         super().__init__(**options, allow_abbrev=False, formatter_class=formatter)
+        for default_action in (None, "store"):
+            self.register("action", default_action, _Once)
 
     def add_version(self) -> None:
         class Version(argparse.Action):

@@ -13,7 +13,7 @@ from ..people import Floats
 from ..settings import Settings
 from ..settings.values import OVERALL
 from ..tally import Attribute, Tally
-from ..words import CROSS, folded
+from ..words import CROSS, group_key
 from . import candidates, shrinkage
 from .calibration import Calibration
 from .rule import CannotFit, Cut, Rule
@@ -49,8 +49,8 @@ class Problem:
     @cached_property
     def _stated(self) -> Floats:
         """The prevalence stated for each group, NaN where there is none."""
-        stated = {folded(group): share for group, share in self.settings.prevalence.items()}
-        return np.array([stated.get(folded(label), np.nan) for label in self.groups.labels])
+        stated = {group_key(group): share for group, share in self.settings.prevalence.items()}
+        return np.array([stated.get(group_key(label), np.nan) for label in self.groups.labels])
 
     @cached_property
     def group_prevalences(self) -> Floats:

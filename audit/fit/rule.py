@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import AuditError
 from ..people import Floats, Grouping
 from ..tally import WEIGHT, Scores, Tally
-from ..words import Operator, folded
+from ..words import Operator, group_key
 
 
 class CannotFit(AuditError):
@@ -79,8 +79,10 @@ class Rule:
     def bounds(self, groups: Grouping | None) -> Floats:
         """The bound of each group code, the unknown one last."""
         assert self.overall
-        own = {folded(label): cut for label, cut in self.by_group.items()}
-        cuts = [own.get(folded(label), self.overall) for label in (groups.labels if groups else ())]
+        own = {group_key(label): cut for label, cut in self.by_group.items()}
+        cuts = [
+            own.get(group_key(label), self.overall) for label in (groups.labels if groups else ())
+        ]
         return np.array([cut.bound for cut in [*cuts, self.overall]])
 
     def flagged(self, tally: Tally) -> Floats:

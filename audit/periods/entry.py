@@ -8,14 +8,14 @@ from ..people import Recurrence
 from ..record import Finding, Lookup, Record
 from ..record.finding import Severity
 from ..record.over_time import Shift
-from ..words import folded
+from ..words import group_key
 
 GroupKey = tuple[str | None, str | None]
 
 
 def key_of(attribute: str | None, group: str | None) -> GroupKey:
-    """A group is the same one in two audits, although its spelling differs in case or spacing."""
-    return attribute, group and folded(group)
+    """A group is the same one in two audits, however each spells it."""
+    return attribute, group and group_key(group)
 
 
 class Doubt(NamedTuple):

@@ -13,7 +13,7 @@ from ..read import read_for_decisions, scores_and_groups, write_with_decisions
 from ..record import Record
 from ..settings import Settings, make_settings
 from ..tally.build import cross
-from ..words import folded
+from ..words import group_key
 from .frozen import stored_rule
 
 COLUMN = "flagged"
@@ -79,11 +79,11 @@ class AuditedRule:
         unseen = unknown = 0
         if groups:
             rows = np.bincount(codes[~missing], minlength=len(groups.labels) + 1)
-            seen = set(map(folded, self._rule.by_group))
+            seen = set(map(group_key, self._rule.by_group))
             unseen = sum(
                 n
                 for label, n in zip(groups.labels, rows, strict=False)
-                if folded(label) not in seen
+                if group_key(label) not in seen
             )
             unknown = rows[-1]
         return Decisions(

@@ -9,7 +9,7 @@ from ..record import Lookup, Record
 from ..settings import Settings, make_settings
 from ..verdicts.standard import find_standard
 from ..withhold import require_whole_rule
-from ..words import CROSS
+from ..words import CROSS, group_key
 from .rules import RuleSet
 
 # Frozen rules mean the same only on data that is read in the same way.
@@ -56,6 +56,13 @@ def stored_rule(record: Record, strategy: str) -> Rule:
     require_whole_rule(record, strategy)
     overall, *own = look.rules[strategy]
     by_group = {row.group or "": Cut.stated(row.operator, row.threshold) for row in own}
+    spelled: dict[str, str] = {}
+    for group, cut in by_group.items():
+        if by_group[other := spelled.setdefault(group_key(group), group)] != cut:
+            raise AuditError(
+                f'Strategy {strategy} has one threshold for "{other}" and another for "{group}", '
+                "which are spellings of one group. Run that audit again."
+            )
     return Rule(Cut.stated(overall.operator, overall.threshold), overall.attribute, by_group)
 
 

@@ -12,7 +12,7 @@ from ..settings import Settings
 from ..settings.values import OVERALL
 from ..tally import Tally, build_tally
 from ..verdicts.standard import find_standard
-from ..words import folded, listed
+from ..words import group_key, listed
 
 DEFAULT_STRATEGIES = ("single", "varying", "quantile")
 _ORIGINS = {
@@ -115,7 +115,7 @@ def require_known_groups(problem: Problem, chosen: RuleSet) -> None:
         if (
             labels
             and rule.by_group
-            and not set(map(folded, rule.by_group)) & set(map(folded, labels))
+            and not set(map(group_key, rule.by_group)) & set(map(group_key, labels))
         ):
             raise AuditError(
                 f"The thresholds of strategy {name} are for {listed(rule.by_group)}, but the "
@@ -126,5 +126,5 @@ def require_known_groups(problem: Problem, chosen: RuleSet) -> None:
 
 def _check_stated_groups(problem: Problem) -> None:
     for group in problem.settings.prevalence:
-        if folded(group) != OVERALL and problem.groups.code_of(group) is None:
+        if group_key(group) != OVERALL and problem.groups.code_of(group) is None:
             raise problem.groups.not_a_group("--prevalence", group)

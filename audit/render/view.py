@@ -9,7 +9,7 @@ from ..record.figures import CalibrationPoint, Category, Change, Group, Impact, 
 from ..record.lookup import gathered
 from ..record.record import Threshold
 from ..verdicts import gate_status
-from ..words import UNKNOWN, counted, folded, quoted, whole
+from ..words import UNKNOWN, counted, group_key, quoted, whole
 from .plots import scores as score_plots
 from .plots import tradeoffs as tradeoff_plots
 from .plots.groups import DotPlot
@@ -199,7 +199,9 @@ class View(Lookup):
         overall, *own = self.rules[strategy]
         withheld = self.record.withheld
         otherwise = None if group and withheld and strategy in withheld.thresholds else overall
-        return next((r for r in own if folded(r.group or "") == folded(group or "")), otherwise)
+        return next(
+            (r for r in own if group_key(r.group or "") == group_key(group or "")), otherwise
+        )
 
     @cached_property
     def shrinkage_note(self) -> str:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from .. import catalogue, tolerances
 from ..metrics import METRICS, SCORE_METRICS
-from ..words import listed, quoted
+from ..words import folded, listed, quoted
 from . import values
 from .values import Cutoff
 
@@ -57,8 +57,11 @@ def _choices(valid: Collection[str]) -> BeforeValidator:
 
 
 def _tolerances(value: Any) -> dict[str, float]:
-    stated = values.pairs(value, "accuracy=0.05", values.number)
-    named = {values.one_of(name, tolerances.NAMES): bound for name, bound in stated.items()}
+    def known(name: str) -> str:
+        return values.one_of(name, tolerances.NAMES)
+
+    stated = values.pairs(value, "accuracy=0.05", values.number, known)
+    named = {known(name): bound for name, bound in stated.items()}
     for tolerance in tolerances.tolerances(named):
         if tolerance.is_ratio and not 0 < tolerance.bound <= 1:
             raise ValueError(
@@ -109,7 +112,8 @@ class Settings(BaseModel):
     weight: Text = _option(TABLE, "COLUMN", "survey weights")
     unknown: Texts = _option(TABLE, "LABEL", "a further value that means not known", [])
     bins: Annotated[
-        dict[str, list[float]], _parsed(lambda v: values.pairs(v, "age=25,40,65", values.edges))
+        dict[str, list[float]],
+        _parsed(lambda v: values.pairs(v, "age=25,40,65", values.edges, folded)),
     ] = _option(TABLE, "COLUMN=EDGES", "cut a number into bands: age=25,40,65", {})
     sheet: Text = _option(TABLE, "NAME", "the sheet of a workbook")
     encoding: str = _option(TABLE, "NAME", "the encoding of a text file", "utf-8")

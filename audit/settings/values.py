@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..errors import suggestion
+from ..words import group_key
 
 OVERALL = ""  # the key of a prevalence stated for everyone
 
@@ -72,17 +73,31 @@ def one_of(name: str, valid: Collection[str]) -> str:
     )
 
 
-def pairs(value: Any, example: str, parse: Callable[[Any], Any]) -> dict[str, Any]:
-    """A mapping, or a list of NAME=VALUE."""
+def pairs(
+    value: Any, example: str, parse: Callable[[Any], Any], same: Callable[[str], str] = str
+) -> dict[str, Any]:
+    """A mapping, or a list of NAME=VALUE. Two names are one where `same` gives one result."""
     if isinstance(value, Mapping):
-        return {str(name): parse(item) for name, item in value.items()}
-    result = {}
+        return _each_once(((str(name), item) for name, item in value.items()), parse, same)
+    stated = []
     for item in many(value):
         name, equals, rest = str(item).partition("=")
         if not equals:
             raise ValueError(f'expected a pair, such as {example}, but got "{item}"')
-        result[name.strip()] = parse(rest.strip())
-    return result
+        stated.append((name.strip(), rest.strip()))
+    return _each_once(stated, parse, same)
+
+
+def _each_once(
+    stated: Iterable[tuple[str, Any]], parse: Callable[[Any], Any], same: Callable[[str], str]
+) -> dict[str, Any]:
+    first: dict[str, tuple[str, Any]] = {}
+    for name, item in stated:
+        _, earlier = first.setdefault(same(name), (name, item))
+        if parse(earlier) != parse(item):
+            whose = f' for "{name}"' if name else ""
+            raise ValueError(f'got both "{earlier}" and "{item}"{whose}. Give one of them')
+    return {name: parse(item) for name, item in first.values()}
 
 
 def cutoff(value: Any, bare: str = ">=") -> Cutoff:
@@ -103,10 +118,10 @@ def checked_cutoff(value: Any) -> str:
 
 def prevalences(value: Any) -> dict[str, float]:
     if isinstance(value, Mapping):
-        return pairs(value, "", fraction)
+        return pairs(value, "", fraction, group_key)
     # A group's name may hold "=", as "<=25" does; a number never does.
     parts = (str(item).rpartition("=") for item in many(value))
-    return {group.strip(): fraction(share) for group, _, share in parts}
+    return _each_once(((group.strip(), share) for group, _, share in parts), fraction, group_key)
 
 
 def shrinkage(value: Any) -> float | str:

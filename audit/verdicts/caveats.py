@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..record import Finding, Lookup
 from ..record.finding import Severity
 from ..record.lookup import gathered
-from ..words import counted, folded, listed, number, percent, points, quoted
+from ..words import counted, group_key, listed, number, percent, points, quoted
 from .obstacles import known_by_side, outcomes_are_selective
 
 # Scores are too poorly calibrated when, beyond noise, they miss by more than this on average,
@@ -116,10 +116,10 @@ def unseen_groups(look: Lookup) -> Iterator[Finding]:
     borrowed = [s.name for s in look.record.strategies if s.basis in ("frozen", "fitted elsewhere")]
     withheld = look.record.withheld.thresholds if look.record.withheld else []
     for name in filter(look.varies_by_group, borrowed):
-        covered = {folded(rule.group or "") for rule in look.rules[name]}
+        covered = {group_key(rule.group or "") for rule in look.rules[name]}
         groups = look.known_groups(look.record.vary_by)
         if name not in withheld and (
-            unseen := [g for g in groups if folded(g.group or "") not in covered]
+            unseen := [g for g in groups if group_key(g.group or "") not in covered]
         ):
             labels = [group.group or "" for group in unseen]
             yield Finding(
