@@ -8,7 +8,7 @@ from ..words import counted
 from .options import add_options
 from .output import print_written
 
-_READING = ("score", "id", "sheet", "encoding", "decimal")
+_READING = ("score", "id", "unknown", "sheet", "encoding", "decimal")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

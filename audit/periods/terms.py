@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ..errors import AuditError, suggestion
 from ..record import Lookup
-from ..words import folded, listed
+from ..settings.unknown import stated_for
+from ..words import folded, group_key, listed
 from .entry import Entry, key_of
 
 OUTCOME, POSITIVE, SCORE = "outcome", "positive label", "score"
@@ -44,7 +45,7 @@ def _groups_differ(one: Lookup, other: Lookup) -> bool:
     """Groups may come and go, and so may a column, as long as the others are cut alike."""
 
     def cut(look: Lookup, column: str) -> object:
-        unknown = set(map(folded, look.settings.get("unknown") or ()))
+        unknown = {group_key(value) for kind in stated_for(column, look.settings) for value in kind}
         return (look.settings.get("bins") or {}).get(column), unknown
 
     def renamed(column: str) -> bool:

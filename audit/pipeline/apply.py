@@ -11,13 +11,13 @@ from ..errors import AuditError
 from ..people import Floats, Grouping
 from ..read import read_for_decisions, scores_and_groups, write_with_decisions
 from ..record import Record
-from ..settings import Settings, make_settings
+from ..settings import Settings, make_settings, unknown
 from ..tally.build import cross
 from ..words import group_key
 from .frozen import stored_rule
 
 COLUMN = "flagged"
-_READING = ("score", "id", "aggregate", "unknown", "cutoff")  # as the audit read its table
+_READING = ("score", "id", "aggregate", "cutoff")  # as the audit read its table
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,12 @@ class AuditedRule:
         )
         bins = {name: edges for name, edges in stored["bins"].items() if name in columns}
         options = {name: stored[name] for name in _READING} | {"group": columns, "bins": bins}
-        return make_settings(options | {name: v for name, v in reading.items() if v is not None})
+        options |= {name: value for name, value in reading.items() if value is not None}
+        if "unknown" not in options:
+            return make_settings(options | {"unknown": unknown.carried_over(stored, options)})
+        settings = make_settings(options)
+        unknown.check(dict(settings))
+        return settings
 
     def _decide(self, scores: Floats, groupings: tuple[Grouping, ...]) -> Decisions:
         groups = cross(list(groupings)) if groupings else None

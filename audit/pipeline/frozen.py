@@ -6,7 +6,7 @@ from typing import Any
 from ..errors import AuditError
 from ..fit import Cut, Rule
 from ..record import Lookup, Record
-from ..settings import Settings, make_settings
+from ..settings import Settings, make_settings, unknown
 from ..verdicts.standard import find_standard
 from ..withhold import require_whole_rule
 from ..words import CROSS, group_key
@@ -14,8 +14,8 @@ from .rules import RuleSet
 
 # Frozen rules mean the same only on data that is read in the same way.
 _READING = (
-    "score", "outcome", "group", "positive", "id", "aggregate", "count", "weight", "unknown",
-    "bins", "flag_means",
+    "score", "outcome", "group", "positive", "id", "aggregate", "count", "weight", "bins",
+    "flag_means",
 )  # fmt: skip
 # And a gate must not pass because its checks were left behind.
 _JUDGING = (
@@ -30,6 +30,8 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
     options: dict[str, Any] = {name: earlier.get(name) for name in (*_READING, *_JUDGING)}
     options["lower_is_positive"] = stored.scale.lower_is_positive
     options |= settings.model_dump(include=settings.model_fields_set)
+    if "unknown" not in settings.model_fields_set:
+        options["unknown"] = unknown.carried_over(earlier, options)
     if not settings.reference:
         named = (options["reference"] or {}).items()
         options["reference"] = {name: group for name, group in named if name in options["group"]}

@@ -1,8 +1,9 @@
 """What every kind of source hands over: raw cells, a batch of rows at a time."""
 
 import datetime
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,17 @@ from ..words import listed, printable
 Column = Any
 Place = Callable[[int], str]
 
+LONGEST_NAME = 1_000  # characters, of a group, of another label or of a column
+
+# A formula's error, as a spreadsheet saves it in text. Also in German, French and Spanish.
+_ERRORS = (
+    *("#n/a", "#ref!", "#div/0!", "#value!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
+    *("#field!", "#connect!", "#blocked!", "#busy!", "#unknown!", "#getting_data", "#error!"),
+    *("#nv", "#bezug!", "#wert!", "#zahl!", "#valeur!", "#nom?", "#nombre!", "#nul!"),
+    *("#n/d", "#¡ref!", "#¡div/0!", "#¡valor!", "#¿nombre?", "#¡num!"),
+)
 # What programs write in place of nothing, in lower case.
-BLANKS = frozenset({"", "nan", "null", "<na>", "nat", "#n/a", "\\n", ".", "-", "–", "—"})
+BLANKS = frozenset({"", "nan", "null", "<na>", "nat", "\\n", ".", "-", "–", "—", *_ERRORS})
 # These mean the same among numbers, dates and ids, but could be the name of a group.
 MAYBE_BLANKS = frozenset({"na", "n/a", "n.a.", "none"})
 MISSING = BLANKS | MAYBE_BLANKS | {"?"}
@@ -33,6 +43,7 @@ class Table:
     names: list[str]
     batches: Callable[[Sequence[int]], Iterator[Batch]]  # of the columns at these positions
     separator: str | None = None
+    value_labels: Mapping[int, Mapping[str, str]] = field(default_factory=dict)  # by position, code
 
 
 def cell_text(cell: object) -> str:
@@ -43,6 +54,8 @@ def cell_text(cell: object) -> str:
         if np.isnan(cell):
             return ""
         return str(int(cell)) if float(cell).is_integer() and abs(float(cell)) < 1e16 else str(cell)
+    if isinstance(cell, Decimal):  # whose own text for zero may be 0E-10
+        return f"{cell:.0f}" if cell.is_finite() and cell == int(cell) else f"{cell:f}"
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
     if isinstance(cell, bytes):

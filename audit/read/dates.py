@@ -14,6 +14,7 @@ from ..words import folded
 from .cells import MISSING, decoded, is_text, shown
 from .coding import Coding, Distinct
 from .roles import Role
+from .unknowns import unknown_flag
 
 # A date counts as written, so its time and zone are dropped. Valid in RE2 and in Java.
 TIME_OF_DAY = (
@@ -39,13 +40,18 @@ class Span(NamedTuple):
     year: int
     month: int
     months: int = 1  # 3 for "2026 Q1"
+    day: int | None = None
 
 
-def without_time(column: Any) -> Any:
+def without_time(role: Role, column: Any) -> Any:
     """Leave few distinct values: the month of a typed date, and the date part of text."""
     column = decoded(column)
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
-        return pc.add(pc.multiply(pc.year(column), 100), pc.month(column))
+        month = pc.add(pc.multiply(pc.year(column), 100), pc.month(column))
+        if not role.unknown.own:
+            return month
+        day = pc.add(pc.multiply(month, 100), pc.day(column))  # --unknown may name one day
+        return pc.utf8_lpad(day.cast(pa.string()), 8, "0")
     if is_text(column) and pc.any(pc.match_substring(column, ":")).as_py():
         return pc.replace_substring_regex(column, TIME_OF_DAY, " ")
     return column
@@ -53,7 +59,7 @@ def without_time(column: Any) -> Any:
 
 def looks_like_dates(values: list[str]) -> bool:
     """Bare numbers do not count, although a date column may hold them."""
-    texts = (folded(re.sub(TIME_OF_DAY, " ", value)) for value in values)
+    texts = map(_date_part, values)
     return all(not re.fullmatch(r"-?\d+[.,]?\d*", text) and readings_of(text) for text in texts)
 
 
@@ -62,13 +68,13 @@ def code_periods(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     readings = {
         value: readings_of(folded(value))
         for value in sorted(distinct.present())
-        if folded(value) not in MISSING
+        if folded(value) not in MISSING and not _is_unknown(role, value, settings.date_order)
     }
     for value, spans in readings.items():
         if not spans:
             raise AuditError(
                 f"{role.title} has {shown(value.strip())}, which is not a date. Write it as "
-                "2026-03-31, or leave it blank."
+                f"2026-03-31, or name it with {unknown_flag(role.column, 'VALUE')}."
             )
         if any(span.months > _MONTHS_IN[every] for span in spans.values()):
             raise AuditError(
@@ -84,6 +90,20 @@ def code_periods(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     code_of = {label: code for code, label in enumerate(labels)}
     codes = [code_of[periods[v][order]] if v in periods else len(labels) for v in distinct.values]
     return Coding(tuple(labels), codes, blank=len(labels))
+
+
+def _date_part(text: str) -> str:
+    return folded(re.sub(TIME_OF_DAY, " ", text))
+
+
+def _is_unknown(role: Role, value: str, order: str | None) -> bool:
+    """Whether --unknown names this text, or this date in another form."""
+    for stated in map(_date_part, role.unknown.own):
+        own, named = _parsed(folded(value)), _parsed(stated)
+        orders = [each for each in own if order in (None, each)]
+        if folded(value) == stated or (orders and all(own[o] == named.get(o) for o in orders)):
+            return True
+    return False
 
 
 def _order(role: Role, periods: dict[str, dict[str, str]], stated: str | None) -> str:
@@ -116,13 +136,17 @@ def _label(span: Span, every: str) -> str:
 
 def readings_of(text: str) -> dict[str, Span]:
     """What the text means in each order of day and month in which it is a date."""
-    readings = {}
+    spans = _parsed(text).items()
+    return {order: s for order, s in spans if 1 <= s.month <= 12 and 1800 <= s.year <= 2200}
+
+
+def _parsed(text: str) -> dict[str, Span]:
+    """In any year, for 9999-12-31 often stands for no date."""
+    spans = {}
     for order in ("day-first", "month-first"):
         with suppress(ValueError):
-            span = _parse(text, order)
-            if 1 <= span.month <= 12 and 1800 <= span.year <= 2200:
-                readings[order] = span
-    return readings
+            spans[order] = _parse(text, order)
+    return spans
 
 
 def _parse(text: str, order: str) -> Span:
@@ -167,12 +191,12 @@ def _from_number(digits: str) -> Span:
             date = datetime.datetime.fromtimestamp(int(digits[:10]), datetime.UTC)
         case _:
             raise ValueError(digits)
-    return Span(date.year, date.month)
+    return Span(date.year, date.month, day=date.day)
 
 
 def _day(year: str, month: str, day: str) -> Span:
     date = datetime.date(_year(year), int(month), int(day))
-    return Span(date.year, date.month)
+    return Span(date.year, date.month, day=date.day)
 
 
 def _year(digits: str) -> int:

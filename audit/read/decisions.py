@@ -16,7 +16,7 @@ from .cells import Column, Table, as_arrow, shown
 from .coding import tallied
 from .files import File, find_files, reading
 from .frames import library_of, open_frame
-from .json_lines import open_json_lines
+from .json_records import open_json
 from .ledger import grouping_of, no_rows
 from .memory import Gatherer, typed_batches
 from .persons import by_person, number_people, settle
@@ -113,7 +113,7 @@ def _wanted(settings: Settings) -> list[str]:
 def _whole_table(file: File, settings: Settings) -> Table:
     settings = settings.model_copy(update=_NOT_NEEDED)
     if file.is_json:
-        return open_json_lines(file.path, settings, [], every_key=True)
+        return open_json(file.path, settings, [], every_key=True)
     return file.open(settings, _wanted(settings))
 
 

@@ -3,6 +3,7 @@
 import glob
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,10 +15,13 @@ import pyarrow.parquet
 
 from ..errors import AuditError
 from ..settings.model import Settings
+from ..words import folded
+from .cells import shown
 from .files import File, reading
 from .frames import library_of
+from .lazy_columns import collect
 from .ledger import Coded
-from .roles import Role, locate
+from .roles import Role, locate, twins, twins_differ
 from .shrink import shrink
 
 _DUCKDB = {
@@ -32,25 +36,68 @@ _DUCKDB = {
 def from_engine(source: Any, roles: list[Role], settings: Settings, keep: Sequence[float]) -> Coded:
     with _engine_errors():
         # By position, so that nothing in a column's name can act in a query.
-        pairs = list(zip(roles, locate(roles, source.columns), strict=True))
+        names, keys = source.columns, [role.key for role in roles]
+        positions = dict(zip(keys, locate(roles, names), strict=True))
+        further = {f"{role.key}_twin_{at}": (role, at) for role, at in twins(roles, names)}
+        positions |= {key: at for key, (_, at) in further.items()}
         if library_of(source, "DataFrame") == "pyspark":
-            numbered = source.toDF(*(f"c{position}" for position in range(len(source.columns))))
-            native = numbered.select(*(numbered[f"c{at}"].alias(role.key) for role, at in pairs))
+            numbered = source.toDF(*(f"c{position}" for position in range(len(names))))
+            native = numbered.select(*(numbered[f"c{at}"].alias(k) for k, at in positions.items()))
         else:
-            native = source.project(", ".join(f'#{at + 1} AS "{role.key}"' for role, at in pairs))
-        return shrink(nw.from_native(native), roles, settings, keep)
+            _check_not_renamed(roles, names)
+            picks = (f'{_plain(at, source.types[at])} AS "{key}"' for key, at in positions.items())
+            native = source.project(", ".join(picks))
+        frame = nw.from_native(native)
+        for key, (role, _) in further.items():
+            one, other = (nw.col(name).cast(nw.String).fill_null("") for name in (role.key, key))
+            if len(collect(frame.filter(one != other).select(key).head(1))):
+                raise twins_differ(role, names)
+        return shrink(frame.select(keys), roles, settings, keep)
+
+
+def _plain(position: int, kind: object) -> str:
+    """A relation's column, in a type that means the same on any connection."""
+    column = f"#{position + 1}"
+    if str(kind) == "TIMESTAMPTZ_NS":  # a cast would round, perhaps into the next month
+        return f"make_timestamptz(epoch_ns({column}) // 1000)"
+    # Under a connection's own collation, different ids or groups can be equal.
+    return f'({column} COLLATE "binary")' if str(kind) == "VARCHAR" else column
+
+
+def _check_not_renamed(roles: list[Role], names: list[str]) -> None:
+    """DuckDB calls the columns score and Score "score" and "Score_1"."""
+    for role in roles:
+        if role.column not in names and (renamed := f"{role.column}_1") in names:
+            raise AuditError(
+                f"The relation has no {role} of just that spelling, and DuckDB may have renamed "
+                f"it {shown(renamed)}. Spell the name as the relation does."
+            )
+
+
+def duckdb_reads_alike(files: list[File], roles: list[Role], settings: Settings) -> bool:
+    """Whether DuckDB would find in these Parquet files the values that are found in memory.
+
+    It takes names that differ in case for one, fills a column that a file spells otherwise with
+    blanks, and widens numbers without a trace of the precision that they had.
+    """
+    layouts = set()
+    for file in files:
+        with reading(file.path, among_others=len(files) > 1):
+            names = file.open(settings, []).names
+            used = [names[position] for position in locate(roles, names)]
+            types = {field.name: field.type for field in pyarrow.parquet.read_schema(file.path)}
+        spellings = Counter(map(folded, names))
+        if any(spellings[folded(name)] > 1 or types.get(name) == pa.float16() for name in used):
+            return False
+        layouts.add(tuple((name, types.get(name)) for name in used))
+    return len(layouts) == 1
 
 
 def from_parquet(
     files: list[File], roles: list[Role], settings: Settings, keep: Sequence[float]
 ) -> Coded:
-    # DuckDB would fill a column that some file lacks with blanks.
-    for file in files:
-        with reading(file.path, among_others=len(files) > 1):
-            names = file.open(settings, []).names
-            positions = dict(zip(roles, locate(roles, names), strict=True))
     with _connection() as (connection, _):
-        dated = [names[at] for role, at in positions.items() if role.option == "date_column"]
+        dated = [folded(role.column) for role in roles if role.option == "date_column"]
         _use_zone(connection, files[-1], dated)
         partitioned = any(file.partition for file in files)
         relation = connection.sql(
@@ -63,7 +110,7 @@ def from_parquet(
 def from_batches(
     batches: Iterator[pa.Table], roles: list[Role], settings: Settings, keep: Sequence[float]
 ) -> Coded:
-    """Text files are parsed by the one reader, and only the wanted columns are spooled to disk."""
+    """The files are parsed by the one reader, and only the wanted columns are spooled to disk."""
     with _connection() as (connection, folder):
         path = folder / "rows.parquet"
         kinds = [(role.key, pa.float64() if role.is_number else pa.string()) for role in roles]
@@ -89,7 +136,7 @@ def _quoted(text: str) -> str:
 def _use_zone(connection: Any, file: File, dated: list[str]) -> None:
     """Dates count in their column's own time zone, as they do in memory."""
     for field in pyarrow.parquet.read_schema(file.path):
-        if field.name in dated and (zone := getattr(field.type, "tz", None)):
+        if folded(field.name) in dated and (zone := getattr(field.type, "tz", None)):
             if zone[0] in "+-":
                 zone = f"GMT{zone}"
             connection.execute(f"SET TimeZone = {_quoted(zone)}")

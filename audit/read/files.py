@@ -17,8 +17,9 @@ from ..errors import AuditError, suggestion
 from ..settings.model import Settings
 from .cells import Batch, Table, shown
 from .delimited import open_delimited
-from .frames import open_parquet
-from .json_lines import open_json_lines
+from .frames import open_feather, open_parquet
+from .json_records import open_json
+from .statistical import open_sas, open_spss_or_transport, open_stata
 from .streams import extension
 from .workbook import open_workbook
 
@@ -26,8 +27,13 @@ _OPENERS = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), open_delimited),
     **dict.fromkeys((".parquet", ".pq", ".parq"), open_parquet),
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), open_workbook),
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), open_json_lines),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), open_json),
+    **dict.fromkeys((".feather", ".arrow"), open_feather),
+    **dict.fromkeys((".sav", ".zsav", ".xpt"), open_spss_or_transport),
+    ".dta": open_stata,
+    ".sas7bdat": open_sas,
 }
+_R_FILES = (".rda", ".rdata", ".rds")
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
 
 
@@ -42,9 +48,14 @@ class File:
 
     @property
     def is_json(self) -> bool:
-        return _OPENERS.get(extension(self.path)) is open_json_lines
+        return _OPENERS.get(extension(self.path)) is open_json
 
     def open(self, settings: Settings, wanted: Sequence[str]) -> Table:
+        if extension(self.path) in _R_FILES:
+            raise AuditError(
+                f"{shown(self.path.name)} is an R file, which cannot be read. In R, save the table "
+                'with write.csv(table, "table.csv", row.names = FALSE).'
+            )
         opener = _OPENERS.get(extension(self.path), open_delimited)
         table = opener(self.path, settings, wanted)
         width = len(table.names)
@@ -63,7 +74,7 @@ class File:
                 ]
                 yield replace(batch, columns=columns)
 
-        return Table([*table.names, *extra], batches, table.separator) if extra else table
+        return replace(table, names=[*table.names, *extra], batches=batches) if extra else table
 
 
 @contextmanager
@@ -104,7 +115,7 @@ def find_files(source: Path) -> tuple[str, list[File]]:
         files = [File(path, _partition(path.relative_to(root))) for path in sorted(set(found))]
     if not files:
         raise AuditError(
-            f"There are no CSV, Parquet, Excel or JSON Lines files in {shown(source.name)}."
+            f"There are no CSV, Parquet, Excel or other table files in {shown(source.name)}."
         )
     if len({_OPENERS.get(extension(file.path)) for file in files}) > 1:
         raise AuditError(

@@ -1,4 +1,4 @@
-"""Typed tables: pandas and Polars frames, Arrow tables and Parquet files."""
+"""Typed tables: pandas and Polars frames, Arrow tables, and Feather and Parquet files."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -107,6 +107,12 @@ def _from_categorical(values: Any) -> Column:
     return pa.DictionaryArray.from_arrays(codes, categories, ordered=ordered, safe=False)
 
 
+def open_feather(path: Path, settings: Settings, wanted: Sequence[str]) -> Table:
+    import pyarrow.feather
+
+    return open_frame(pyarrow.feather.read_table(path))
+
+
 def open_parquet(path: Path, settings: Settings, wanted: Sequence[str]) -> Table:
     import pyarrow.parquet
 
@@ -114,11 +120,15 @@ def open_parquet(path: Path, settings: Settings, wanted: Sequence[str]) -> Table
 
     def batches(positions: Sequence[int]) -> Iterator[Batch]:
         columns, start = [names[position] for position in positions], 0
+        repeats = [names[:position].count(names[position]) for position in positions]
         with pyarrow.parquet.ParquetFile(path, pre_buffer=False) as file:
             for batch in file.iter_batches(
                 PARQUET_BATCH_CELLS // len(columns), columns=list(set(columns))
             ):
-                yield Batch([batch[name] for name in columns], _rows_from(start))
+                # A name brings all the columns that have it.
+                alike = map(batch.schema.get_all_field_indices, columns)
+                picked = [batch[found[nth]] for found, nth in zip(alike, repeats, strict=True)]
+                yield Batch(picked, _rows_from(start))
                 start += len(batch)
 
     return Table(names, batches)

@@ -9,36 +9,16 @@ from typing import Any
 from ..errors import AuditError
 from ..record.data import Merge, Note
 from ..settings.model import Settings
-from ..words import UNKNOWN, folded, listed, quoted
-from .cells import BLANKS, MAYBE_BLANKS, cell_text, shown
+from ..words import folded, group_key, listed, quoted
+from .cells import BLANKS, cell_text, shown
 from .coding import MOST_GROUPS, Coding, Distinct, too_many_values
+from .non_answers import is_non_answer, may_be_non_answer
 from .roles import Role
 from .rows import says_total
+from .unknowns import unknown_flag
 
-NON_ANSWERS = frozenset(
-    {
-        *(UNKNOWN, "unknown", "not known", "unknown/invalid", "don't know", "don’t know", "?"),
-        *("missing", "(missing)", "(blank)", "no answer", "no response", "not answered"),
-        *("declined", "declined to answer", "decline to answer", "declined to state"),
-        *("decline to state", "decline to self-identify", "decline to self identify", "refused"),
-        *("prefer not to say", "prefer not to answer", "prefer not to disclose", "undisclosed"),
-        *("not disclosed", "not stated", "not specified", "unspecified", "not reported"),
-        *("unreported", "not provided", "not recorded", "not given"),
-    }
-)
-# Forms word a refusal in many ways.
-_REFUSAL = re.compile(
-    r"(i )?(declin\w+|refus\w+|(do|did|does)( not|n[’']t)|not|"
-    r"(choo?se|prefer\w*|(would )?rather) not)"
-    r"( (wish|want|care))?( to)? (answer|say|state|disclose|respond|specify|report|provide|"
-    r"(self[- ]?)?identif(y|ied))( my \w+)?"
-)
-_FULL_STOP = re.compile(r"(?<=[^\W\d_]{2})\.$")  # "Female." is "Female"; "1." and "n.a." stay
 _MARGINS = ("all", "(all)", "sum")  # what pandas and R call the totals of a counted table
-
-
-def unknown_words(settings: Settings) -> frozenset[str]:
-    return NON_ANSWERS | set(map(folded, settings.unknown))
+_ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))  # joiners shape letters, so they stay
 
 
 def natural_order(label: str) -> tuple[Any, ...]:
@@ -51,14 +31,14 @@ def natural_order(label: str) -> tuple[Any, ...]:
 
 
 def code_groups(role: Role, distinct: Distinct, settings: Settings) -> Coding:
-    keys = [_FULL_STOP.sub("", folded(value)) for value in distinct.values]
-    unknown = {_FULL_STOP.sub("", word) for word in unknown_words(settings)}
-    unknown |= set(filter(_REFUSAL.fullmatch, keys))
+    keys = list(map(group_key, distinct.values))
     spellings: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for key, value, people in zip(keys, distinct.values, distinct.people, strict=True):
         if people and key:
             spellings[key][value] += people
     kept = {key: _usual_spelling(people) for key, people in spellings.items()}
+    unknown = {key for key in kept if is_non_answer(kept[key], role.column)}
+    unknown |= role.unknown.among(kept.keys() - unknown - BLANKS)
     groups = [key for key in kept if key not in unknown and key not in BLANKS]
     if len(groups) > MOST_GROUPS:
         raise too_many_values(role, f"{len(groups):,} different values")
@@ -84,7 +64,7 @@ def code_groups(role: Role, distinct: Distinct, settings: Settings) -> Coding:
         notes=_notes(
             role,
             set_aside=sorted(kept[key] for key in kept.keys() - set(groups)),
-            doubtful=[kept[key] for key in groups if key in MAYBE_BLANKS],
+            doubtful=[kept[key] for key in groups if may_be_non_answer(kept[key], role.column)],
         ),
     )
 
@@ -93,7 +73,8 @@ def _usual_spelling(people: dict[str, float]) -> str:
     """The one that most people have. In a tie, "Asian" beats "ASIAN" and "asian"."""
     tidy: dict[str, float] = defaultdict(float)
     for spelling, count in people.items():
-        tidy[unicodedata.normalize("NFC", " ".join(spelling.split()))] += count
+        words = spelling.translate(_ZERO_WIDTH).split()
+        tidy[unicodedata.normalize("NFC", " ".join(words))] += count
     return min(tidy, key=lambda text: (-tidy[text], text.isupper() or text.islower(), text))
 
 
@@ -107,7 +88,7 @@ def _notes(role: Role, set_aside: list[str], doubtful: list[str]) -> list[Note]:
     for label in doubtful:
         message = (
             f"In {quoted(role.column)}, {quoted(label)} was kept as a group. If it means that the "
-            f"group is not known, add --unknown {label}."
+            f"group is not known, add {unknown_flag(role.column, label)}."
         )
         notes.append(
             Note(code="maybe_unknown", message=message, attribute=role.column, groups=[label])

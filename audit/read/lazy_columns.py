@@ -8,10 +8,17 @@ import numpy as np
 
 from ..errors import AuditError
 from ..settings.model import Settings
-from .cells import MISSING, shown
+from .cells import MISSING, cell_texts, shown
 from .dates import TIME_OF_DAY
 from .ledger import no_rows
-from .numbers import PLAIN_NUMBER, check_range, in_single_precision, missing_words, unknown_numbers
+from .numbers import (
+    MOST_WORDS,
+    PLAIN_NUMBER,
+    blank_texts,
+    check_range,
+    stated_numbers,
+    unknown_numbers,
+)
 from .roles import Role
 
 _SPACES = " \t\r\n\u00a0"
@@ -56,14 +63,18 @@ def _typed(frame: Any, role: Role, dtype: Any, settings: Settings) -> nw.Expr:
     elif dtype.is_float():
         column = column.fill_nan(None)
     if role.is_number:
-        if is_text:
-            column = _from_text(frame, role, column, settings)
-        else:
-            column = _number(role, column, dtype, settings)
-        codes = unknown_numbers(role, settings)
-        return nw.when(~column.is_in(codes)).then(column) if codes else column
-    if role.option == "date_column" and dtype in (nw.Date, nw.Datetime):
-        return column.dt.year().cast(nw.Int32) * 100 + column.dt.month().cast(nw.Int32)
+        column = (
+            _from_text(frame, role, column, settings) if is_text else _number(role, column, dtype)
+        )
+        precision = np.float32 if dtype == nw.Float32 else np.float64
+        column = _without_codes(frame, role, column, unknown_numbers(role, precision))
+        stated = stated_numbers(role, settings, precision)
+        as_stated = [nw.when(column == held).then(value) for held, value in stated.items()]
+        return nw.coalesce(*as_stated, column) if as_stated else column
+    if role.option == "date_column" and dtype in (nw.Date, nw.Datetime):  # as dates.without_time
+        month = column.dt.year().cast(nw.Int32) * 100 + column.dt.month().cast(nw.Int32)
+        day = (month * 100 + column.dt.day().cast(nw.Int32)).cast(nw.String).str.zfill(8)
+        return day if role.unknown.own else month
     if role.option == "date_column" and is_text:
         return column.str.replace_all(TIME_OF_DAY, " ")
     if role.option == "id" and is_text:
@@ -72,15 +83,19 @@ def _typed(frame: Any, role: Role, dtype: Any, settings: Settings) -> nw.Expr:
     return column
 
 
-def _number(role: Role, column: nw.Expr, dtype: Any, settings: Settings) -> nw.Expr:
+def _number(role: Role, column: nw.Expr, dtype: Any) -> nw.Expr:
     if not (dtype.is_numeric() or dtype == nw.Boolean):
         raise AuditError(f"{role.title} holds {dtype}, not numbers. Name a column of numbers.")
-    column = (column.cast(nw.String) if dtype.is_decimal() else column).cast(nw.Float64)
-    cutoff = settings.stated_cutoff
-    if role.option == "score" and cutoff and dtype == nw.Float32:  # as in numbers.as_typed
-        stored = in_single_precision(cutoff.threshold)
-        return nw.when(column == stored).then(cutoff.threshold).otherwise(column)
-    return column
+    return (column.cast(nw.String) if dtype.is_decimal() else column).cast(nw.Float64)
+
+
+def _without_codes(frame: Any, role: Role, column: nw.Expr, codes: dict[float, str]) -> nw.Expr:
+    if not codes:
+        return column
+    if role.unknown.bare:
+        coded = frame.select(code=column).filter(nw.col("code").is_in(list(codes))).unique()
+        role.unknown.met.update(codes[code] for code in collect(coded)["code"].to_pylist())
+    return nw.when(~column.is_in(list(codes))).then(column)
 
 
 def _from_text(frame: Any, role: Role, column: nw.Expr, settings: Settings) -> nw.Expr:
@@ -89,11 +104,12 @@ def _from_text(frame: Any, role: Role, column: nw.Expr, settings: Settings) -> n
     is_number = text.str.contains(PLAIN_NUMBER)
     if settings.decimal == "comma":
         is_number = is_number & ~text.str.contains(".", literal=True)
-    is_blank = text.is_in(missing_words(role, settings))
-    wrong = collect(frame.filter(~is_number & ~is_blank).select(role.key).head(1))
-    if len(wrong):
+    others = frame.filter(~is_number).select(role.key).unique().head(MOST_WORDS)
+    words = cell_texts(collect(others)[0])
+    wrong = set(words).difference(blank_texts(role, words))
+    if wrong or len(words) == MOST_WORDS:
         raise AuditError(
-            f"{role.title} has {shown(wrong[0][0].as_py())}, which is not a plain number such as "
+            f"{role.title} has {shown(min(wrong or words))}, which is not a plain number such as "
             "0.63. Convert the column to numbers in the query or the files."
         )
-    return nw.when(is_number & ~is_blank).then(text).cast(nw.Float64)
+    return nw.when(is_number).then(text).cast(nw.Float64)

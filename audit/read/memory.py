@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ..errors import AuditError
 from ..settings.model import Settings
-from .cells import Batch, Column, Table, as_arrow
+from .cells import LONGEST_NAME, Batch, Column, Table, as_arrow, cell_texts
 from .coding import Coding, Distinct, Encoder, recoded
 from .dates import code_periods, without_time
 from .groups import code_bands, code_groups
@@ -18,12 +18,18 @@ from .labels import code_labels
 from .ledger import Coded, no_rows
 from .numbers import NumberReader
 from .persons import Entries, by_person, clean_ids, number_people, split_people
-from .roles import Role, locate
+from .roles import Role, check_unknown_codes, locate, twins, twins_differ
+from .value_labels import with_labels
 
 TOTALS = "totals"
 
 
 def coding_of(role: Role, distinct: Distinct, settings: Settings) -> Coding:
+    if (longest := max(map(len, map(str.strip, distinct.present())), default=0)) > LONGEST_NAME:
+        raise AuditError(
+            f"{role.title} has a value of {longest:,} characters, where a label may have "
+            f"{LONGEST_NAME:,}. Shorten it, or check that it is the right column."
+        )
     if role.is_group:
         return code_groups(role, distinct, settings)
     if role.option == "date_column":
@@ -37,19 +43,26 @@ def typed_batches(table: Table, roles: Sequence[Role], settings: Settings) -> It
     A totals row is blank but for its mark in a further column, which other batches lack.
     """
     numbers = NumberReader(settings, table.separator)
+    positions = dict(zip(roles, locate(roles, table.names), strict=True))
+    further = twins(roles, table.names)
 
     def typed(role: Role, column: Column, batch: Batch) -> Any:
         if batch.totals:
             column = [None if row in batch.totals else cell for row, cell in enumerate(column)]
+        if labels := table.value_labels.get(positions[role]):
+            column = with_labels(role, column, labels, settings)
         if role.is_number:
             return pa.array(numbers.read(role, column, batch.place))
         if role.option == "id":
             return clean_ids(role, column)
-        return without_time(column) if role.option == "date_column" else as_arrow(column)
+        return without_time(role, column) if role.option == "date_column" else as_arrow(column)
 
-    for batch in _read_ahead(table.batches(locate(roles, table.names))):
-        pairs = zip(roles, batch.columns, strict=True)
-        columns = {role.key: typed(role, column, batch) for role, column in pairs}
+    for batch in _read_ahead(table.batches([*positions.values(), *(at for _, at in further)])):
+        cells = dict(zip(roles, batch.columns, strict=False))
+        for (role, _), twin in zip(further, batch.columns[len(roles) :], strict=True):
+            if cell_texts(twin) != cell_texts(cells[role]):
+                raise twins_differ(role, table.names)
+        columns = {role.key: typed(role, column, batch) for role, column in cells.items()}
         if batch.totals:
             columns[TOTALS] = np.isin(np.arange(len(batch.columns[0])), batch.totals)
         yield pa.table(columns)
@@ -109,6 +122,7 @@ class Gatherer:
             return coding
 
         codings = dict(zip(self.encoders, self._each(code, self.rows), strict=True))
+        check_unknown_codes(self.roles)
         for role in self.roles:
             if role.edges:
                 coding = codings[role] = code_bands(role)

@@ -1,7 +1,6 @@
 """Numbers as people write them: 0.63, 0,63, 63.2% or 1 234."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -13,13 +12,17 @@ import pyarrow.compute as pc
 from ..errors import AuditError
 from ..people import Floats
 from ..settings.model import Settings
+from ..words import folded
 from .cells import MISSING, Column, Place, decoded, is_text, shown
-from .groups import unknown_words
+from .non_answers import is_non_answer
 from .roles import Role
+from .unknowns import unknown_flag
 
 LARGEST = 1e60  # leaves room for squares and sums
 PLAIN_NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?$"
+MOST_WORDS = 1_000  # among numbers; a column with more is the wrong one
 
+_PRECISIONS: dict[Any, Any] = {pa.float16(): np.float16, pa.float32(): np.float32}
 _GAPS = " '’\u00a0\u202f\u2009"
 _MARKS = {"point": ".", "comma": ","}
 _THOUSANDS_OR_DECIMALS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
@@ -33,14 +36,37 @@ def _pattern(decimal: str, thousands: str) -> str:
 PATTERNS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 
 
-def missing_words(role: Role, settings: Settings) -> list[str]:
-    return sorted(MISSING | (unknown_words(settings) if role.edges else set()))
+def blank_texts(role: Role, texts: Collection[str]) -> list[str]:
+    """Those that stand for no number: missing values, --unknown and, in bands, non-answers."""
+    others = {text for text in texts if folded(text) not in MISSING}
+    if role.edges:
+        others = {text for text in others if not is_non_answer(text, role.column)}
+    return sorted(set(texts) - (others - role.unknown.among(others)))
 
 
-def unknown_numbers(role: Role, settings: Settings) -> list[float]:
-    """Codes such as 999 for an age that is not known."""
-    labels = settings.unknown if role.edges else []
-    return [float(label) for label in labels if re.fullmatch(PLAIN_NUMBER, label)]
+def unknown_numbers(role: Role, precision: Any = np.float64) -> dict[float, str]:
+    """Codes such as 999 for an age that is not known, as a column of this type holds them."""
+    codes = {}
+    for value in role.unknown.values:
+        with suppress(ValueError):
+            codes[_held_as(float(value), precision)] = value
+    return codes
+
+
+def stated_numbers(role: Role, settings: Settings, precision: Any) -> dict[float, float]:
+    """The cut-off or the edges, by what a column of less precision holds in their place.
+
+    Single precision stores 0.7 as 0.69999999, which a cut-off of 0.7 should still meet.
+    """
+    cutoff = settings.stated_cutoff
+    stated = [cutoff.threshold] if cutoff and role.option == "score" else role.edges
+    return {held: value for value in stated if (held := _held_as(value, precision)) != value}
+
+
+def _held_as(value: float, precision: Any) -> float:
+    with np.errstate(over="ignore"):
+        held = float(precision(value))
+    return held if np.isfinite(held) else value
 
 
 def check_range(role: Role, values: Floats, place: Callable[[int], str]) -> None:
@@ -67,16 +93,6 @@ def check_range(role: Role, values: Floats, place: Callable[[int], str]) -> None
         )
 
 
-def as_typed(values: Floats, cutoff: float) -> Floats:
-    """Single precision stores 0.7 as 0.69999999, which a cut-off of 0.7 should still meet."""
-    return np.where(values == in_single_precision(cutoff), cutoff, values)
-
-
-def in_single_precision(value: float) -> float:
-    with np.errstate(over="ignore"):
-        return float(np.float32(value))
-
-
 class NumberReader:
     """Reads one table's numbers, and remembers the decimal mark that they have shown."""
 
@@ -88,11 +104,17 @@ class NumberReader:
     def read(self, role: Role, column: Column, place: Place) -> Floats:
         """The values, with NaN for blanks."""
         if isinstance(column, list):
-            values = self._from_cells(role, column, place)
+            values, precision = self._from_cells(role, column, place), np.float64
         else:
-            values = self._from_arrow(role, decoded(column), place)
-        if codes := unknown_numbers(role, self.settings):
-            values = np.where(np.isin(values, codes), np.nan, values)
+            column = decoded(column)
+            values = self._from_arrow(role, column, place)
+            precision = _PRECISIONS.get(column.type, np.float64)
+        for code, typed in unknown_numbers(role, precision).items():
+            if (is_code := values == code).any():
+                role.unknown.met.add(typed)
+                values = np.where(is_code, np.nan, values)
+        for held, stated in stated_numbers(role, self.settings, precision).items():
+            values = np.where(values == held, stated, values)
         check_range(role, values, place)
         return values
 
@@ -112,13 +134,10 @@ class NumberReader:
             return _floats(column.cast(pa.string()))  # the direct cast misses the last digit
         if not (pa.types.is_floating(kind) or pa.types.is_integer(kind) or kind == pa.bool_()):
             raise AuditError(f"{role.title} holds {kind}, not numbers. Name a column of numbers.")
-        cutoff = self.settings.stated_cutoff
-        if role.option == "score" and cutoff and kind == pa.float32():
-            return as_typed(_floats(column), cutoff.threshold)
         return _floats(column)
 
     def _from_text(self, role: Role, typed: Any, place: Place) -> Floats:
-        missing = pa.array(missing_words(role, self.settings))
+        missing = pa.array(sorted(MISSING))
         # 1.234 is plain enough, except where commas are likely to be the decimal mark.
         doubts_point = self.separator == ";" or role.option == "count"
         doubts_point = doubts_point or "comma" in self.marks.values()
@@ -129,6 +148,8 @@ class NumberReader:
             with suppress(pa.ArrowInvalid):
                 return _floats(_blanked(pc.utf8_lower(typed), missing))
         text = _blanked(pc.utf8_lower(pc.utf8_trim_whitespace(typed)), missing)
+        if role.edges or role.unknown.values:
+            text = _blanked(text, pa.array(blank_texts(role, _words_and_codes(role, text)), "str"))
 
         def example(rows: Any) -> str | None:
             row = pc.index(rows, True).as_py()
@@ -160,7 +181,12 @@ class NumberReader:
     ) -> str:
         fits = {mark: pc.match_substring_regex(text, PATTERNS[mark]) for mark in _MARKS}
         if wrong := example(pc.invert(pc.or_(*fits.values()))):
-            fix = "name it with --unknown" if role.edges else "leave it blank"
+            can_name = role.edges or role.option == "score"
+            fix = (
+                f"name it with {unknown_flag(role.column, 'VALUE')}"
+                if can_name
+                else "leave it blank"
+            )
             raise AuditError(
                 f"{role.title} has {wrong}, which is not a number. Correct it, or {fix}."
             )
@@ -191,6 +217,14 @@ class NumberReader:
                 "Say which is the decimal mark, with --decimal point or --decimal comma."
             )
         return "point"
+
+
+def _words_and_codes(role: Role, text: Any) -> list[str]:
+    """The distinct texts that may stand for no number."""
+    codes = pa.array(map(folded, role.unknown.values), pa.string())
+    is_word = pc.invert(pc.match_substring_regex(text, r"^[-+$£€]?\d[\d.,% ]*$"))
+    found = pc.unique(text.filter(pc.or_(is_word, pc.is_in(text, codes))))
+    return list(found[:MOST_WORDS].to_pylist())
 
 
 def _blanked(text: Any, missing: Any) -> Any:

@@ -85,13 +85,15 @@ class _Stream:
 def _from_files(
     files: list[File], roles: list[Role], settings: Settings, keep: Sequence[float]
 ) -> Coded:
+    stream, coded = _Stream(files, roles, settings), None
     if files[0].is_parquet and sum(map(_parquet_rows, files)) > MOST_ROWS_IN_MEMORY:
-        from .engines import from_parquet
+        from .engines import duckdb_reads_alike, from_parquet
 
-        return from_parquet(files, roles, settings, keep)
-    stream = _Stream(files, roles, settings)
-    with reading(files[0].path):
-        coded = _in_memory(stream)
+        if duckdb_reads_alike(files, roles, settings):
+            return from_parquet(files, roles, settings, keep)
+    else:
+        with reading(files[0].path):
+            coded = _in_memory(stream)
     if coded is None:
         from .engines import from_batches
 

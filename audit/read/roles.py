@@ -1,13 +1,15 @@
 """Which columns the settings ask for, and where they are in a table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from ..errors import AuditError, flag, suggestion
 from ..settings.model import Settings
+from ..settings.unknown import stated_for
 from ..words import folded, printable
-from .cells import all_shown, shown
+from .cells import LONGEST_NAME, all_shown, shown
+from .unknowns import Unknowns, check_bare_codes
 
 _SINGLE = ("score", "outcome", "decision", "id", "count", "weight", "within", "date_column")
 
@@ -21,6 +23,7 @@ class Role:
     column: str  # as typed in the settings
     edges: tuple[float, ...] = ()
     splits_people: bool = False  # under --id, a person counts once for each of its values
+    unknown: Unknowns = field(default_factory=Unknowns, compare=False)
 
     @property
     def is_group(self) -> bool:
@@ -53,17 +56,33 @@ def roles_of(settings: Settings, *, by_period: bool = False) -> list[Role]:
             name,
             edges.get(folded(name), ()) if option in ("group", "within") else (),
             splits_people=by_period and option == "date_column",
+            unknown=_unknowns(option, name, settings),
         )
         for key, option, name in named
         if name is not None
     ]
     if not roles:
         raise AuditError("No column is named. Give --score or --decision, and --group.")
+    for role in roles:
+        if len(role.column) > LONGEST_NAME:
+            raise AuditError(
+                f"{role.title} has a name of over {LONGEST_NAME:,} characters. Shorten it."
+            )
     if settings.id is not None and settings.count is not None:
         raise AuditError(
             "--id takes a row as part of one person, and --count as many people. Give one of them."
         )
     return roles
+
+
+def _unknowns(option: str, column: str, settings: Settings) -> Unknowns:
+    own, bare = stated_for(column, dict(settings))
+    return Unknowns(own, bare if option in ("group", "within", "outcome", "decision") else [])
+
+
+def check_unknown_codes(roles: Iterable[Role]) -> None:
+    """For when the columns have been read, and each knows which values it met."""
+    check_bare_codes({role.column: role.unknown for role in roles if role.unknown.bare})
 
 
 def check_bins(settings: Settings, roles: Sequence[Role]) -> None:
@@ -78,7 +97,7 @@ def check_bins(settings: Settings, roles: Sequence[Role]) -> None:
 
 def locate(roles: Sequence[Role], names: Sequence[str]) -> list[int]:
     """The position of each role's column, whatever its case and spacing."""
-    positions = [_position(role, names) for role in roles]
+    positions = [_positions(role, names)[0] for role in roles]
     for (one, here), (other, there) in combinations(zip(roles, positions, strict=True), 2):
         if here == there and not (_may_share(one, other) or _may_share(other, one)):
             raise AuditError(
@@ -88,13 +107,27 @@ def locate(roles: Sequence[Role], names: Sequence[str]) -> list[int]:
     return positions
 
 
+def twins(roles: Sequence[Role], names: Sequence[str]) -> list[tuple[Role, int]]:
+    """Further columns of a role's name. They leave no doubt if they hold the same values."""
+    return [(role, position) for role in roles for position in _positions(role, names)[1:]]
+
+
+def twins_differ(role: Role, names: Sequence[str]) -> AuditError:
+    found = _positions(role, names)
+    return AuditError(
+        f"{len(found)} columns are called {shown(role.column)} (columns "
+        f"{' and '.join(str(index + 1) for index in found)}) and their values differ, so "
+        f"{flag(role.option)} could mean either. Rename or remove all but one."
+    )
+
+
 def _may_share(one: Role, other: Role) -> bool:
     if one.option == "score":
         return bool(other.edges)  # a rule on age can be audited by age band
     return one.option == "date_column" and other.is_group
 
 
-def _position(role: Role, names: Sequence[str]) -> int:
+def _positions(role: Role, names: Sequence[str]) -> list[int]:
     alike = [index for index, name in enumerate(names) if folded(name) == folded(role.column)]
     found = [index for index in alike if names[index].strip() == role.column.strip()] or alike
     if not found:
@@ -103,10 +136,4 @@ def _position(role: Role, names: Sequence[str]) -> int:
             f"There is no {role}.{suggestion(role.column, present)} "
             + (f"The columns are {all_shown(present, 30)}." if present else "The table is empty.")
         )
-    if len(found) > 1:
-        raise AuditError(
-            f"{len(found)} columns are called {shown(role.column)} (columns "
-            f"{' and '.join(str(index + 1) for index in found)}), so {flag(role.option)} could "
-            "mean either. Rename or remove all but one."
-        )
-    return found[0]
+    return found

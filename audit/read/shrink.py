@@ -22,7 +22,7 @@ from .lazy_columns import collect, typed_columns
 from .ledger import Coded
 from .memory import coding_of
 from .persons import Entries, summable_parts
-from .roles import Role
+from .roles import Role, check_unknown_codes
 
 MOST_ENTRIES = 3_000_000
 _SPARK_BRANCHES = 32
@@ -36,6 +36,7 @@ def shrink(frame: Any, roles: Sequence[Role], settings: Settings, keep: Sequence
     for role in roles:
         if role.is_coded:
             codings[role], codes[role.key] = _coding(frame, role, settings)
+    check_unknown_codes(roles)
     frame = frame.with_columns(**codes) if codes else frame
     if settings.id is not None:
         frame = _by_person(frame, codings, settings, largest_score)
@@ -60,7 +61,8 @@ def _coding(frame: Any, role: Role, settings: Settings) -> tuple[Coding, nw.Expr
         people = nw.len() if settings.count is None else nw.col("count").sum()
         most = most_values(role)
         distinct = frame.group_by(role.key).agg(people.alias("people"))
-        found = collect(distinct.sort(role.key).head(most + 1)).drop_null()
+        # Only a descending sort states its direction. A connection's default may be either.
+        found = collect(distinct.sort(role.key, descending=True).head(most + 1)).drop_null()[::-1]
         if len(found) >= most:
             raise too_many_values(role, f"over {most:,} different values")
         counts = found["people"].to_numpy().astype(float)

@@ -12,6 +12,7 @@ from .. import catalogue, tolerances
 from ..metrics import METRICS, SCORE_METRICS
 from ..words import folded, listed, quoted
 from . import values
+from .unknown import entries as unknown_entries
 from .values import Cutoff
 
 FORMATS = ("html", "pdf", "json", "xlsx", "csv", "card")
@@ -110,7 +111,9 @@ class Settings(BaseModel):
     )
     count: Text = _option(TABLE, "COLUMN", "how many people a row stands for")
     weight: Text = _option(TABLE, "COLUMN", "survey weights")
-    unknown: Texts = _option(TABLE, "LABEL", "a further value that means not known", [])
+    unknown: Annotated[list[str], _parsed(unknown_entries)] = _option(
+        TABLE, "[COLUMN=]VALUE", "a further value that means not known: age=999", []
+    )
     bins: Annotated[
         dict[str, list[float]],
         _parsed(lambda v: values.pairs(v, "age=25,40,65", values.edges, folded)),

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from ..errors import AuditError, flag, suggestion
 from ..metrics import SCORE_METRICS
 from ..tolerances import IMPACT_RATIO
+from . import unknown
 from .model import OPTIONS, PATHS, Settings
 
 # What other tools call the same thing.
@@ -63,6 +64,7 @@ def require_columns(settings: Settings) -> None:
     for name, column in _NEEDS.items():
         if getattr(settings, name) and not getattr(settings, column):
             raise AuditError(f"{flag(name)} needs a column, named with {flag(column)}.")
+    unknown.check(dict(settings))
 
 
 _NEEDS = {

@@ -153,7 +153,7 @@ def test_unknown_groups(read_columns, names):
     assert names(people.attributes[0]) == ["a", *[None] * 6, "NA", "None"]
     assert codes_of(people) == ["taken_as_unknown", "maybe_unknown", "maybe_unknown"]
     assert people.data.notes[1].groups == ["NA"]
-    assert "--unknown NA" in people.data.notes[1].message
+    assert "--unknown group=NA" in people.data.notes[1].message
 
 
 @pytest.mark.parametrize(

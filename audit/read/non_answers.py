@@ -1,0 +1,104 @@
+"""Tell a non-answer from a group, by how it is worded.
+
+A non-answer is a core, such as "not available" or "declined to say", with nothing around it but
+words for what was asked and of whom: "Race Not Available", "Patient declined to answer". Any other
+word may be the name of a group, as in "Asian, unspecified".
+"""
+
+import re
+from functools import lru_cache
+
+from ..words import folded
+from .cells import MAYBE_BLANKS
+
+_SUBJECTS = (
+    "race|racial|ethnicity|ethnic|sex|gender|identity|age|origin|religion|language|nationality|"
+    "orientation|sexual|marital|disability|group|category|status|background|outcome|decision|"
+    "information|info|data|details?|value|answer|response|question|"
+    "patient|pt|applicant|candidate|employee|client|customer|member|respondent|student|person|"
+    "participant|borrower|user|i|my|the|this|that|their|is|was|has|and|currently"
+)
+_TELL = (
+    "(answer|say|state|disclose|respond|reply|specify|report|provide|declare|share|give|tell|"
+    "indicate|(self ?)?(identify|disclose|report))"
+)
+_TOLD = (
+    "(known|available|declared|disclosed|stated|specified|reported|provided|recorded|given|"
+    "answered|collected|captured|obtained|obtainable|asked|entered|documented|indicated|supplied|"
+    "(self ?)?(identified|disclosed|reported))"
+)
+_REFUSED = "(declin|refus)(e|ed|es|al)"
+_WILL_NOT = (
+    "((do|did|does|would|will)( not|n'?t)|not|unwilling|"
+    "(choo?ses?|elect(s|ed)?|prefer(s|red)?|(would |i'd )?(rather|prefer)) not)"
+    "( (wish|want|care|like))?"
+)
+_NOT_KNOWN = "unknown|not known|missing"
+_ANY_CORE = "|".join(
+    (
+        _NOT_KNOWN,
+        r"unk|blank|withheld|opt(ed)? out|\?+|(do not|don'?t|does not|doesn'?t) know",
+        "(unknown|not known) (if|whether) .*",
+        f"(not (yet )?|un){_TOLD}|not on file",
+        "no (answer|response|reply|information|info|data)( (given|provided|available))?",
+        "asked but (unknown|no answer|not answered)",
+        f"{_REFUSED}|({_REFUSED}|{_WILL_NOT})( to)? {_TELL}|prefers? to not {_TELL}",
+        f"(unable to|cannot|could not) ({_TELL}|obtain|collect|determine|ascertain)",
+    )
+)
+# Alone, each of these may be a group. Beside a non-answer, it is one too.
+_DOUBTFUL = re.compile(
+    "n ?a|n[.]a[.]?|none|null|invalid|not applicable|does not apply|not sure|unsure|"
+    "undetermined|not determined|indeterminate|unassigned|unclassified|no record|u|tbd"
+)
+_HINT = re.compile(rf"\b(unknown|not known|{_REFUSED}|prefers? not|not (available|provided))\b")
+_CODE_OR_SUBJECTS = re.compile(rf"\d+|[a-z]|(({_SUBJECTS})\b ?)*")
+_ALTERNATIVES = re.compile(r" ?[/;|] ?| or ")
+_PUNCTUATION = re.compile(r" ?[,:=–—] ?| - |(?<=\d)\. ")
+
+
+def is_non_answer(label: str, column: str) -> bool:
+    return _consists_of(_ANY_CORE, label, column)
+
+
+def says_not_known(label: str, column: str) -> bool:
+    """The narrow test, for outcomes and decisions, where "Declined" and "Not reported" are real."""
+    return _consists_of(_NOT_KNOWN, label, column)
+
+
+def may_be_non_answer(label: str, column: str) -> bool:
+    """For a label that is kept as a group, but that the auditor should look at."""
+    text = _plain(label)
+    return bool(
+        folded(label) in MAYBE_BLANKS
+        or _DOUBTFUL.fullmatch(text)
+        or _HINT.search(text)
+        or any(is_non_answer(part, column) for part in _ALTERNATIVES.split(text))
+    )
+
+
+def _consists_of(core: str, label: str, column: str) -> bool:
+    text, phrase = _plain(label), _phrase(core, column)
+    parts = [part for each in _ALTERNATIVES.split(text) for part in _PUNCTUATION.split(each)]
+    others = [part for part in parts if not phrase.fullmatch(part)]
+    return bool(phrase.fullmatch(text)) or (
+        len(others) < len(parts)
+        and all(_DOUBTFUL.fullmatch(part) or _CODE_OR_SUBJECTS.fullmatch(part) for part in others)
+    )
+
+
+@lru_cache(256)
+def _phrase(core: str, column: str) -> re.Pattern[str]:
+    own_words = set(re.findall(r"[^\W\d_]+", folded(column))) - {"no", "not", "non", "other"}
+    subject = "|".join(sorted(own_words.union(_SUBJECTS.split("|"))))
+    # The last part is as in "not provided by applicant in mail, internet, or telephone".
+    return re.compile(
+        rf"(({subject}) ){{0,6}}({core})( ({subject})){{0,6}}( (by|to) ({subject})\b.*)?"
+    )
+
+
+def _plain(label: str) -> str:
+    """Without a trailing parenthesis, outer brackets, or marks in place of spaces."""
+    text = folded(label).replace("’", "'").rstrip(".")
+    text = re.sub(r"(?<=.)\([^()]*\)$", "", text).strip(" .!*()[]<>-_")
+    return re.sub(r"_|(?<=\w)-(?=\w)", " ", text)
