@@ -65,7 +65,7 @@ def _single(text: str, order: str) -> Days | None:
     numbers = [int(digits) for digits in re.findall(r"\d+", text)]
     named_month = bool(re.search(r"[a-z]{3}", text))
     if span.months > 1 or len(numbers) + named_month < 3:
-        return _months(*span)
+        return _months(span.year, span.month, span.months)
     # The reader stops at the month, so the day is the number that it did not use.
     used = [
         span.year if span.year in numbers else span.year % 100,

@@ -19,11 +19,22 @@ import pyarrow.csv
 from ..errors import AuditError
 from ..settings.model import Settings
 from .cells import Batch, Table, shown
-from .rows import HEAD_ROWS, TAIL_ROWS, Row, batch_of, find_header, is_blank, totals_column
+from .rows import (
+    HEAD_ROWS,
+    TAIL_ROWS,
+    Row,
+    batch_of,
+    count_position,
+    find_header,
+    is_blank,
+    totals_column,
+)
 from .streams import open_text, wrong_encoding
 
 SEPARATORS = (",", ";", "\t", "|")
 BLOCK_CHARACTERS = 4_000_000
+
+_NUMBER = re.compile(r" *-?[\d.,]+%? *")
 
 
 @dataclass(frozen=True)
@@ -41,10 +52,11 @@ def open_delimited(path: Path, settings: Settings, wanted: Sequence[str]) -> Tab
     if head and "\0" in head[0]:
         raise wrong_encoding(path, settings.encoding)
     layout = _find_layout(head, wanted)
+    count = count_position(layout.names, settings.count)
 
     def batches(positions: Sequence[int]) -> Iterator[Batch]:
         with open_text(path, settings.encoding) as text:
-            yield from _Body(text, layout, positions, settings.count is not None).batches()
+            yield from _Body(text, layout, positions, count).batches()
 
     return Table(layout.names, batches, layout.separator)
 
@@ -70,8 +82,8 @@ def _find_layout(head: list[str], wanted: Sequence[str]) -> _Layout:
 class _Body:
     """The lines under the header, a block at a time."""
 
-    def __init__(self, text: TextIO, layout: _Layout, positions: Sequence[int], counted: bool):
-        self.text, self.layout, self.positions, self.counted = text, layout, positions, counted
+    def __init__(self, text: TextIO, layout: _Layout, positions: Sequence[int], count: int | None):
+        self.text, self.layout, self.positions, self.count = text, layout, positions, count
         self.lines_read = len(list(islice(text, layout.header_line)))
         self.width = len(layout.names)
         self.spare = 0  # separators that the rows have lately ended in
@@ -85,7 +97,7 @@ class _Body:
         end = len(block)
         while end and block[end - 1] == "\n":
             end -= 1
-        if self.counted or self.layout.padded or not self._ends_plainly(block, end):
+        if self.count is not None or self.layout.padded or not self._ends_plainly(block, end):
             return None
         encoded = np.frombuffer(block.encode(), np.uint8)
         line_ends = int(np.count_nonzero(encoded == ord("\n")))
@@ -145,13 +157,18 @@ class _Body:
                     f"A quotation mark on line {number:,} is not closed at the end of its value. "
                     'Close it, and write a quotation mark inside a value twice ("").'
                 ) from None
+            last = self.lines_read + reader.line_num
+            if last > number and _swallows_rows(row, self.layout.separator, self.width):
+                raise AuditError(
+                    f"The quotation marks on lines {number:,} and {last:,} make one value of all "
+                    "between them, but those lines look like rows of their own. Remove the marks, "
+                    'or write a lone one as """". If it is one value, take out its line breaks.'
+                )
             if not is_blank(row):
                 rows.append(row if len(row) == self.width else self._fitted(row, number))
                 numbers.append(number)
         self.lines_read += reader.line_num
-        return batch_of(
-            rows, lambda row: f"line {numbers[row]:,}", self.positions, counted=self.counted
-        )
+        return batch_of(rows, lambda row: f"line {numbers[row]:,}", self.positions, self.count)
 
     def _fitted(self, row: list[str], number: int) -> Row:
         if not is_blank(row[self.width :]):
@@ -162,6 +179,24 @@ class _Body:
             )
         self.spare = max(len(row) - self.width, 0)
         return row[: self.width] + [""] * (self.width - len(row))
+
+
+def _swallows_rows(row: list[str], separator: str, width: int) -> bool:
+    """Whether a value of several lines is rather rows that two stray quotation marks enclose."""
+    for position, cell in enumerate(row):
+        if "\n" not in cell:
+            continue
+        if separator == "\t" and cell.count("\t") >= max(width - 1, 1):  # prose has few tabs
+            return True
+        opening, *_, closing = (line.split(separator) for line in cell.split("\n"))
+        first, last = [*row[:position], *opening], [*closing, *row[position + 1 :]]
+        if min(len(first), len(last)) >= width:
+            # An address can have the right number of commas, but no numbers in line with a row's.
+            pairs = zip(first, last, strict=False)
+            in_line = any(_NUMBER.fullmatch(one) and _NUMBER.fullmatch(two) for one, two in pairs)
+            if in_line or opening[0] == closing[-1] == "":
+                return True
+    return False
 
 
 def _may_have_blank_row(table: pa.Table) -> bool:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from ..errors import AuditError, flag, suggestion
 from ..metrics import NO, NOT_KNOWN, YES
 from ..record.data import Note
@@ -13,6 +15,7 @@ from .coding import Coding, Distinct, too_many_values
 from .groups import natural_order
 from .non_answers import says_not_known
 from .roles import Role
+from .rows import reads_like_total
 
 _MOST_VALUES = 50
 _MOST_SHOWN = 12  # a column with more values may hold names
@@ -46,6 +49,8 @@ def code_labels(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     present = sorted(distinct.present(), reverse=True)
     spelled = {label_key(value): value.strip() for value in present}
     values = sorted(spelled.keys() - _not_known(role, spelled, named, option), key=natural_order)
+    if settings.count is not None:
+        _check_no_total(role, distinct)
     truth = _LETTERS if values and set(values) <= _LETTERS.keys() else _TRUTH
     notes = []
     if all(key in truth for key in [*values, *named]):
@@ -82,6 +87,21 @@ def _not_known(role: Role, keys: Iterable[str], named: dict[str, str], option: s
     if not set(keys) - missing - stated <= plain:
         role.unknown.among(others & plain, label_key)  # among other codes, 0 may well be meant
     return missing | stated
+
+
+def _check_no_total(role: Role, distinct: Distinct) -> None:
+    """Beside "Hired" and "Rejected", the rows for "All" would count as not hired."""
+    everyone = distinct.people.sum()
+    for value, people in zip(distinct.values, distinct.people, strict=True):
+        if (
+            2 * people == everyone
+            and np.count_nonzero(distinct.people) > 2
+            and reads_like_total(value)
+        ):
+            raise AuditError(
+                f"{role.title} has {shown(value)} for as many people as all its other values, so "
+                "those rows look like totals. Remove them, or reword the value if it is data."
+            )
 
 
 def _check(

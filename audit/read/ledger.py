@@ -17,6 +17,7 @@ from .cells import all_shown, shown
 from .coding import Coding, recoded, tallied, too_many_values
 from .persons import Entries, disagreement_note, recurrence, settle
 from .roles import Role
+from .totals import check_counted_groups, check_summed_score
 
 MOST_INTERSECTIONS = 10_000
 # From this many people on, a column in which nearly everyone differs is taken for names.
@@ -42,6 +43,9 @@ def account(coded: Coded, settings: Settings, name: str | None, sha256: str) -> 
     entries, codings = coded.entries, coded.codings
     recurring = recurrence(entries, codings)
     disagree = settle(entries, codings) if settings.id is not None else {}
+    if settings.count is not None:
+        check_counted_groups(entries, codings)
+    check_summed_score(entries, codings, coded.score_digits)
     rows_read = _total(entries, "rows") + coded.totals_rows
     left_out = [LeftOut(reason="totals row", rows=coded.totals_rows)] if coded.totals_rows else []
     absent: dict[str, list[Absent]] = {"score": [], "decision": []}

@@ -2,6 +2,7 @@
 
 import re
 import statistics
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +17,16 @@ TAIL_ROWS = 4  # and a totals row this far up, as footnotes may follow it
 
 _TOTAL = re.compile(r"(grand |sub-? ?)?totals?( ?[:(].*)?")
 _SUMMARY = re.compile(r"(sum|average|mean|summe|gesamt|totaal|totale|total général):?")
+_LIKE_A_TOTAL = re.compile(
+    r"\b(all(?! others?\b)|(sub)?totals?|overall|every(one|body)|combined|both|pooled|aggregated?|"
+    r"sum|whole|entire|(ins)?gesamt|summe|alle|totaal|totale|ensemble|tous|tod[oa]s)\b"
+)
+NOT_A_TOTAL = "(not a total)"  # ends the name of a real group that is the sum of others by chance
+
+
+def reads_like_total(label: str) -> bool:
+    """As "Overall" and "All applicants" do. Such a label is a total only if the sums agree."""
+    return not label.endswith(NOT_A_TOTAL) and bool(_LIKE_A_TOTAL.search(folded(label)))
 
 
 def says_total(cell: object) -> bool:
@@ -54,7 +65,13 @@ def find_header(head: Sequence[Row], wanted: Sequence[str]) -> tuple[int, int]:
     return (wide[0] if wide else 0), 0
 
 
-def batch_of(rows: list[Row], place: Place, positions: Sequence[int], *, counted: bool) -> Batch:
+def count_position(names: Sequence[str], count: str | None) -> int | None:
+    """Where the column of --count is, if there is one."""
+    spelled = list(map(folded, names))
+    return spelled.index(folded(count)) if count and folded(count) in spelled else None
+
+
+def batch_of(rows: list[Row], place: Place, positions: Sequence[int], count: int | None) -> Batch:
     """A batch from rows of equal width, none of them blank."""
     totals: list[int] = []
     for index in reversed(range(max(len(rows) - TAIL_ROWS, 1), len(rows))):
@@ -64,17 +81,33 @@ def batch_of(rows: list[Row], place: Place, positions: Sequence[int], *, counted
             totals.append(index)
         elif not is_blank(rows[index][1:]):
             break  # only footnotes follow a totals row
-    if counted:
-        _refuse_margins(rows, place, totals)
+    if count is not None:
+        _refuse_margins(rows, place, totals, count)
     return Batch([[row[position] for row in rows] for position in positions], place, totals)
 
 
-def _refuse_margins(rows: list[Row], place: Place, totals: list[int]) -> None:
+def _refuse_margins(rows: list[Row], place: Place, totals: list[int], count: int) -> None:
     """Subtotals count people twice, even where they are marked in a column that is not used."""
-    marks = set(filter(says_total, {cell for row in rows for cell in row}))
+    texts = {cell for row in rows for cell in row if isinstance(cell, str)}
+    marks = set(filter(says_total, texts))
+    if suspects := set(filter(reads_like_total, texts - marks)):
+        marks |= _halves([row for at, row in enumerate(rows) if at not in totals], suspects, count)
     for index, row in enumerate(rows if marks else []):
         if index not in totals and (found := marks.intersection(row)):
             raise AuditError(
                 f"The row at {place(index)} says {shown(min(found))}, so it seems to count people "
                 "that other rows count too. Remove the totals, or reword the value if it is data."
             )
+
+
+def _halves(rows: list[Row], suspects: set[str], count: int) -> set[str]:
+    """The suspects that have as many people as two or more other values of their column."""
+    sizes = [int(re.sub(r"[.,]0{1,2}$|\D", "", cell_text(row[count]))[:20] or 0) for row in rows]
+    found = set()
+    for column in zip(*rows, strict=True):
+        people: Counter[str] = Counter()
+        for cell, size in zip(column, sizes, strict=True):
+            people[cell] += size
+        if len(+people) > 2:
+            found |= {cell for cell in suspects if 2 * people[cell] == people.total()}
+    return found

@@ -1,11 +1,77 @@
+import itertools
+import shutil
+import warnings
 from collections import Counter
+from functools import partial
 
+import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
-from fairness_audit.read import read
+from fairness_audit.read import read, reader
 from fairness_audit.settings.model import Settings
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory):
+    sql = pytest.importorskip("pyspark.sql", reason="pyspark is not installed")
+    if not shutil.which("java"):
+        pytest.skip("Spark needs Java, which is not installed")
+    options = {
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.sql.shuffle.partitions": "3",
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
+    }
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # pyspark's own, at start-up
+        session = sql.SparkSession.builder.master("local[2]").config(map=options).getOrCreate()
+    yield session
+    session.stop()
+
+
+# pyspark leaves its sockets to the garbage collector.
+SPARK = pytest.param(
+    "spark",
+    marks=pytest.mark.filterwarnings(
+        "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
+    ),
+)
+
+
+@pytest.fixture
+def source_in(request, tmp_path, monkeypatch):
+    """Gives a pandas frame to the reader by the way that is named."""
+    numbers = itertools.count()
+
+    def run(way, frame):
+        if way == "memory":
+            return frame
+        if way == "duckdb":
+            return duckdb.connect().from_arrow(pa.table(frame))
+        path = tmp_path / f"{next(numbers)}.parquet"
+        frame.to_parquet(path, coerce_timestamps="us")
+        if way == "spark":
+            return request.getfixturevalue("spark").read.parquet(str(path)).repartition(4)
+        monkeypatch.setattr(reader, "MOST_ROWS_IN_MEMORY", 0)
+        return path
+
+    return run
+
+
+@pytest.fixture(params=["duckdb", SPARK])
+def engine(request, source_in):
+    return partial(source_in, request.param)
+
+
+@pytest.fixture(params=["memory", "large file", "duckdb", SPARK])
+def anywhere(request, source_in):
+    return partial(source_in, request.param)
 
 
 @pytest.fixture

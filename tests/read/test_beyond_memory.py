@@ -1,12 +1,12 @@
 """Counting in an engine gives what reading in memory gives."""
 
-import shutil
-import warnings
+from decimal import Decimal
 
 import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet
 import pytest
 
 from fairness_audit.errors import AuditError
@@ -41,51 +41,6 @@ CASES = {
 
 def relation(frame):
     return duckdb.connect().from_arrow(pa.table(frame))
-
-
-@pytest.fixture(scope="module")
-def spark(tmp_path_factory):
-    sql = pytest.importorskip("pyspark.sql", reason="pyspark is not installed")
-    if not shutil.which("java"):
-        pytest.skip("Spark needs Java, which is not installed")
-    options = {
-        "spark.ui.enabled": "false",
-        "spark.ui.showConsoleProgress": "false",
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.sql.shuffle.partitions": "3",
-        "spark.sql.session.timeZone": "UTC",
-        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
-    }
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # pyspark's own, at start-up
-        session = sql.SparkSession.builder.master("local[2]").config(map=options).getOrCreate()
-    yield session
-    session.stop()
-
-
-# pyspark leaves its sockets to the garbage collector.
-@pytest.fixture(
-    params=[
-        "duckdb",
-        pytest.param(
-            "spark",
-            marks=pytest.mark.filterwarnings(
-                "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
-            ),
-        ),
-    ]
-)
-def engine(request, tmp_path):
-    if request.param == "duckdb":
-        return relation
-    session = request.getfixturevalue("spark")
-
-    def load(frame):
-        frame.to_parquet(tmp_path / "t.parquet", coerce_timestamps="us")
-        return session.read.parquet(str(tmp_path / "t.parquet")).repartition(4)
-
-    return load
 
 
 @pytest.mark.parametrize("case", ["everything", "decisions", "mean", "median"])
@@ -229,3 +184,90 @@ def test_sql_types(names):
     people = read(table, Settings(score="s", weight="w", outcome="y", group="g", **options))
     assert (people.score[0], people.weight[0], people.outcome[0]) == (0.7, 0.7, 1)
     assert (names(people.attributes[0]), names(people.period)) == (["b"], ["2026 Q2"])
+
+
+def test_decimal_outcomes(anywhere):
+    outcomes = pd.array(list(map(Decimal, "0110")), pd.ArrowDtype(pa.decimal128(38, 10)))
+    people = read(
+        anywhere(pd.DataFrame({"y": outcomes, "g": outcomes})), Settings(outcome="y", group="g")
+    )
+    assert set(zip(people.outcome, people.attributes[0].codes, strict=True)) == {(0, 0), (1, 1)}
+    assert people.attributes[0].labels == ("0", "1")
+
+
+def test_zoned_nanoseconds(tmp_path, monkeypatch):
+    seen = pd.to_datetime(["2026-03-31 23:59:59.999999999"]).tz_localize("America/New_York")
+    frame = pd.DataFrame({"s": 0.5, "seen": seen})
+    frame.to_parquet(tmp_path / "t.parquet")
+    monkeypatch.setattr(reader, "MOST_ROWS_IN_MEMORY", 0)
+    connection = duckdb.connect()
+    connection.execute("SET TimeZone = 'America/New_York'")
+    settings = Settings(score="s", date_column="seen", every="month")
+    for source in (frame, tmp_path / "t.parquet", connection.from_arrow(pa.table(frame))):
+        assert read(source, settings).period.labels == ("2026-03",)
+
+
+@pytest.mark.parametrize("most", [0, 100], ids=["large", "small"])
+def test_awkward_parquet(tmp_path, monkeypatch, most):
+    monkeypatch.setattr(reader, "MOST_ROWS_IN_MEMORY", most)
+
+    def scores(*tables, **options):
+        folder = tmp_path / str(len(list(tmp_path.iterdir())))
+        folder.mkdir()
+        for number, table in enumerate(tables):
+            pyarrow.parquet.write_table(table, folder / f"{number}.parquet")
+        return sorted(read(folder, Settings(**{"score": "Score", **options})).score)
+
+    assert scores(pa.table({"score": [0.1], "Score": [0.9]})) == [0.9]
+    assert scores(pa.table([[0.1], [0.1]], ["Score", "Score"])) == [0.1]
+    assert scores(pa.table({"Score": np.float16([0.8, 0.5])}), cutoff=0.8) == [0.5, 0.8]
+    assert scores(pa.table({"Score": [0.1]}), pa.table({" score": [0.2]})) == [0.1, 0.2]
+    mixed = pa.table({"Score": np.float32([0.7])}), pa.table({"Score": [0.2]})
+    assert scores(*mixed, cutoff=0.7) == [0.2, 0.7]
+    with pytest.raises(AuditError, match="their values differ"):
+        scores(pa.table([[0.1], [0.2]], ["Score", "Score"]))
+
+
+def test_single_precision_meets_the_edge_of_its_band(anywhere):
+    frame = pd.DataFrame({"g": np.float32([0.7])})
+    people = read(anywhere(frame), Settings(group="g", bins="g=0.7"))
+    assert people.attributes[0].labels == ("0.7 and over",)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "default_order = 'DESC'",
+        "default_null_order = 'NULLS_FIRST'",
+        "default_collation = 'nocase'",
+    ],
+)
+def test_a_connections_settings_change_nothing(messy, census, setting):
+    frame = messy.assign(person=messy.person.where(messy.index % 2 == 0, messy.person.str.upper()))
+    frame["w"] = 1
+    connection = duckdb.connect()
+    connection.execute(f"SET {setting}")
+    settings = Settings(**BASE | CASES["mean"] | {"aggregate": "median"})
+    table = connection.from_arrow(pa.table(frame))
+    assert census(read(table, settings)) == census(read(frame, settings))
+
+
+def test_twin_columns_in_an_engine(engine):
+    source = engine(pd.DataFrame({"a": [0.5, None], "b": [0.5, 0.1]}))
+    select = getattr(source, "selectExpr", lambda *picks: source.project(", ".join(picks)))
+    assert read(select("a AS s", "a AS s"), Settings(score="s")).score.tolist() == [0.5]
+    with pytest.raises(AuditError, match="their values differ"):
+        read(select("a AS s", "b AS s"), Settings(score="s"))
+
+
+def test_a_column_that_duckdb_renamed():
+    with pytest.raises(AuditError, match='renamed it "Score_1"'):
+        read(relation({"score": [0.1], "Score": [0.9]}), Settings(score="Score"))
+
+
+@pytest.mark.parametrize("role", ["group", "within", "outcome"])
+def test_the_longest_name(anywhere, role):
+    settings = Settings(**{role: "g"}, positive="a")
+    assert read(anywhere(pd.DataFrame({"g": ["a", "x" * 1000]})), settings).data.people == 2
+    with pytest.raises(AuditError, match="99,000 characters, where a label may have 1,000"):
+        read(anywhere(pd.DataFrame({"g": ["a", "x" * 99_000]})), settings)

@@ -39,6 +39,8 @@ LAYOUTS = {
     "percent": "g,s\nMāori,63.2%\n001,7 %\nNA,100%\n",
     "lines in a value": PLAIN.replace("x", '"one\ntwo,0.9,\n\nthree"'),
     "inch marks": PLAIN.replace("x", "5'10\""),
+    "identical twins": "g,s,s,G\nMāori,0.632,0.632,x\n001,0.07,0.07,y\nNA,1,1,z\n",
+    "an address": PLAIN.replace("x", '"1 Main St\nSpringfield, IL, 62701"'),
     "unused twins": PLAIN.replace("note", "note,note"),
 }
 
@@ -211,3 +213,23 @@ def test_folders_and_globs(tmp_path, names):
     (tmp_path / "lake" / "_delta_log").mkdir()
     with pytest.raises(AuditError, match="deleted rows"):
         read(tmp_path / "lake", SETTINGS)
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+@pytest.mark.parametrize(("opening", "closing"), [('"', '"'), ('"tall', "5'10\"")])
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1), (0, 2, 1)])
+def test_stray_quotation_marks_swallow_no_rows(
+    read_text, blocks, separator, opening, closing, order
+):
+    rows = [("g", "s", "note"), ("a", "1", opening), ("b", "2", "x"), ("a", "3", closing)]
+    text = "".join(separator.join(row[at] for at in order) + "\n" for row in rows)
+    with pytest.raises(AuditError, match="quotation marks on lines 2 and 4"):
+        read_text(text)
+
+
+@pytest.mark.parametrize("error", ["#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#WERT!"])
+def test_a_formulas_error_is_blank(read_text, names, error):
+    text = f"g,s,y\n{error},1,Hired\na,{error},No\na,2,{error}\na,3,No\n"
+    people = read_text(text, outcome="y", positive="Hired")
+    assert names(people.attributes[0]) == [None, "a", "a"]
+    assert people.outcome.tolist() == [1, 2, 0]
