@@ -11,12 +11,13 @@ from typing import Any
 
 import narwhals as nw
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet
 
 from ..errors import AuditError
 from ..settings.model import Settings
 from ..words import folded
-from .cells import shown
+from .cells import cell_texts, decoded, is_text, shown
 from .files import File, reading
 from .frames import library_of
 from .lazy_columns import collect
@@ -119,9 +120,20 @@ def from_batches(
             path, pa.schema(kinds), use_dictionary=repetitive, write_statistics=False
         ) as writer:
             for batch in batches:
-                writer.write_table(batch.cast(writer.schema))
+                columns = {key: batch[key] for key in writer.schema.names}
+                columns |= {key: _as_text(batch[key]) for key in repetitive}
+                writer.write_table(pa.table(columns).cast(writer.schema))
         relation = connection.sql(f"FROM read_parquet({_literal(path)}, hive_partitioning = false)")
         return shrink(nw.from_native(relation), roles, settings, keep)
+
+
+def _as_text(column: Any) -> Any:
+    """Labels as they are spelled in memory. Arrow's own cast would write "0E-10" for 0."""
+    column = decoded(column)
+    if is_text(column) or pa.types.is_nested(column.type):
+        return column
+    values = pc.unique(column)
+    return pa.array(cell_texts(values), pa.string()).take(pc.index_in(column, values))
 
 
 def _literal(path: Path) -> str:

@@ -43,7 +43,7 @@ def code_groups(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     if len(groups) > MOST_GROUPS:
         raise too_many_values(role, f"{len(groups):,} different values")
     for key in groups:
-        if says_total(key) or (settings.count is not None and key in _MARGINS):
+        if says_total(kept[key].rstrip(". ")) or (settings.count is not None and key in _MARGINS):
             raise AuditError(
                 f"{role.title} has the value {shown(kept[key])}, which looks like a totals row "
                 "and would count people twice. Remove those rows, or rename it if it is a group."

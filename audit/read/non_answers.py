@@ -13,9 +13,9 @@ from .cells import MAYBE_BLANKS
 
 _SUBJECTS = (
     "race|racial|ethnicity|ethnic|sex|gender|identity|age|origin|religion|language|nationality|"
-    "orientation|sexual|marital|disability|group|category|status|background|outcome|decision|"
+    "orientation|sexual|marital|group|category|status|background|outcome|decision|"
     "information|info|data|details?|value|answer|response|question|"
-    "patient|pt|applicant|candidate|employee|client|customer|member|respondent|student|person|"
+    "patient|pt|applicant|candidate|employee|client|customer|member|respondent|person|"
     "participant|borrower|user|i|my|the|this|that|their|is|was|has|and|currently"
 )
 _TELL = (
@@ -40,7 +40,8 @@ _ANY_CORE = "|".join(
         r"unk|blank|withheld|opt(ed)? out|\?+|(do not|don'?t|does not|doesn'?t) know",
         "(unknown|not known) (if|whether) .*",
         f"(not (yet )?|un){_TOLD}|not on file",
-        "no (answer|response|reply|information|info|data)( (given|provided|available))?",
+        f"no (answer|response|reply|([a-z]+ )?(information|info|data))( {_TOLD})?",
+        f"no (race|ethnicity|sex|gender|age) {_TOLD}",  # but "No disability declared" is a group
         "asked but (unknown|no answer|not answered)",
         f"{_REFUSED}|({_REFUSED}|{_WILL_NOT})( to)? {_TELL}|prefers? to not {_TELL}",
         f"(unable to|cannot|could not) ({_TELL}|obtain|collect|determine|ascertain)",
@@ -48,13 +49,14 @@ _ANY_CORE = "|".join(
 )
 # Alone, each of these may be a group. Beside a non-answer, it is one too.
 _DOUBTFUL = re.compile(
-    "n ?a|n[.]a[.]?|none|null|invalid|not applicable|does not apply|not sure|unsure|"
+    f"na|n[.]a|none( {_TOLD})?|null|invalid|not applicable|does not apply|not sure|unsure|"
     "undetermined|not determined|indeterminate|unassigned|unclassified|no record|u|tbd"
 )
 _HINT = re.compile(rf"\b(unknown|not known|{_REFUSED}|prefers? not|not (available|provided))\b")
-_CODE_OR_SUBJECTS = re.compile(rf"\d+|[a-z]|(({_SUBJECTS})\b ?)*")
+_ONLY_SUBJECTS = re.compile(rf"(({_SUBJECTS})\b ?)*")
+_LEADING_CODE = re.compile(r"^(-?\d+|[a-z])( ?[:=–] ?| - |[.)] )")  # "9 - Refused"
 _ALTERNATIVES = re.compile(r" ?[/;|] ?| or ")
-_PUNCTUATION = re.compile(r" ?[,:=–—] ?| - |(?<=\d)\. ")
+_PUNCTUATION = re.compile(r" ?[,:=–—] ?| - ")
 
 
 def is_non_answer(label: str, column: str) -> bool:
@@ -83,7 +85,7 @@ def _consists_of(core: str, label: str, column: str) -> bool:
     others = [part for part in parts if not phrase.fullmatch(part)]
     return bool(phrase.fullmatch(text)) or (
         len(others) < len(parts)
-        and all(_DOUBTFUL.fullmatch(part) or _CODE_OR_SUBJECTS.fullmatch(part) for part in others)
+        and all(_DOUBTFUL.fullmatch(part) or _ONLY_SUBJECTS.fullmatch(part) for part in others)
     )
 
 
@@ -98,7 +100,8 @@ def _phrase(core: str, column: str) -> re.Pattern[str]:
 
 
 def _plain(label: str) -> str:
-    """Without a trailing parenthesis, outer brackets, or marks in place of spaces."""
+    """Without a leading code, a trailing parenthesis, outer brackets, or marks in place of spaces."""
     text = folded(label).replace("’", "'").rstrip(".")
+    text = re.sub(r"\bn/a\b", "na", _LEADING_CODE.sub("", text))
     text = re.sub(r"(?<=.)\([^()]*\)$", "", text).strip(" .!*()[]<>-_")
     return re.sub(r"_|(?<=\w)-(?=\w)", " ", text)

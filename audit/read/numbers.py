@@ -155,6 +155,9 @@ class NumberReader:
             row = pc.index(rows, True).as_py()
             return None if row < 0 else f"{shown(typed[row].as_py())} at {place(row)}"
 
+        if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
+            for plain in "0123456789.,%-":  # East Asian keyboards type these at full width
+                text = pc.replace_substring(text, chr(ord(plain) + 0xFEE0), plain)
         percent = pc.ends_with(text, "%")
         text = pc.replace_substring(pc.utf8_trim(text, "%$£€" + _GAPS), "−", "-")
         mark = self._decimal_mark(role, text, example, doubts_point)

@@ -1,6 +1,7 @@
 """Recognise totals by their sums, whatever they are called. They would count people twice."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from ..errors import AuditError
 from ..people import Bools, Floats
-from ..words import counted, number
+from ..words import UNKNOWN, counted, number
 from .cells import all_shown, shown
 from .coding import Coding, tallied
 from .persons import Entries
@@ -40,9 +41,15 @@ class _CountedColumn:
         self.coding, self.codes = codings[role], entries[role.key]
         self.count = np.nan_to_num(entries["count"])
         self.people = tallied(self.codes, self.coding.blank + 1, self.count)
-        keys = [other.key for other in codings if other != role]
-        self.cells = self._cells([*keys, "score"] if "score" in entries else keys)
-        self.fingerprints = self._fingerprints(self.cells)
+
+    @cached_property
+    def cells(self) -> Any:
+        keys = [other.key for other in self.codings if other != self.role]
+        return self._cells([*keys, "score"] if "score" in self.entries else keys)
+
+    @cached_property
+    def fingerprints(self) -> Any:
+        return self._fingerprints(self.cells)
 
     def parts_of(self, code: int) -> list[int]:
         """The groups that this one is the total of, or none."""
@@ -56,42 +63,42 @@ class _CountedColumn:
         # Bands and periods are our own labels, so only their blanks can be totals.
         if not is_blank and (self.role.edges or not self.role.is_group):
             return []
-        for parts, tries in self._equal_sums(code, smaller):
-            if is_named or (
-                tries * self._chance_of(code) < _IMPLAUSIBLE
-                and (is_blank or not self._in_proportion(parts))
-            ):
+        for parts, tries in self._as_many_people(code, smaller):
+            if self.fingerprints[parts].sum() != self.fingerprints[code]:
+                continue
+            is_implausible = tries * self._chance_of(code) < _IMPLAUSIBLE
+            if is_named or (is_implausible and (is_blank or not self._in_proportion(parts))):
                 return parts
         return []
 
     def _all_the_rest(self, code: int) -> list[int]:
         """By outcome and decision alone: a total may have a mean score, and blanks elsewhere."""
-        stated = [
-            role.key
-            for role, coding in self.codings.items()
-            if role.option in ("outcome", "decision")
-            and (self.entries[role.key][self.codes == code] != coding.blank).any()
-        ]
-        fingerprints = self._fingerprints(self._cells(stated))
-        others = np.setdiff1d(np.flatnonzero(self.people), [code])
-        for parts in self._with_and_without_unknown(others):
-            if len(parts) > 1 and fingerprints[parts].sum() == fingerprints[code]:
+        for parts in self._all_together(code, np.setdiff1d(np.flatnonzero(self.people), [code])):
+            stated = [
+                role.key
+                for role, coding in self.codings.items()
+                if role.option in ("outcome", "decision")
+                and (self.entries[role.key][self.codes == code] != coding.blank).any()
+            ]
+            fingerprints = self._fingerprints(self._cells(stated))
+            if fingerprints[parts].sum() == fingerprints[code]:
                 return parts
         return []
 
-    def _equal_sums(self, code: int, smaller: Any) -> Iterator[tuple[list[int], int]]:
-        """Sets of groups that equal this one in every cell, each with how many sets were tried."""
-        for parts in self._with_and_without_unknown(smaller):
-            if len(parts) > 1 and self.fingerprints[parts].sum() == self.fingerprints[code]:
-                yield parts, 1
+    def _as_many_people(self, code: int, smaller: Any) -> Iterator[tuple[list[int], int]]:
+        """Sets of groups that are as large as this one, each with how many sets were tried."""
+        for parts in self._all_together(code, smaller):
+            yield parts, 1
         if len(smaller) <= _MOST_PARTS:
-            chosen = np.arange(2 ** len(smaller))[:, None] >> np.arange(len(smaller)) & 1 == 1
-            sums = (chosen * self.fingerprints[smaller]).sum(axis=1)
-            for members in chosen[sums == self.fingerprints[code]]:
+            chosen = (np.arange(2 ** len(smaller))[:, None] >> np.arange(len(smaller))) % 2 == 1
+            for members in chosen[chosen @ self.people[smaller] == self.people[code]]:
                 yield smaller[members].tolist(), len(chosen)
 
-    def _with_and_without_unknown(self, codes: Any) -> list[list[int]]:
-        return [codes.tolist(), codes[codes < len(self.coding.labels)].tolist()]
+    def _all_together(self, code: int, others: Any) -> Iterator[list[int]]:
+        """The others, with or without those not known, if they are as many people as this group."""
+        for parts in (others, others[others < len(self.coding.labels)]):
+            if len(parts) > 1 and self.people[parts].sum() == self.people[code]:
+                yield parts.tolist()
 
     def _cells(self, keys: Sequence[str]) -> Any:
         """A hash for each entry, which entries share if they are alike in these columns."""
@@ -125,7 +132,7 @@ class _CountedColumn:
 
 
 def _label(coding: Coding, code: int) -> str:
-    return (*coding.labels, "unknown", "")[code] if code < coding.blank else ""
+    return "" if code == coding.blank else (*coding.labels, UNKNOWN)[code]
 
 
 def _counted_twice(

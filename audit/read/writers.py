@@ -65,6 +65,8 @@ def _rows(batches: Batches) -> Iterator[tuple[Any, ...]]:
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, Decimal):
+        return f"{cell:f}"  # with all its places
     return json.dumps(cell, default=str) if isinstance(cell, list | dict) else cell_text(cell)
 
 
@@ -80,7 +82,7 @@ def _write_delimited(
 
 
 def _write_json_lines(path: Path, names: list[str], batches: Batches) -> None:
-    encoder = json.JSONEncoder(ensure_ascii=False, default=cell_text)
+    encoder = json.JSONEncoder(ensure_ascii=False, default=_text)
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         for row in _rows(batches):
             cells = (cell if cell == cell else None for cell in row)  # JSON has no NaN

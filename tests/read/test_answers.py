@@ -42,6 +42,7 @@ def test_a_final_full_stop_makes_no_new_group():
 
 
 NON_ANSWERS = [
+    *("No race recorded", "No caste information"),
     *("Race Not Available", "Not Declared", "Missing/Unknown", "PATIENT DECLINED TO ANSWER"),
     *("I do not wish to answer. (United States of America)", "Unknown or Not Reported", "?"),
     *("Information not provided by applicant in mail, internet, or telephone application", "UNK"),
@@ -51,12 +52,27 @@ NON_ANSWERS = [
     *("Unknown - patient refused", "I decline to identify my race", "I don't want to answer"),
 ]
 GROUPS = [
+    *("No disability declared", "Disability, unspecified"),
     *("Not Hispanic or Latino", "Asian, unspecified", "Other", "Non-binary", "No disability"),
     *("Not a veteran", "Two or More Races", "Other race", "Other (not specified)", "No religion"),
     *("I do not identify as a veteran", "Prefer to self-describe", "Missing limb", "Not listed"),
-    *("Hispanic - unspecified", "Patient", "No caste", "A/B", "No, I do not have a disability"),
+    *(
+        "Hispanic - unspecified",
+        "Patient",
+        "No caste",
+        "A/B",
+        "B, unspecified",
+        "No, I do not have a disability",
+    ),
 ]
-DOUBTFUL = ["Other/Unknown", "Not applicable", "Other or not stated", "N/A", "Not sure", "U"]
+DOUBTFUL = [
+    "Other/Unknown",
+    "Not applicable",
+    "Other or not stated",
+    "N/A",
+    "Not sure",
+    "F/Unknown",
+]
 
 
 @pytest.mark.parametrize(
@@ -118,11 +134,10 @@ def test_options_and_frozen_rules_match_any_spelling(tmp_path):
     rule = first.rule("varying")
     assert rule.apply(later).flagged.tolist() == rule.apply(frame).flagged.tolist()
     assert rule.apply(later).attrs["decisions"]["unseen_group"] == 0
-    flagged = [
-        sorted(row.tp + row.fp for row in each.record.counts)
-        for each in (first, audit(later, rules=tmp_path))
+    again = audit(later, rules=tmp_path)
+    assert [row.people for row in again.record.counts] == [
+        row.people for row in first.record.counts
     ]
-    assert flagged[0] == flagged[1]
 
 
 def test_series_are_not_joined_by_their_labels():

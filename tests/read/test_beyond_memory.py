@@ -224,6 +224,10 @@ def test_awkward_parquet(tmp_path, monkeypatch, most):
     assert scores(pa.table({"Score": [0.1]}), pa.table({" score": [0.2]})) == [0.1, 0.2]
     mixed = pa.table({"Score": np.float32([0.7])}), pa.table({"Score": [0.2]})
     assert scores(*mixed, cutoff=0.7) == [0.2, 0.7]
+    labels = pa.table({"Score": np.float16([0.5]), "g": pa.array([0], pa.decimal128(38, 10))})
+    pyarrow.parquet.write_table(labels, tmp_path / "g.parquet")
+    people = read(tmp_path / "g.parquet", Settings(score="Score", group="g"))
+    assert people.attributes[0].labels == ("0",)
     with pytest.raises(AuditError, match="their values differ"):
         scores(pa.table([[0.1], [0.2]], ["Score", "Score"]))
 

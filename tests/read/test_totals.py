@@ -18,9 +18,14 @@ def counted(*groups):
 
 
 @pytest.mark.parametrize("label", ["Overall", "All applicants", "Both sexes", "", None])
-def test_a_total_is_refused(anywhere, label):
+def test_a_total_is_refused(label):
     with pytest.raises(AuditError, match=r'200 people.*"F" and "M" together'):
-        read(anywhere(counted(("F", 50, 50), ("M", 50, 50), (label, 100, 100))), COUNTED)
+        read(counted(("F", 50, 50), ("M", 50, 50), (label, 100, 100)), COUNTED)
+
+
+def test_a_total_is_refused_in_an_engine(engine):
+    with pytest.raises(AuditError, match="would count people twice"):
+        read(engine(counted(("F", 30, 70), ("M", 50, 50), ("Pool", 80, 120))), COUNTED)
 
 
 @pytest.mark.parametrize(

@@ -116,4 +116,4 @@ def test_naming_the_column_does_not_break_a_history():
         audit(frame[start::2], **COLUMNS, cutoff=0.5, unknown=unknown, period=f"2026 Q{start + 1}")
         for start, unknown in enumerate(["9", "group=9"])
     ]
-    assert not any(period.breaks for period in history(audits).record.periods)
+    assert not any(period.differs_in for period in history(audits).record.periods)
