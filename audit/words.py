@@ -24,7 +24,7 @@ def folded(text: str) -> str:
     """The form in which spellings that differ in case, spacing or Unicode form are equal."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
-    return " ".join(text.casefold().split())
+    return " ".join(text.casefold().replace("\0", " ").split())  # some exports pad with NUL
 
 
 def group_key(label: str) -> str:

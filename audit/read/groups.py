@@ -73,7 +73,7 @@ def _usual_spelling(people: dict[str, float]) -> str:
     """The one that most people have. In a tie, "Asian" beats "ASIAN" and "asian"."""
     tidy: dict[str, float] = defaultdict(float)
     for spelling, count in people.items():
-        words = spelling.translate(_ZERO_WIDTH).split()
+        words = spelling.translate(_ZERO_WIDTH).replace("\0", " ").split()
         tidy[unicodedata.normalize("NFC", " ".join(words))] += count
     return min(tidy, key=lambda text: (-tidy[text], text.isupper() or text.islower(), text))
 

@@ -100,7 +100,7 @@ def _phrase(core: str, column: str) -> re.Pattern[str]:
 
 
 def _plain(label: str) -> str:
-    """Without a leading code, a trailing parenthesis, outer brackets, or marks in place of spaces."""
+    """Without a leading code, a trailing parenthesis, outer brackets, or marks for spaces."""
     text = folded(label).replace("’", "'").rstrip(".")
     text = re.sub(r"\bn/a\b", "na", _LEADING_CODE.sub("", text))
     text = re.sub(r"(?<=.)\([^()]*\)$", "", text).strip(" .!*()[]<>-_")

@@ -44,7 +44,7 @@ def open_workbook(path: Path, settings: Settings, wanted: Sequence[str]) -> Tabl
     rows = sheet.to_python(skip_empty_area=False) if sheet else []
     header, _ = find_header(rows[:HEAD_ROWS], wanted)
     columns = [cell_text(cell) for cell in rows[header]] if rows else []
-    if sheet:
+    if sheet and merged:
         _fill_merged_cells(rows, sheet.merged_cell_ranges or [], header)
 
     def batches(positions: Sequence[int]) -> Iterator[Batch]:

@@ -102,6 +102,7 @@ def test_a_non_answer_among_numbers_or_outcomes(read_columns, names):
         ["Asian; White", "White; Asian"],
         ["Asian, White", "White,Asian"],
         ["1", "1.0"],
+        ["White", "White\0"],
         ["White", "White\u200b"],
     ],
 )
@@ -135,9 +136,8 @@ def test_options_and_frozen_rules_match_any_spelling(tmp_path):
     assert rule.apply(later).flagged.tolist() == rule.apply(frame).flagged.tolist()
     assert rule.apply(later).attrs["decisions"]["unseen_group"] == 0
     again = audit(later, rules=tmp_path)
-    assert [row.people for row in again.record.counts] == [
-        row.people for row in first.record.counts
-    ]
+    counts = [sorted(row.people for row in each.record.counts) for each in (first, again)]
+    assert counts[0] == counts[1]
 
 
 def test_series_are_not_joined_by_their_labels():

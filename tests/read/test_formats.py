@@ -136,6 +136,18 @@ def test_a_stray_cell_far_away_is_refused_unloaded(tmp_path):
     assert read(tmp_path / "t.xlsx", SETTINGS.model_copy(update={"sheet": "good"})).data.people == 1
 
 
+def test_an_opendocument_sheet(tmp_path, names):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    row = f"<table:table-row>{cell}{cell}</table:table-row>"
+    rows = row.format("s", "g") + row.format(0.5, "a")
+    with zipfile.ZipFile(tmp_path / "t.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Q1">{rows}</table:table>')
+    found = read(tmp_path / "t.ods", SETTINGS)
+    assert (found.score.tolist(), names(found.attributes[0])) == ([0.5], ["a"])
+
+
 FAR_CELL = {
     "ods": (
         "content.xml",
