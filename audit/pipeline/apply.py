@@ -70,11 +70,15 @@ class AuditedRule:
         bins = {name: edges for name, edges in stored["bins"].items() if name in columns}
         options = {name: stored[name] for name in _READING} | {"group": columns, "bins": bins}
         options |= {name: value for name, value in reading.items() if value is not None}
-        if "unknown" not in options:
-            return make_settings(options | {"unknown": unknown.carried_over(stored, options)})
         settings = make_settings(options)
         unknown.check(dict(settings))
-        return settings
+        # Further entries add to the audit's, but "race=9" takes the place of a bare "9".
+        kept = [
+            entry
+            for entry in unknown.carried_over(stored, options)
+            if not any(further.endswith(f"={entry}") for further in settings.unknown)
+        ]
+        return settings.model_copy(update={"unknown": [*kept, *settings.unknown]})
 
     def _decide(self, scores: Floats, groupings: tuple[Grouping, ...]) -> Decisions:
         groups = cross(list(groupings)) if groupings else None

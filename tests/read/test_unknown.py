@@ -110,6 +110,14 @@ def test_entries_outlive_the_columns_that_later_steps_drop(tmp_path):
         load(tmp_path).rule("varying").apply(frame, unknown="gruop=1")
 
 
+def test_apply_adds_to_the_audits_entries():
+    frame = people(300, ["1", "2", "9"])
+    rule = audit(frame, **COLUMNS, unknown="9").rule("varying")
+    frame.loc[0, ["score", "group"]] = [-1, "1"]
+    counts = rule.apply(frame, unknown="score=-1").attrs["decisions"]
+    assert (counts["no_score"], counts["unknown_group"]) == (1, (frame.group == "9").sum())
+
+
 def test_naming_the_column_does_not_break_a_history():
     frame = people(300, ["1", "2", "9"])
     audits = [
