@@ -73,7 +73,12 @@ def test_the_search_finds_a_score_that_is_there():
 @pytest.mark.parametrize("below", [0, 11])
 def test_no_file_holds_anyones_score(below, tmp_path):
     table = people()
-    options = {"strategy": EVERY_STRATEGY, "cutoff": 0.4, "capacity": "20%", "suppress_below": below}
+    options = {
+        "strategy": EVERY_STRATEGY,
+        "cutoff": 0.4,
+        "capacity": "20%",
+        "suppress_below": below,
+    }
     result = audit(table, **OPTIONS, **options, date_column="on", every="quarter")
     paths = result.save(tmp_path / "audit", format=FORMATS)
     halves = [audit(half, **OPTIONS, period=on) for on, half in table.groupby("on")]

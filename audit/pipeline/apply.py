@@ -11,13 +11,13 @@ from ..errors import AuditError
 from ..people import Floats, Grouping
 from ..read import read_for_decisions, scores_and_groups, write_with_decisions
 from ..record import Record
-from ..settings import Settings, make_settings
+from ..settings import Settings, make_settings, unknown
 from ..tally.build import cross
-from ..words import folded
+from ..words import group_key
 from .frozen import stored_rule
 
 COLUMN = "flagged"
-_READING = ("score", "id", "aggregate", "unknown", "cutoff")  # as the audit read its table
+_READING = ("score", "id", "aggregate", "cutoff")  # as the audit read its table
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,16 @@ class AuditedRule:
         )
         bins = {name: edges for name, edges in stored["bins"].items() if name in columns}
         options = {name: stored[name] for name in _READING} | {"group": columns, "bins": bins}
-        return make_settings(options | {name: v for name, v in reading.items() if v is not None})
+        options |= {name: value for name, value in reading.items() if value is not None}
+        settings = make_settings(options)
+        unknown.check(dict(settings))
+        # Further entries add to the audit's, but "race=9" takes the place of a bare "9".
+        kept = [
+            entry
+            for entry in unknown.carried_over(stored, options)
+            if not any(further.endswith(f"={entry}") for further in settings.unknown)
+        ]
+        return settings.model_copy(update={"unknown": [*kept, *settings.unknown]})
 
     def _decide(self, scores: Floats, groupings: tuple[Grouping, ...]) -> Decisions:
         groups = cross(list(groupings)) if groupings else None
@@ -79,11 +88,11 @@ class AuditedRule:
         unseen = unknown = 0
         if groups:
             rows = np.bincount(codes[~missing], minlength=len(groups.labels) + 1)
-            seen = set(map(folded, self._rule.by_group))
+            seen = set(map(group_key, self._rule.by_group))
             unseen = sum(
                 n
                 for label, n in zip(groups.labels, rows, strict=False)
-                if folded(label) not in seen
+                if group_key(label) not in seen
             )
             unknown = rows[-1]
         return Decisions(

@@ -9,7 +9,7 @@ from ..record.figures import CalibrationPoint, Category, Change, Group, Impact, 
 from ..record.lookup import gathered
 from ..record.record import Threshold
 from ..verdicts import gate_status
-from ..words import UNKNOWN, counted, folded, quoted, whole
+from ..words import UNKNOWN, counted, group_key, quoted, whole
 from .plots import scores as score_plots
 from .plots import tradeoffs as tradeoff_plots
 from .plots.groups import DotPlot
@@ -202,7 +202,9 @@ class View(Lookup):
         """None where it may have been withheld."""
         overall, *own = self.rules[strategy]
         otherwise = None if group and self.lacks_thresholds_of(strategy) else overall
-        return next((r for r in own if folded(r.group or "") == folded(group or "")), otherwise)
+        return next(
+            (r for r in own if group_key(r.group or "") == group_key(group or "")), otherwise
+        )
 
     @cached_property
     def shrinkage_note(self) -> str:

@@ -6,7 +6,7 @@ from ..measure.groups import cells_of
 from ..record import Finding, Lookup
 from ..record.finding import Severity
 from ..record.lookup import gathered
-from ..words import UNKNOWN, counted, folded, listed, number, percent, points, quoted
+from ..words import UNKNOWN, counted, group_key, listed, number, percent, points, quoted
 from .degenerate import FAR_FEWER, SIDES, cutoff_meant, known_shares, unseen_sides
 
 # Scores are too poorly calibrated when, beyond noise, they miss by more than this on average,
@@ -135,10 +135,10 @@ def unseen_groups(look: Lookup) -> Iterator[Finding]:
     borrowed = [s.name for s in look.record.strategies if s.basis in ("frozen", "fitted elsewhere")]
     withheld = look.record.withheld.thresholds if look.record.withheld else []
     for name in filter(look.varies_by_group, borrowed):
-        covered = {folded(rule.group or "") for rule in look.rules[name]}
+        covered = {group_key(rule.group or "") for rule in look.rules[name]}
         groups = look.known_groups(look.record.vary_by)
         if name not in withheld and (
-            unseen := [g for g in groups if folded(g.group or "") not in covered]
+            unseen := [g for g in groups if group_key(g.group or "") not in covered]
         ):
             labels = [group.group or "" for group in unseen]
             yield Finding(

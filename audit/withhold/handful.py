@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..record import Lookup
-from ..words import UNKNOWN, folded
+from ..words import UNKNOWN, group_key
 from .choice import rows_to_withhold
 from .mixes import Mix, Mixes, Row
 
@@ -39,11 +39,11 @@ def handful(look: Lookup, below: int) -> frozenset[Mix]:
         if any(look.group[row].people < below for row in zip(mixes.columns, mix, strict=True))
     )
     tiny = frozenset(mix for mix, size in people.items() if size < below)
-    named = {(column, folded(group)) for column, group in look.settings["reference"].items()}
+    named = {(column, group_key(group)) for column, group in look.settings["reference"].items()}
 
     def is_allowed(some: frozenset[Mix]) -> bool:
         size, left = sum(map(people.__getitem__, some)), people.keys() - some
-        stay = {(name, folded(group)) for mix in left for name, group in mixes.rows(mix)}
+        stay = {(name, group_key(group)) for mix in left for name, group in mixes.rows(mix)}
         few = size <= most_to_leave_out(people.total(), below)
         return not some or (few and named <= stay and people.total() - size >= below)
 

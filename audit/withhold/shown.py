@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Protocol, TypeVar
 
 from ..record import Lookup
-from ..words import folded
+from ..words import group_key
 from .choice import rows_to_withhold
 from .mixes import Mix, finest_tables
 from .recount import recounted
@@ -41,11 +41,11 @@ class Shown:
             for group in whole.record.groups
             if group.members and (group.attribute, group.group) not in self.visible
         } | set(self.partial)
-        self._spelled = {(attribute, folded(group or "")) for attribute, group in self.visible}
+        self._spelled = {(attribute, group_key(group or "")) for attribute, group in self.visible}
 
     def kept(self, rows: Iterable[Figure]) -> list[Figure]:
         return [row for row in rows if (row.attribute, row.group) in self.visible]
 
     def has(self, attribute: str | None, group: str) -> bool:
         """For a name from elsewhere, which may be spelled otherwise or be of no group here."""
-        return (attribute, folded(group)) in self._spelled
+        return (attribute, group_key(group)) in self._spelled

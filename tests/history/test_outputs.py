@@ -109,11 +109,18 @@ def test_a_group_that_is_small_in_one_period_leaves_them_all(by_quarter, table):
     frames = [table(1, sizes | {"d": 3}), table(2, sizes | {"d": 50}, wrong={"c": 0.3})]
     result = by_quarter(frames, suppress_below=11, gate="current", reference={"race": "a"})
     found = result.record.over_time.history
-    assert {row.group for row in [*found.metrics, *found.impact, *found.changes]} == {
-        None,
-        "a",
-        "b",
-    }
+    assert {row.group for row in [*found.metrics, *found.impact]} == {None, "a", "b", "c"}
+    assert [period.people for period in found.periods] == [4500, 4500]
+    assert "“d”" not in found.model_dump_json()
+    assert result.exit_status == 1
+
+
+def test_too_many_to_leave_out_of_the_periods_take_another_group_along(by_quarter, table):
+    sizes = {"a": 2000, "b": 1500, "c": 1000}
+    frames = [table(1, sizes | {"d": 3}), table(2, sizes | {"d": 500}, wrong={"c": 0.3})]
+    result = by_quarter(frames, suppress_below=11, gate="current", reference={"race": "a"})
+    found = result.record.over_time.history
+    assert {row.group for row in [*found.metrics, *found.impact]} == {None, "a", "b"}
     assert "“c”" not in found.model_dump_json()
     assert result.exit_status == 1  # the fall among the withheld still counts
 

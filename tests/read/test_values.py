@@ -22,6 +22,7 @@ def codes_of(people):
         (["1,234"], "point", [1234]),
         (["1,234", "1.234"], "comma", [1.234, 1234]),
         (["1.234"], None, [1.234]),
+        (["\uff10\uff0e\uff19", "1"], None, [0.9, 1]),
         (["63,2 %", "0", "1e1%"], None, [0.632, 0, 0.1]),
         ([0.125, "0,5", 3], None, [0.125, 0.5, 3]),
         (["0.30000000000000004"], None, [0.1 + 0.2]),
@@ -153,7 +154,7 @@ def test_unknown_groups(read_columns, names):
     assert names(people.attributes[0]) == ["a", *[None] * 6, "NA", "None"]
     assert codes_of(people) == ["taken_as_unknown", "maybe_unknown", "maybe_unknown"]
     assert people.data.notes[1].groups == ["NA"]
-    assert "--unknown NA" in people.data.notes[1].message
+    assert "--unknown group=NA" in people.data.notes[1].message
 
 
 @pytest.mark.parametrize(
