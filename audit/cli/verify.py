@@ -1,4 +1,4 @@
-"""Compute an audit again from its data, and name any figure that differs."""
+"""Compute an audit again from its data, and name any figure or page that differs."""
 
 import argparse
 from pathlib import Path
@@ -12,34 +12,51 @@ _MOST_NAMED = 12
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 all agrees; 1 something differs; 2 could not run."
+    parser.epilog = (
+        "Exit status: 0 all that was checked agrees; 1 something differs; 2 could not run."
+    )
     parser.add_argument(
         "record", type=Path, metavar="RECORD", help="an audit.json, its folder or its PDF"
     )
     parser.add_argument("data", type=Path, metavar="DATA", help="the table that was audited")
     for name in _FURTHER_INPUTS:
         parser.add_argument(flag(name), type=Path, metavar="FILE", help="if the audit was given it")
+    parser.add_argument(
+        "--templates", type=Path, metavar="FOLDER", help="if the PDF was made with them"
+    )
     parser.add_argument("--all", action="store_true", help="name every difference")
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from ..api import load
-    from ..pipeline.verify import differences
+    from ..verify import verify
 
-    record = load(arguments.record).record
     inputs = {name: getattr(arguments, name) for name in _FURTHER_INPUTS}
-    found = differences(record, arguments.data, inputs, progress())
-    if not found:
-        print("Verified: the data is the same, and so is every figure and finding.")
-        print(
-            "Not covered: details in words, such as the decision, and the pages themselves. To "
-            "check the pages, render the record into another folder and compare them."
+    outcome = verify(arguments.record, arguments.data, inputs, arguments.templates, progress())
+    if found := outcome.differences:
+        named = found if arguments.all else found[:_MOST_NAMED]
+        rest = ["Give --all to see the rest."] * (len(named) < len(found))
+        _print(f"Not verified: {counted(len(found), 'difference', 'differences')}.", named + rest)
+    elif outcome.earlier:
+        print(printable(f"Verified in part, as the record says that {outcome.earlier} made it."))
+    else:
+        print("Verified: all that was checked agrees.")
+    for note in outcome.notes:
+        print(printable(note))
+    if found:
+        return 1
+    _print("Checked:", outcome.checked)
+    _print("Not checked:", outcome.unchecked)
+    if outcome.changed_verdicts:
+        _print(
+            "Today's method would change these verdicts. That is no failure:",
+            outcome.changed_verdicts,
         )
-        return 0
-    named = found if arguments.all else found[:_MOST_NAMED]
-    print(f"Not verified: {counted(len(found), 'difference', 'differences')}.")
-    for difference in named:
-        print(printable(f"  {difference}"))
-    if len(named) < len(found):
-        print("  Give --all to see the rest.")
-    return 1
+    elif outcome.earlier:
+        print("Today's method gives the same checks and gate, and the same subjects on page one.")
+    return 0
+
+
+def _print(heading: str, lines: list[str]) -> None:
+    print(heading)
+    for line in dict.fromkeys(lines):
+        print(printable(f"  {line}"))

@@ -1,0 +1,46 @@
+"""Measure the data under a record's own thresholds, which today's fitting might not choose."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..fit import Cut, Problem, Rule
+from ..measure import groups
+from ..measure.changes import change_rows
+from ..measure.quality import quality_rows
+from ..measure.study import Study
+from ..measure.within import within_rows
+from ..pipeline.assemble import brief_record, with_categories
+from ..pipeline.rules import tally_of
+from ..read import read
+from ..record import Record
+from ..record.record import Threshold
+from ..settings import Settings
+
+
+def under_stored_rules(record: Record, today: Record, data: Path, settings: Settings) -> Record:
+    rules = {strategy.name: _rule(record, today, strategy.name) for strategy in record.strategies}
+    keep = sorted({cut.bound for rule in rules.values() for cut in rule.cuts})
+    people = read(data, settings, keep=keep)
+    study = Study(Problem(tally_of(people, settings), settings), rules, record.foremost_metric)
+    whole = today.model_copy(update={"strategies": record.strategies, "rules": record.rules})
+    brief = with_categories(brief_record(study, whole, today.data, groups.measure(study)))
+    return brief.model_copy(
+        update={
+            "within": list(within_rows(study)),
+            "changes": list(change_rows(study)),
+            "quality": list(quality_rows(study)),
+        }
+    )
+
+
+def _rule(record: Record, today: Record, strategy: str) -> Rule:
+    """Today's thresholds stand in for any that are withheld."""
+    rows: Sequence[Threshold] = record.rules
+    if record.withheld and strategy in record.withheld.thresholds:
+        rows = [*today.rules, *rows]
+    own = {row.group: row for row in rows if row.strategy == strategy}
+    if None not in own:
+        return Rule(None)
+    cuts = {group: Cut.stated(row.operator, row.threshold) for group, row in own.items()}
+    by_group = {group: cut for group, cut in cuts.items() if group is not None}
+    return Rule(cuts[None], own[None].attribute, by_group)

@@ -1,0 +1,106 @@
+"""Choose the checks that suit a record's version and its kind of file."""
+
+import re
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+
+from ..errors import AuditError, flag
+from ..pipeline.run import Progress, run
+from ..record import FORMAT_VERSION, Record, read_record, record_file
+from ..settings import Settings, make_settings
+from .differences import differences
+from .document import check_document
+from .earlier_figures import check_earlier_figures
+from .earlier_verdicts import changed_verdicts
+from .outcome import Outcome
+
+_PACKAGE = "fairness-audit"
+_NOT_COMPUTED = {
+    "provenance": {"versions", "command"},
+    "data": {"name"},
+    "settings": True,
+    "logo": True,
+}
+
+
+def verify(
+    path: Path,
+    data: Path,
+    inputs: Mapping[str, Path | None],
+    templates: Path | None,
+    progress: Progress,
+) -> Outcome:
+    record = read_record(path)
+    outcome = Outcome(earlier=_earlier_version(record))
+    settings = _settings(record, inputs)
+    if outcome.earlier:  # withholding may choose other people today
+        settings = settings.model_copy(update={"suppress_below": None})
+    today = run(data, settings, progress, as_frame=record.data.name is None)
+
+    if record.data.sha256 != today.data.sha256:
+        outcome.differences.append(
+            f"{data.name} is not the table that was audited, or has changed since"
+        )
+    if record.settings.get("date") != record.date.isoformat():
+        outcome.differences.append(
+            f"date: the record says both {record.date} and {record.settings.get('date')}"
+        )
+    outcome.checked.append("the data, by its SHA-256")
+    if outcome.earlier:
+        check_earlier_figures(record, today, data, settings, outcome)
+        outcome.changed_verdicts = list(changed_verdicts(record, today))
+    else:
+        _check_everything(record, today, outcome)
+
+    with record_file(path).open("rb") as file:
+        is_pdf = file.read(4) == b"%PDF"
+    if is_pdf:
+        progress("Checking the pages")
+        same_versions = record.provenance.versions == today.provenance.versions
+        check_document(path, record, templates, outcome, same_versions=same_versions)
+    else:
+        outcome.unchecked.append("any report or other file: to check a PDF's pages, name the PDF")
+    outcome.unchecked.append(
+        "whether the data is true, and whether the settings and the details in words, such as the "
+        "decision, are the ones first given"
+    )
+    return outcome
+
+
+def _check_everything(record: Record, today: Record, outcome: Outcome) -> None:
+    stored, computed = (r.model_dump(mode="json", exclude=_NOT_COMPUTED) for r in (record, today))  # type: ignore[arg-type]
+    # The plainest figures are named first.
+    found = list(differences("", dict.fromkeys(("data", "metrics")) | stored, computed))
+    outcome.differences += found
+    outcome.checked.append("every figure and finding in the record")
+    made_by = record.provenance.versions.get(_PACKAGE, "")
+    if found and _release(made_by) > _release(version(_PACKAGE)):
+        outcome.notes.append(f"Version {made_by} made this record. Upgrade, and verify it again.")
+
+
+def _earlier_version(record: Record) -> str | None:
+    made_by = record.provenance.versions.get(_PACKAGE, "")
+    if () < _release(made_by) < _release(version(_PACKAGE)):
+        return f"version {made_by}"
+    return "an earlier version" if record.made_in_format < FORMAT_VERSION else None
+
+
+def _release(text: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"[0-9]{1,9}", text)[:3]))
+
+
+def _settings(record: Record, inputs: Mapping[str, Path | None]) -> Settings:
+    options: dict[str, object] = {
+        **record.settings,
+        "logo": None,
+        "templates": None,
+        "date": record.date,
+    }
+    for name in inputs:
+        if options.get(name) and not inputs[name]:
+            raise AuditError(
+                f'This audit also read "{options[name]}". Say where that is with {flag(name)}.'
+            )
+        options[name] = options.get(name) and inputs[name]
+    return make_settings(options)
