@@ -70,7 +70,7 @@ def history(
     if not found:
         raise AuditError("Name the audits to follow, or the folder that holds them.")
     record = history_of(_named(found), *_choices(strategy, suppress_below))
-    return HistoryResult(record, Path("reports", "history"))
+    return HistoryResult(record, Path("reports", "history"), _paths(found))
 
 
 def compare(
@@ -78,7 +78,11 @@ def compare(
 ) -> Comparison:
     """Set two audits side by side, each under its first strategy or both under `strategy`."""
     record = comparison_of(_named([a, b]), *_choices(strategy, suppress_below))
-    return Comparison(record, Path("reports", "compare"))
+    return Comparison(record, Path("reports", "compare"), _paths([a, b]))
+
+
+def _paths(audits: Iterable[object]) -> list[Path]:
+    return [Path(item) for item in audits if isinstance(item, str | Path)]
 
 
 def _is_many(item: object) -> bool:

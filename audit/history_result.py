@@ -17,9 +17,10 @@ from .words import listed
 
 
 class _Audits:
-    def __init__(self, record: History, folder: Path) -> None:
+    def __init__(self, record: History, folder: Path, inputs: Sequence[Path] = ()) -> None:
         self.record = record
         self._folder = folder
+        self._inputs = [path.absolute() for path in inputs]  # never to be written over
 
     @property
     def periods(self) -> pd.DataFrame:
@@ -67,7 +68,7 @@ class _Audits:
             raise AuditError(f"--format takes html, pdf and json here, but not {listed(others)}.")
         look = Layout.of(layout)
         files = history_files(HistoryView(self.record), look, chosen.format or DEFAULT_FORMATS)
-        return save_history(self.record, files, chosen.out or self._folder, force)
+        return save_history(self.record, files, chosen.out or self._folder, force, self._inputs)
 
     def __repr__(self) -> str:
         return summary(self.record)

@@ -135,7 +135,9 @@ def _fuller_audit(folder: Path, *, can_force: bool) -> AuditError:
     )
 
 
-def save_history(history: History, documents: Documents, folder: Path, force: bool) -> list[Path]:
+def save_history(
+    history: History, documents: Documents, folder: Path, force: bool, inputs: Collection[Path]
+) -> list[Path]:
     """A history may replace one that shares an audit with it, as next quarter's does."""
     files, no_pdf = _made(documents)
     stem, tables = STEMS[history.kind], sorted({period.sha256 for period in history.periods})
@@ -172,7 +174,7 @@ def save_history(history: History, documents: Documents, folder: Path, force: bo
             cannot_keep=_fuller_audit(folder, can_force=False) if fuller else None,
         )
 
-    written = write_folder(folder, files, stem, plan_for, force=force)
+    written = write_folder(folder, files, stem, plan_for, inputs=inputs, force=force)
     if no_pdf:
         raise no_pdf
     return written

@@ -80,3 +80,10 @@ def flags(frame, result, strategy):
 def figures(result):
     """Everything in a record that does not depend on how the table was supplied."""
     return result.record.model_dump(exclude={"data", "settings", "provenance"})
+
+
+def contents(folder):
+    """Every file under a folder that is not hidden, by its path."""
+    paths = (path.relative_to(folder) for path in Path(folder).rglob("*") if path.is_file())
+    shown = (path for path in paths if not path.parts[0].startswith("."))
+    return {path.as_posix(): Path(folder, path).read_bytes() for path in shown}

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from ..files import write_folder
+    from ..files import SINGLE, write_folder
 
     several = arguments.example == "all"
     for name in EXAMPLES if several else [arguments.example]:
@@ -40,5 +40,5 @@ def execute(arguments: argparse.Namespace) -> int:
             )
         if example.keeps_table:
             table = {example.file_name: content}
-            print_written(write_folder(out, table, "file", force=bool(arguments.force)))
+            print_written(write_folder(out, table, SINGLE, force=bool(arguments.force)))
     return 0

@@ -1,10 +1,12 @@
 """All-or-nothing writes, and the one rule on what may be replaced."""
 
-from .ownership import is_our_output, sealed
+from .keeping import SUPERSEDED
+from .ownership import SINGLE, is_our_output, sealed
 from .swap import recover
-from .writing import SUPERSEDED, Earlier, Plan, write_file, write_folder
+from .writing import Earlier, Plan, write_file, write_folder
 
 __all__ = [
+    "SINGLE",
     "SUPERSEDED",
     "Earlier",
     "Plan",

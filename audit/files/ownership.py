@@ -1,23 +1,30 @@
 """Tell our own, unedited output from everything else."""
 
-import hashlib
 import re
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, JsonValue, field_validator
 
-from .swap import Content
+from .content import sha256
 
 MANIFEST = ".fairness-audit.json"
+SINGLE = (
+    "file"  # the kind of a single file, such as a table of decisions, which can be data in turn
+)
 _SEAL = re.compile(rb"\n<!-- fairness-audit ([0-9a-f]{64}) -->\n$")
 
 
 class Output(BaseModel):
     """What one kind of command last wrote in a folder."""
 
-    files: dict[str, str] = {}  # each one's SHA-256
+    files: dict[str, str] = {}  # each one's SHA-256; empty where it may have been edited
     stamp: dict[str, JsonValue] = {}  # what they were made from
+
+    @field_validator("files")
+    @classmethod
+    def _in_this_folder(cls, files: dict[str, str]) -> dict[str, str]:
+        return {name: sha for name, sha in files.items() if Path(name).name == name != ".."}
 
 
 class Manifest(BaseModel):
@@ -46,15 +53,10 @@ class Manifest(BaseModel):
         return Manifest(outputs=dict(sorted(outputs.items())))
 
 
-def sha256(content: Content) -> str:
-    if isinstance(content, bytes):
-        return hashlib.sha256(content).hexdigest()
-    with content.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def is_our_output(path: Path) -> bool:
-    return Manifest.of(path.parent).lists(path.name)
+    """Whether it is part of a report, and so is not data."""
+    outputs = Manifest.of(path.parent).outputs
+    return any(path.name in own.files for kind, own in outputs.items() if kind != SINGLE)
 
 
 def sealed(svg: bytes) -> bytes:

@@ -10,9 +10,10 @@ from filelock import FileLock
 
 from ..errors import AuditError
 from ..words import listed
+from .content import Content, sha256
+from .keeping import keep, tell_kept
 
 _WORK = ".fairness-audit"
-Content = bytes | Path  # a path is a draft, which is moved into place
 
 
 def recover(folder: Path) -> bool:
@@ -55,6 +56,7 @@ def swap(folder: Path, files: Mapping[str, Content], removed: Sequence[str] = ()
         if (folder / name).is_file():
             shutil.copymode(folder / name, new / name)
     (work / "names").write_text("\n".join(files), encoding="utf-8")
+    (work / "digests").write_text("\n".join(sha256(new / name) for name in files), encoding="utf-8")
 
     # While "earlier" exists, the swap is unfinished, and `_roll_back` undoes it.
     earlier.mkdir()
@@ -71,13 +73,13 @@ def _roll_back(folder: Path) -> bool:
     work = folder / _WORK
     new, earlier = work / "new", work / "earlier"
     unfinished = work.is_dir() and not (work / "replaced").exists()
-    stuck = []
+    stuck: list[str] = []
     if earlier.is_dir():
         names = work / "names"
         added = names.read_text(encoding="utf-8").splitlines() if names.exists() else []
-        for name in (Path(name).name for name in added):
-            if not (new / name).exists() and not _moved(folder / name, new / name):
-                stuck.append(name)
+        placed = [Path(name).name for name in added if not (new / Path(name).name).exists()]
+        _keep_those_saved_since(folder, {*placed, *(path.name for path in earlier.iterdir())})
+        stuck += [name for name in placed if not _moved(folder / name, new / name)]
         waiting = [path for path in sorted(earlier.iterdir()) if path.name not in stuck]
         stuck += [path.name for path in waiting if not _moved(path, folder / path.name)]
     if stuck:
@@ -88,6 +90,18 @@ def _roll_back(folder: Path) -> bool:
         )
     shutil.rmtree(work, ignore_errors=True)
     return unfinished
+
+
+def _keep_those_saved_since(folder: Path, names: set[str]) -> None:
+    """Days can pass between a kill and the next command, and someone may use these names."""
+    digests = folder / _WORK / "digests"
+    ours = digests.read_text(encoding="utf-8").split() if digests.exists() else []
+    theirs = []
+    for name in sorted(names):
+        with contextlib.suppress(OSError):  # it is not there, or is held and so cannot move
+            if sha256(folder / name) not in ours:
+                theirs.append(name)
+    tell_kept(keep(folder, theirs), theirs)
 
 
 def _moved(source: Path, target: Path) -> bool:

@@ -3,13 +3,9 @@
 Anything else in the way is refused or kept, and what is kept is never overwritten.
 """
 
-import itertools
 import os
-import shutil
 import tempfile
-import warnings
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -17,11 +13,11 @@ from typing import TypeVar
 from pydantic import JsonValue
 
 from ..errors import AuditError
-from ..words import listed
-from .ownership import MANIFEST, Manifest, Output, seal_is_whole, sha256
-from .swap import Content, explained, locked, swap
+from .content import Content, sha256
+from .keeping import SUPERSEDED, keep, take_back, tell_kept
+from .ownership import MANIFEST, SINGLE, Manifest, Output, seal_is_whole
+from .swap import explained, locked, swap
 
-SUPERSEDED = "superseded"
 Earlier = Output
 Made = TypeVar("Made")
 
@@ -45,11 +41,12 @@ def write_folder(
     plan_for: Callable[[Earlier], Plan] = lambda earlier: Plan(),
     *,
     inputs: Collection[Path] = (),
-    force: bool = False,
+    force: bool | None = None,
 ) -> list[Path]:
     """Put all these files in the folder, or none, and list them in its manifest under `kind`.
 
-    `plan_for` runs while the folder is locked, and may refuse by raising.
+    `plan_for` runs while the folder is locked, and may refuse by raising. `force` is None for a
+    command that has no such option.
     """
     with locked(folder):
         manifest = Manifest.of(folder)
@@ -73,25 +70,28 @@ def write_folder(
             if name in files and (unedited or seal) and not plan.precious:
                 continue
             if path.is_dir() or not (force or manifest.lists(name) or name in plan.presumed):
-                raise _in_the_way(path)
+                raise _in_the_way(path, can_force=force is not None and not path.is_dir())
             kept.append(name)
         if kept and plan.cannot_keep:
             raise plan.cannot_keep
 
         changed: dict[str, Content] = {name: files[name] for name in files if name not in same}
         if kind:
-            staying = {n: sha for n, sha in earlier.files.items() if n not in plan.outdated}
+            # What was taken for ours is listed now, or the next write would take it for a user's.
+            adopted = {n: "" for n in plan.presumed if (folder / n).is_file()}
+            staying = {
+                n: sha for n, sha in (adopted | earlier.files).items() if n not in plan.outdated
+            }
             output = Output(files=dict(sorted((staying | hashes).items())), stamp=plan.stamp)
             listing = manifest.with_output(kind, output).model_dump_json(indent=2)
             changed[MANIFEST] = f"{listing}\n".encode()
-        aside = _keep(folder, kept)
+        aside = keep(folder, kept)
         try:
             swap(folder, changed, [name for name in replaced if name not in files])
         except OSError:
-            _take_back(aside, kept)
+            take_back(aside, kept)
             raise
-    if kept:
-        warnings.warn(f"Kept the earlier {listed(kept)} in {aside}.", stacklevel=4)
+    tell_kept(aside, kept)
     return [folder / name for name in files]
 
 
@@ -109,7 +109,7 @@ def write_file(
         with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as drafts:
             made = write(Path(drafts, path.name))
             # A folder gets a manifest only once a file in it is written again.
-            kind = "file" if path.exists() else None
+            kind = SINGLE if path.exists() else None
             write_folder(path.parent, {path.name: Path(drafts, path.name)}, kind, force=force)
     return made
 
@@ -118,32 +118,9 @@ def _is_input(path: Path, inputs: Collection[Path]) -> bool:
     return path.exists() and any(other.exists() and path.samefile(other) for other in inputs)
 
 
-def _in_the_way(path: Path) -> AuditError:
-    force = "" if path.is_dir() else f", or give --force, which keeps it in {SUPERSEDED}/"
+def _in_the_way(path: Path, *, can_force: bool) -> AuditError:
+    force = f", or give --force, which keeps it in {SUPERSEDED}/" if can_force else ""
     return AuditError(
         f"{path} is in the way, and is not a file as fairness-audit wrote it. Move it, or write "
         f"elsewhere with --out{force}."
     )
-
-
-def _keep(folder: Path, names: list[str]) -> Path:
-    """Copy files that belong together to the first place where none of their names is taken."""
-    places = (folder / SUPERSEDED / f"{n if n > 1 else ''}" for n in itertools.count(1))
-    aside = next(p for p in places if not any(os.path.lexists(p / name) for name in names))
-    try:
-        for name in names:
-            aside.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(folder / name, aside / name, follow_symlinks=False)
-    except OSError:
-        _take_back(aside, names)
-        raise
-    return aside
-
-
-def _take_back(aside: Path, names: list[str]) -> None:
-    """The copies of files that stay where they were."""
-    with suppress(OSError):
-        for name in names:
-            (aside / name).unlink(missing_ok=True)
-        if names:
-            aside.rmdir()

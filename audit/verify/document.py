@@ -42,9 +42,8 @@ def check_document(
     outcome.notes += pages.notes
     outcome.unchecked.append("the PDF's links, bookmarks, tags and any other attachment")
     if pdf.signatures:
-        outcome.notes.append(
-            f"The PDF was signed afterwards: it has {counted(pdf.signatures, 'signature', 'signatures')}."
-        )
+        signatures = counted(pdf.signatures, "signature", "signatures")
+        outcome.notes.append(f"The PDF was signed afterwards: it has {signatures}.")
         outcome.unchecked.append("who signed, and whether a signature is valid: use a PDF reader")
 
 

@@ -23,7 +23,8 @@ def changed_verdicts(record: Record, today: Record) -> Iterator[str]:
         )
         if then != now:
             by = f" by {check.attribute}" if check.attribute else ""
-            yield f"Check {quoted(check.headline)}{by}, under {check.strategy}: was {then}, now {now}"
+            what = f"{quoted(check.headline)}{by}, under {check.strategy}"
+            yield f"Check {what}: was {then}, now {now}"
 
     stored, computed = _page_one(record), _page_one(today)
     if stored and computed and next(iter(stored)) != next(iter(computed)):
@@ -42,6 +43,6 @@ def _checks(record: Record) -> dict[tuple[object, ...], Finding]:
 
 
 def _page_one(record: Record) -> dict[tuple[object, ...], str]:
-    """By subject, as wording changes. Checks are listed apart, and today's run withholds nothing."""
+    """By subject, as wording changes. Checks are listed apart; today's run withholds nothing."""
     findings = (f for f in Lookup(record).page_one if not f.code.startswith(("checks", "withh")))
     return {(f.code, f.attribute): f.headline for f in findings}

@@ -20,10 +20,10 @@ def compare_pages(pdf: Pdf, copy: Pdf, *, same_versions: bool) -> Outcome:
     for number, expected in _paired(pdf, copy, outcome):
         page, model = pdf.pages[number], copy.pages[expected]
         where = pages_named([number])
-        added = _added_drawing(page, model)
-        if added is None and not _letters(page).startswith(_letters(model)):
+        if not _letters(page).startswith(_letters(model)):
             outcome.differences.append(f"{where} {_first_change(page.text, model.text)}")
             continue
+        added = _added_drawing(page, model)
         if page.frame != model.frame:
             outcome.differences.append(f"{where} is cropped, turned or of another size")
         elif added is None and same_versions:
