@@ -31,11 +31,12 @@ def check_earlier_pages(pdf: Pdf, record: Record, *, own_look: bool) -> Outcome:
     found += [f"no page has {what}" for what, text in _needed(view) if not _holds(everything, text)]
 
     known = set(_estimates(record.model_dump(exclude={"settings", "sweep", "shrinkage_path"})))
+    names = " ".join(group.group or "" for group in record.groups)  # a band looks like an interval
     numbered = not (own_look or record.settings.get("templates"))
     for number, page in enumerate(pdf.pages):
         where = pages_named([number])
         for value, low, high in _ESTIMATE.findall(page.text):
-            if (value, low, high) not in known:
+            if (value, low, high) not in known and f"{low}–{high}" not in names:
                 found.append(f"{where} has {value} ({low}–{high}), which is not in the record")
         if numbered and (f"{number + 1}", f"{len(texts)}") not in _FOOTER.findall(page.text):
             found.append(f"{where} of {len(texts)} is not numbered so: pages were lost or moved")

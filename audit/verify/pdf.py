@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import pypdf
-from pypdf.generic import IndirectObject, StreamObject
+from pypdf.generic import IndirectObject, NameObject, StreamObject
 
 Step = tuple[bytes, list[Any]]  # an operator and its operands
 
@@ -83,6 +83,11 @@ def _page(page: pypdf.PageObject, digests: dict[int, str]) -> Page:
             operands = [_digest(named.get(name, name), digests) for name in operands]
         drawing.append((operator, operands))
     fonts = _entry(resources, "/Font", {})
+    shapes = {name: _digest(font, digests) for name, font in fonts.items()}
+    # Where a glyph is missing, WeasyPrint writes an encoding of its own, which pypdf cannot follow.
+    for font in (font.get_object() for font in fonts.values()):
+        if isinstance(_entry(font, "/Encoding", None), StreamObject):
+            font[NameObject("/Encoding")] = NameObject("/Identity-H")
     annotations = (each.get_object() for each in _entry(page, "/Annots", []))
     return Page(
         text=page.extract_text(),
@@ -90,7 +95,7 @@ def _page(page: pypdf.PageObject, digests: dict[int, str]) -> Page:
             round(float(n), 1) for n in (*page.mediabox, *page.cropbox, page.rotation % 360)
         ),
         drawing=drawing,
-        fonts={name: _digest(font, digests) for name, font in fonts.items()},
+        fonts=shapes,
         overlays=[_kind(each) for each in annotations if _can_be_seen(each)],
     )
 

@@ -20,8 +20,9 @@ from pypdf.generic import (
 
 from fairness_audit import audit, load
 from fairness_audit.render.documents import Documents
+from fairness_audit.result import Result
 from fairness_audit.verify import document
-from tests.tables import COLUMNS, ROOT, STRATA
+from tests.tables import COLUMNS, ROOT, STRATA, people
 
 BOX = b"1 1 1 rg 50 400 300 80 re f"
 read_once = cache(document.read_pdf)
@@ -104,7 +105,7 @@ def annotate(annotation):
 
 EDITS = {
     "blank": (blank, "page 1"),
-    "figures": (turn_digits, r"page \d has .*(where the record gives|not in the record)"),
+    "figures": (turn_digits, r"page \d has .*where the record gives|no page has the record's rates"),
     "removed": (lambda pdf: pdf.remove_page(1), "page 2"),
     "added": (lambda pdf: pdf.insert_blank_page(index=1) and None, "page 2"),
     "reordered": (reorder, "page [23]"),
@@ -188,3 +189,13 @@ def test_paper_standard_and_templates_can_be_matched(command, reports):
     assert status == 2 and "with --templates" in said
     status, said = command(f"verify r/report.pdf {STRATA} --templates look")
     assert status == 0 and "text, drawings" in said
+
+
+@pytest.mark.filterwarnings("ignore:Some characters")
+def test_names_in_other_scripts_do_not_fail_an_earlier_report(command, reports):
+    people(600, ["عربي", "汉族\U00013000", "Māori (NZ)*"]).to_csv("scores.csv", index=False)
+    record = audit("scores.csv", **COLUMNS, strategy="single").record
+    earlier = Result(record.model_copy(update={"made_in_format": 1}))
+    earlier.save("r", format="pdf", templates=reports / "look")
+    status, said = command("verify r/report.pdf scores.csv")
+    assert status == 0 and "the pages' other words" in said, said
