@@ -15,8 +15,9 @@ from .pdf import Pdf
 _NUMBER = r"\d+\.\d+"
 _ESTIMATE = re.compile(rf"(?<![\d.])({_NUMBER})[%*‡\s]+\(?({_NUMBER})–\s*({_NUMBER})")
 _FOOTER = re.compile(r"Page (\d+) of (\d+)")
-# Other scripts do not come back out of a PDF in the order or the form in which they went in.
-_OTHER_SCRIPTS = re.compile("“[^”]*[^\0-\u024f\u2010-\u22ff][^”]*”|[^\0-\u024f\u2010-\u22ff]+")
+# Other scripts, and the punctuation after them, come out of a PDF in another order or form.
+_NOT_LATIN = r"[^\x00-\u024f\u2010-\u22ff]"
+_OTHER_SCRIPTS = re.compile(rf"(?:“[^”]*{_NOT_LATIN}[^”]*”|{_NOT_LATIN}+)\W*")
 
 
 def check_earlier_pages(pdf: Pdf, record: Record, *, own_look: bool) -> Outcome:

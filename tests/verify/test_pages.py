@@ -105,7 +105,10 @@ def annotate(annotation):
 
 EDITS = {
     "blank": (blank, "page 1"),
-    "figures": (turn_digits, r"page \d has .*where the record gives|no page has the record's rates"),
+    "figures": (
+        turn_digits,
+        r"page \d has .*where the record gives|no page has the record's rates",
+    ),
     "removed": (lambda pdf: pdf.remove_page(1), "page 2"),
     "added": (lambda pdf: pdf.insert_blank_page(index=1) and None, "page 2"),
     "reordered": (reorder, "page [23]"),
