@@ -53,7 +53,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
             (tmp_path / "audit.toml").write_text(code, encoding="utf-8")
         elif language == "python":
             with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Moved .* of the earlier audit")
+                warnings.filterwarnings("ignore", "Kept the earlier ")
                 exec(code, names)
         else:
             for line in code.replace("\\\n", " ").splitlines():

@@ -166,7 +166,7 @@ def test_without_pango_the_other_files_are_still_written(example, tmp_path, monk
     monkeypatch.delitem(sys.modules, "weasyprint", raising=False)
     with pytest.raises(AuditError, match="apt install libpango"):
         example.save(tmp_path / "out")
-    assert {path.name for path in (tmp_path / "out").iterdir()} == {"audit.json", "report.html"}
+    assert {path.name for path in (tmp_path / "out").glob("[!.]*")} == {"audit.json", "report.html"}
 
 
 def test_a_notebook_shows_the_report(example):
