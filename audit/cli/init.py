@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..settings import OPTIONS, Settings, make_settings
+from ..settings.shell import command_line
 from ..words import printable
 from .options import add_options, describe, given, is_repeatable
 from .output import print_written
@@ -56,7 +57,8 @@ def execute(arguments: argparse.Namespace) -> int:
     )
     print("\n".join(listing), end="\n\n")
     print_written([config])
-    print(printable(f"Name the columns in it, then run: fairness-audit run --config {config}"))
+    command = command_line(["fairness-audit", "run", "--config", config.as_posix()])
+    print(printable(f"Name the columns in it, then run: {command}"))
     return 0
 
 

@@ -1,15 +1,17 @@
 """The command that gives an audit's stored settings."""
 
-import shlex
 from collections.abc import Iterator
 from typing import Any
 
 from ..errors import flag
 from .model import Settings
+from .shell import command_line, stands_alone
 
 
 def command_of(table: str | None, stored: dict[str, Any]) -> str:
-    return shlex.join(["fairness-audit", "run", table or "DATA", *_flags(stored)])
+    table = table or "DATA"
+    path = table if stands_alone(table) else f"./{table}"
+    return command_line(["fairness-audit", "run", path, *_flags(stored)])
 
 
 def _flags(stored: dict[str, Any]) -> Iterator[str]:
@@ -23,7 +25,7 @@ def _flags(stored: dict[str, Any]) -> Iterator[str]:
         if isinstance(value, dict):
             value = [f"{key}={_typed(item)}" if key else item for key, item in value.items()]
         for item in map(_typed, value if isinstance(value, list) else [value]):
-            yield from [f"{flag(name)}={item}"] if item.startswith("-") else [flag(name), item]
+            yield from [flag(name), item] if stands_alone(item) else [f"{flag(name)}={item}"]
 
 
 def _typed(value: Any) -> str:
