@@ -7,14 +7,21 @@ import io
 import logging
 import warnings
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from ..errors import AuditError
 from .fonts import FONT_FILES
+from .images import in_srgb
+from .lock import DRAWING
 from .pages import Layout
 
 _VARIANTS = {"pdf/a": "pdf/a-3a", "pdf/ua": "pdf/ua-1"}
 _SQUEEZES = 4
+_MISSING_GLYPHS = (
+    "Some characters are in no installed font, and show as boxes in the PDF. Install "
+    "fonts-noto-core and fonts-noto-cjk, or another font for that script, and render again."
+)
 
 
 class NoPango(AuditError):
@@ -34,7 +41,10 @@ def write_pdf(
         def fetch(self, url: str, headers: Any = None) -> Any:
             if font := FONT_FILES.get(url.removeprefix("font:")):
                 return weasyprint.urls.URLFetcherResponse(url, font.read_bytes())
-            return super().fetch(url, headers)
+            # Every image passes here: a stored logo, one inside an SVG, one in a user's template.
+            with contextlib.closing(super().fetch(url, headers)) as response:
+                content = in_srgb(response.read())
+                return weasyprint.urls.URLFetcherResponse(url, content, response.headers)
 
     options: dict[str, Any] = {"pdf_variant": _VARIANTS[layout.pdf_standard], "pdf_tags": True}
     if attachment:
@@ -49,37 +59,51 @@ def write_pdf(
                 relationship="Source",
             )
         ]
-    with _missing_glyphs_reported():
-        for squeeze in range(_SQUEEZES):
-            html = page(squeeze)
+    for squeeze in range(_SQUEEZES):
+        html = page(squeeze)  # outside the lock, as it takes others in another order
+        with DRAWING, _missing_glyphs() as missing:
             source = weasyprint.HTML(string=html, url_fetcher=Fetcher(allowed_protocols={"data"}))
             fonts = weasyprint.text.fonts.FontConfiguration()
             document = source.render(font_config=fonts, **options)
-            if not any("page-two" in later.anchors for later in document.pages[2:]):
-                break
-        identifier = hashlib.sha256(html.encode()).hexdigest()[:32].encode()
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ResourceWarning)  # it leaves its colour profile open
-            content: bytes = document.write_pdf(pdf_identifier=identifier, **options)
+            overflows = any("page-two" in later.anchors for later in document.pages[2:])
+            if overflows and squeeze < _SQUEEZES - 1:
+                continue
+            identifier = hashlib.sha256(html.encode()).hexdigest()[:32].encode()
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", ResourceWarning)  # it leaves its profile open
+                content: bytes = document.write_pdf(
+                    pdf_identifier=identifier, finisher=_without_interpolation, **options
+                )
+            if missing:
+                warnings.warn(_MISSING_GLYPHS, stacklevel=2)
+            break
     return content
 
 
+def _without_interpolation(_: Any, pdf: Any) -> None:
+    """PDF/A forbids it, and no style rule reaches an image inside an SVG."""
+    for item in pdf.objects:
+        if "Interpolate" in getattr(item, "extra", ()):
+            item.extra["Interpolate"] = "false"
+
+
+@cache
 def _weasyprint() -> Any:
     try:
-        with contextlib.redirect_stdout(io.StringIO()):  # it prints advice of its own
+        with DRAWING, contextlib.redirect_stdout(io.StringIO()):  # it prints advice of its own
             import weasyprint
     except OSError:
         raise NoPango(
             "A PDF needs the Pango library. Install it with `sudo apt install libpango-1.0-0 "
             "libpangoft2-1.0-0` (Debian, Ubuntu), `brew install pango` (macOS) or `pacman -S "
-            "mingw-w64-x86_64-pango` (MSYS2 on Windows). Then run `fairness-audit render` on "
-            "audit.json."
+            "mingw-w64-ucrt-x86_64-pango` (Windows, in the UCRT64 shell of MSYS2). Then run "
+            "`fairness-audit render` on audit.json."
         ) from None
     return weasyprint
 
 
 @contextlib.contextmanager
-def _missing_glyphs_reported() -> Iterator[None]:
+def _missing_glyphs() -> Iterator[list[logging.LogRecord]]:
     missing: list[logging.LogRecord] = []
 
     def note(entry: logging.LogRecord) -> bool:
@@ -90,13 +114,6 @@ def _missing_glyphs_reported() -> Iterator[None]:
     logger = logging.getLogger("weasyprint")
     logger.addFilter(note)
     try:
-        yield
+        yield missing
     finally:
         logger.removeFilter(note)
-    if missing:
-        warnings.warn(
-            "Some characters are in no installed font, and show as boxes in the PDF. Install "
-            "fonts-noto-core and fonts-noto-cjk, or another font for that script, and render "
-            "again.",
-            stacklevel=2,
-        )

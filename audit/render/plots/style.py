@@ -1,13 +1,14 @@
 """The look that all figures share, and their way into a page."""
 
 import base64
+import contextlib
 import io
 import math
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, wraps
+from functools import wraps
 from typing import Any, ParamSpec
 
 import matplotlib
@@ -21,6 +22,7 @@ from matplotlib.text import Text
 from ...record import Lookup
 from ...words import RIGHT_TO_LEFT, printable
 from ..fonts import FONT_FILES
+from ..lock import DRAWING
 
 WIDTH = 6.85  # inches between the page's margins
 INK, MUTED, FAINT, ACCENT = "#1c2530", "#566270", "#dde2e8", "#17456e"
@@ -83,8 +85,12 @@ def plotted(draw: Callable[Arguments, tuple[Figure, str]]) -> Callable[Arguments
 
     @wraps(draw)
     def plot(*args: Arguments.args, **options: Arguments.kwargs) -> Plot:
-        _register_font()
-        with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        with (
+            DRAWING,
+            _own_fonts(),
+            matplotlib.style.context(["default", _STYLE]),
+            warnings.catch_warnings(),
+        ):
             # Text stays text, so the viewer's fonts supply what Matplotlib's lack.
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
             figure, alt = draw(*args, **options)
@@ -93,9 +99,18 @@ def plotted(draw: Callable[Arguments, tuple[Figure, str]]) -> Callable[Arguments
     return plot
 
 
-@cache
-def _register_font() -> None:
-    font_manager.fontManager.addfont(FONT_FILES["regular"])
+@contextlib.contextmanager
+def _own_fonts() -> Iterator[None]:
+    """Measure text in our typeface, not in an installed namesake, then put the fonts back."""
+    manager = font_manager.fontManager
+    theirs = manager.ttflist
+    manager.ttflist = [font for font in theirs if font.name == "DejaVu Sans"]
+    try:
+        manager.addfont(FONT_FILES["regular"])
+        yield
+    finally:
+        manager.addfont(FONT_FILES["regular"])  # the public way to make it forget its matches
+        manager.ttflist = theirs
 
 
 def _svg(figure: Figure) -> bytes:
