@@ -2,17 +2,20 @@
 
 import contextlib
 import io
+import re
 
 import numpy as np
 from PIL import Image, ImageCms, ImageOps
 
+_CMYK = re.compile(rb"device-cmyk\(" + rb"\s*(\d*\.?\d+%?)[\s,]*" * 4, re.IGNORECASE)
+
 
 def in_srgb(content: bytes) -> bytes:
-    """A raster image as 8-bit sRGB or grey. Anything else, such as SVG, comes back as it is."""
+    """A raster image as 8-bit sRGB or grey, or an SVG without CMYK colours."""
     try:
         image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "TIFF", "WEBP", "GIF"))
     except Image.UnidentifiedImageError:
-        return content
+        return _CMYK.sub(_as_rgb, content)
     is_jpeg, profile = image.format in ("JPEG", "MPO"), image.info.get("icc_profile")
     if is_jpeg and image.mode != "CMYK" and not profile:
         return content
@@ -25,6 +28,11 @@ def in_srgb(content: bytes) -> bytes:
     result = io.BytesIO()
     colours.save(result, "JPEG" if is_jpeg else "PNG", quality=95, subsampling=0)
     return result.getvalue()
+
+
+def _as_rgb(match: re.Match[bytes]) -> bytes:
+    *inks, black = (float(n[:-1]) / 100 if b"%" in n else float(n) for n in match.groups())
+    return b"rgb(%d %d %d " % tuple(round(255 * (1 - ink) * (1 - black)) for ink in inks)
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

@@ -69,6 +69,7 @@ LOGOS = {
     "JPEG, wrong profile": (raster("JPEG", "CMYK", (0, 255, 255, 0), icc_profile=SRGB), RED),
     "JPEG, broken profile": (raster("JPEG", "RGB", RED, icc_profile=b"broken"), RED),
     "SVG": (svg(square('fill="red"')), RED),
+    "SVG, CMYK": (svg(square('fill="device-cmyk(0, 100%, 1.0, 0)"')), RED),
     "SVG, opacity": (svg('<g opacity="0.5">' + square('fill="red"') + "</g>"), PINK),
     "SVG, mask": (
         svg('<mask id="m">' + square('fill="white"') + "</mask>" + square('mask="url(#m)"')),
@@ -109,7 +110,7 @@ def sheet(tmp_path_factory):
 
 
 def test_every_kind_of_logo_shows_in_its_colour(sheet, tool):
-    subprocess.run([tool("pdftoppm"), "-png", "-r", "96", sheet, sheet.parent / "p"], check=True)
+    subprocess.run([tool("pdftocairo"), "-png", "-r", "96", sheet, sheet.parent / "p"], check=True)
     pages = sorted(sheet.parent.glob("p-*.png"))
     for (name, (_, colour)), page in zip(LOGOS.items(), pages, strict=True):
         with Image.open(page) as shown:
