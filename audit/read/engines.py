@@ -90,7 +90,9 @@ def _use_zone(connection: Any, file: File, dated: list[str]) -> None:
     """Dates count in their column's own time zone, as they do in memory."""
     for field in pyarrow.parquet.read_schema(file.path):
         if field.name in dated and (zone := getattr(field.type, "tz", None)):
-            if zone[0] in "+-":
+            if zone[0] in "+-" and zone.endswith(":00"):
+                zone = f"Etc/GMT{-int(zone[:-3]):+d}"  # DuckDB 1 knows offsets only by these names
+            elif zone[0] in "+-":
                 zone = f"GMT{zone}"
             connection.execute(f"SET TimeZone = {_quoted(zone)}")
 

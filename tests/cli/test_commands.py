@@ -131,7 +131,8 @@ def test_verify_notices_a_changed_outcome_and_an_edited_figure(command):
 
 
 def test_verify_matches_a_frames_audit_with_its_file(command):
-    audit(pd.read_csv("scores.csv"), **COLUMNS, fit_on="scores.csv").save("q1", format="json")
+    frame = pd.read_csv("scores.csv", engine="pyarrow")  # before 3.1, pandas' own reader rounds
+    audit(frame, **COLUMNS, fit_on="scores.csv").save("q1", format="json")
     assert "with --fit-on" in command("verify q1 scores.csv")[1]
     assert command("verify q1 scores.csv --fit-on scores.csv")[0] == 0
 

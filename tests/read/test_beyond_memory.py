@@ -40,7 +40,7 @@ CASES = {
 
 
 def relation(frame):
-    return duckdb.connect().from_arrow(pa.table(frame))
+    return duckdb.from_arrow(pa.table(frame))
 
 
 @pytest.fixture(scope="module")
@@ -215,13 +215,13 @@ def test_bad_relations(columns, options, message):
 
 
 def test_a_query_that_fails_gives_a_message():
-    failing = duckdb.connect().sql("SELECT ('x' || range)::DOUBLE AS s FROM range(3)")
+    failing = duckdb.sql("SELECT ('x' || range)::DOUBLE AS s FROM range(3)")
     with pytest.raises(AuditError, match="could not be counted"):
         read(failing, Settings(score="s"))
 
 
 def test_sql_types(names):
-    table = duckdb.connect().sql(
+    table = duckdb.sql(
         "SELECT s::FLOAT AS s, s::DECIMAL(9, 4) AS w, s > 0.5 AS y, g::ENUM('b', 'a') AS g, "
         "DATE '2026-05-01' AS day, uuid() AS id FROM (VALUES (0.7, 'b')) t(s, g)"
     )

@@ -96,7 +96,7 @@ def test_tables_hold_real_numbers_and_inert_text(awkward):
     assert set(AWKWARD_NAMES) <= set(sheet.group)
     expected = load(awkward).metrics
     assert sheet.value.tolist() == pytest.approx(expected.value.tolist(), nan_ok=True)
-    csv = pd.read_csv(awkward / "table-metrics.csv")
+    csv = pd.read_csv(awkward / "table-metrics.csv", engine="pyarrow")
     assert "'=1+1" in set(csv.group) and csv.value.equals(expected.value)
 
 

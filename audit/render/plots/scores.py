@@ -184,7 +184,8 @@ def calibration(
     for axes in dict.fromkeys(panels):
         # The diagonal also gives every panel the same range, so it is there even when unseen.
         shown = look.record.scale.probabilities
-        axes.plot(across, across if shown else across * 0, color=MUTED, ls=DASHES[2], lw=int(shown))
+        line: dict[str, Any] = {"ls": DASHES[2], "lw": 1} if shown else {"ls": "none"}
+        axes.plot(across, across if shown else across * 0, color=MUTED, **line)
         _score_axis(axes, bars, 10 if overlaid else 5)
         axes.set_ylim(0, 1.04 * max(max(point.high for point in points), across[-1] * shown))
         style.as_percent(axes.yaxis, 5 if overlaid else 3)
