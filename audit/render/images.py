@@ -5,7 +5,7 @@ import io
 import re
 
 import numpy as np
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 _CMYK = re.compile(rb"device-cmyk\(" + rb"\s*(\d*\.?\d+%?)[\s,]*" * 4, re.IGNORECASE)
 
@@ -14,7 +14,7 @@ def in_srgb(content: bytes) -> bytes:
     """A raster image as 8-bit sRGB or grey, or an SVG without CMYK colours."""
     try:
         image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "TIFF", "WEBP", "GIF"))
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         return _CMYK.sub(_as_rgb, content)
     is_jpeg, profile = image.format in ("JPEG", "MPO"), image.info.get("icc_profile")
     if is_jpeg and image.mode != "CMYK" and not profile:
