@@ -7,7 +7,6 @@ import io
 import logging
 import warnings
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any
 
 from ..errors import AuditError
@@ -87,7 +86,6 @@ def _without_interpolation(_: Any, pdf: Any) -> None:
             item.extra["Interpolate"] = "false"
 
 
-@cache
 def _weasyprint() -> Any:
     try:
         with DRAWING, contextlib.redirect_stdout(io.StringIO()):  # it prints advice of its own

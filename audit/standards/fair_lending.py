@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..record import Finding, Lookup
+from ..settings.shell import command_line
 from ..verdicts.standard import Item, Standard, given, search_for_alternatives, under_current_rule
 from ..words import quoted, ratio
 
@@ -17,7 +18,8 @@ def findings(look: Lookup) -> Iterator[Finding]:
         )
         headline = f"Adverse impact ratios by {attribute}"
         if attribute not in look.settings["reference"]:
-            message = f"No control group is named. Give one with --reference {attribute}=GROUP."
+            option = command_line(["--reference", f"{attribute}=GROUP"])
+            message = f"No control group is named. Give one with {option}."
             yield finding(status="not_assessable", headline=headline, message=message)
         elif not compared:
             message = f"No ratio can be taken: {rows[0].reason}."
