@@ -22,7 +22,7 @@ def state():
         dict(dict.items(matplotlib.rcParams)),  # as stored, so that no backend is chosen
         matplotlib.get_backend(auto_select=False),
         list(font_manager.fontManager.ttflist),
-        font_manager.findfont(font_manager.FontProperties(["Source Sans Pro", "DejaVu Serif"])),
+        font_manager.findfont("Source Sans Pro,DejaVu Serif:normal"),
         "matplotlib.pyplot" in sys.modules,
         sys.stdout,
     )
