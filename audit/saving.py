@@ -10,6 +10,7 @@ from typing import Any
 from .errors import AuditError
 from .files import SUPERSEDED, Earlier, Plan, write_folder
 from .record import RECORD_NAME, Record, read_record, record_bytes
+from .record.files import TABLE_SUFFIXES
 from .record.over_time import History
 from .render.card.saving import own_card
 from .render.documents import FILE_PATTERNS
@@ -20,15 +21,10 @@ from .words import listed
 Documents = Iterable[tuple[str, bytes]]
 Stamp = Mapping[str, Any]  # what an audit's files were made from
 
-_SUFFIXES = {
-    ".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson",
-    ".json", ".dta", ".sav", ".sas7bdat", ".xpt", ".feather", ".gz", ".bz2", ".xz", ".zip", ".zst",
-}  # fmt: skip
-
 
 def default_folder(record: Record) -> Path:
     name = Path((record.data.name or "audit").replace("*", "").replace("?", ""))
-    while name.suffix.lower() in _SUFFIXES:
+    while name.suffix.lower() in {*TABLE_SUFFIXES, ".json"}:
         name = name.with_suffix("")
     return Path("reports", name.name.strip(".") or "audit")
 

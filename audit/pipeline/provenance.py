@@ -15,7 +15,10 @@ from ..settings import PATHS, Settings
 from ..settings.command import command_of
 
 _NOT_STORED = ("data", "out", "force", "format")  # they change no figure
-_PACKAGES = ("fairness-audit", "fairlearn", "numpy", "pandas", "scipy", "statsmodels")
+_PACKAGES = (
+    "fairness-audit", "fairlearn", "numpy", "pandas", "scipy", "statsmodels", "matplotlib",
+    "weasyprint",
+)  # fmt: skip
 
 
 def stored_settings(settings: Settings) -> dict[str, Any]:

@@ -14,6 +14,11 @@ from .consistency import first_gap
 from .migration import migrated
 from .record import FORMAT_VERSION, Record
 
+TABLE_SUFFIXES = {
+    ".csv", ".tsv", ".txt", ".parquet", ".feather", ".arrow", ".jsonl", ".ndjson",
+    ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".dta", ".sav", ".zsav", ".sas7bdat", ".xpt",
+    ".gz", ".bz2", ".xz", ".zip", ".zst",
+}  # fmt: skip
 RECORD_NAME = "audit.json"
 LARGEST_RECORD = 500_000_000  # bytes; 10,000 intersections under every strategy take about half
 
@@ -51,7 +56,7 @@ def read_record(path: Path | str) -> Record:
         raise AuditError(
             f"Cannot read {path}: {error.strerror}. Name an {RECORD_NAME}, its folder or its PDF."
         ) from None
-    if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet", ".gz", ".jsonl"):
+    if path.suffix.lower() in TABLE_SUFFIXES:
         raise AuditError(
             f"{path} is a table, where an audit's {RECORD_NAME}, folder or PDF is expected. Check "
             "the order of the arguments, or audit it first with fairness-audit run."

@@ -42,7 +42,7 @@ def check_earlier_figures(
         again = _with_median_of(today, again)
     partial = set(record.withheld.people) if record.withheld else set()
     found = [
-        *differences("data", *(r.data.model_dump(include=_LEDGER) for r in (record, today))),
+        *differences("data", *(r.data.model_dump(include=_LEDGER) for r in (record, again))),
         *differences("inputs", record.provenance.inputs, today.provenance.inputs),
         *differences("cut-off", *(_stated(r) for r in (record, today))),
         *_sections(record, again, partial),
@@ -60,7 +60,8 @@ def check_earlier_figures(
             f"spreads and ratios by {listed(sorted(partial))}, where groups are withheld"
         )
 
-    moved = _deciding_otherwise(again, today)
+    # Without the people left out, other counts are no sign of other decisions.
+    moved = [] if again.data != today.data else _deciding_otherwise(again, today)
     if moved:
         outcome.notes.append(f"Today's method would flag other people under {listed(moved)}.")
     if record.over_time:
@@ -99,6 +100,9 @@ def _over_time(
     for part in ("history", "since"):
         stored, computed = (getattr(r.over_time, part, None) for r in (record, today))
         if not stored:
+            continue
+        if record.withheld and record.made_in_format > 1:
+            outcome.unchecked.append("the figures over time, which may leave people out")
             continue
         if not computed or stored.strategy in moved or stored.strategy != computed.strategy:
             outcome.unchecked.append("the figures over time, as today's rule is another")

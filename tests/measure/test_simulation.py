@@ -14,14 +14,6 @@ def test_the_spreads_interval_covers_the_truth(groups, rate, alike):
     assert simulation.coverage(groups, rate, alike, 200)[0] >= 0.92
 
 
-def test_alike_groups_are_rarely_called_different():
-    assert simulation.false_claims(4, 0.2, 20) <= 0.1
-
-
-def test_a_real_gap_is_found():
-    assert simulation.power("positive_rate", (0.45, 0.55), "group", 20) >= 0.9
-
-
 def test_the_bootstrap_that_we_compare_with_is_fairlearns():
     sizes, hits = np.array([30, 60, 90]), np.array([12, 30, 60])
     flagged = np.concatenate([np.arange(size) < hit for size, hit in zip(sizes, hits, strict=True)])

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.tables import ROOT, STRATA
+from fairness_audit import audit
+from tests.tables import COLUMNS, ROOT, STRATA, people
 
 
 @pytest.fixture
@@ -76,3 +77,16 @@ def test_a_withheld_row_is_not_missed(verify, record):
     record["withheld"] = {"below": 70, "people": {"group": 100}}
     status, said = verify()
     assert status == 0 and "where groups are withheld" in said.partition("Not checked:")[2]
+
+
+def test_people_whom_an_earlier_version_left_out_are_left_out_again(verify, record):
+    table = people(600).assign(group=lambda t: t.group.where(t.index > 3))
+    table.to_csv("few.csv", index=False)
+    made = audit("few.csv", **COLUMNS, suppress_below=11).record
+    assert made.withheld.left_out_under == 11
+    record.clear()
+    record |= made.model_dump(mode="json")
+    record["provenance"]["versions"]["fairness-audit"] = "0.1.9"
+    assert verify("few.csv")[0] == 0
+    record["counts"][-1]["people"][0] += 1
+    assert verify("few.csv")[0] == 1

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...errors import AuditError
+from ..lock import DRAWING
 from .index import OURS
 from .yaml import block, flow
 
@@ -83,7 +84,7 @@ def _loaded(front: str) -> dict[str, Any]:
         return list(map(copied, value)) if isinstance(value, list) else value
 
     try:
-        with warnings.catch_warnings(action="ignore"):  # about the user's style, not our business
+        with DRAWING, warnings.catch_warnings(action="ignore"):  # they are about the user's style
             fields = YAML(typ="safe", pure=True).load(front)
         fields = copied(fields)
     except (YAMLError, ValueError, RecursionError) as error:
@@ -174,5 +175,5 @@ def _tree(text: str) -> _Node:
             if isinstance(event, events.NodeEvent):
                 yield node
 
-    with warnings.catch_warnings(action="ignore"):
+    with DRAWING, warnings.catch_warnings(action="ignore"):
         return next(nodes(iter(YAML(typ="safe", pure=True).parse(text))), _Node(0, 0, 0))
