@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from ..errors import AuditError
 from ..people import Codes, Floats
 from ..record.data import Merge, Note
+from ..settings.shell import command_line
 from .cells import cell_texts
 from .roles import Role
 
@@ -77,7 +78,7 @@ def too_many_values(role: Role, how_many: str) -> AuditError:
     return AuditError(
         f"{role.title} has {how_many}, so it looks like a name, an id or a measurement. Name a "
         f"column of at most {MOST_GROUPS:,} groups, or cut a number into bands with "
-        f"--bins {role.column}=25,40,65."
+        f"{command_line(['--bins', f'{role.column}=25,40,65'])}."
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ..errors import AuditError
+from ..settings.shell import command_line
 from ..words import group_key, listed
 from .cells import all_shown, shown
 
@@ -45,5 +46,4 @@ def check_bare_codes(by_column: Mapping[str, Unknowns]) -> None:
 
 def unknown_flag(column: str, value: str) -> str:
     """The option that sets this value aside, as it is typed in a shell."""
-    pair = f"{column}={value}"
-    return f"--unknown {pair}" if re.fullmatch(r"[\w=./-]+", pair) else f'--unknown "{pair}"'
+    return command_line(["--unknown", f"{column}={value}"])
