@@ -1,17 +1,15 @@
 """Try to rebuild people's rows from everything that an audit writes."""
 
-import io
 import itertools
 import json
 import re
-import zipfile
 
 import numpy as np
 import pandas as pd
-import pypdf
 import pytest
 
 from fairness_audit import audit, history
+from tests.outputs import text_of
 
 EVERY_STRATEGY = [
     "single", "varying", "quantile", "group-quantile", "median", "best-single", "best-varying",
@@ -35,17 +33,6 @@ def people(sizes=(60, 40, 19, 1), seed=3, scale=lambda p: p):
             "on": np.resize(["2025-01-05", "2025-05-05"], len(p)),
         }
     )
-
-
-def text_of(path):
-    if path.suffix == ".xlsx":
-        with zipfile.ZipFile(path) as book:
-            return " ".join(book.read(name).decode() for name in book.namelist())
-    if path.suffix == ".pdf":
-        pdf = pypdf.PdfReader(io.BytesIO(path.read_bytes()))
-        attached = [file[0].decode() for file in pdf.attachments.values()]
-        return " ".join([*attached, *(page.extract_text() for page in pdf.pages)])
-    return path.read_text(encoding="utf-8")
 
 
 def scores_found(table, text):

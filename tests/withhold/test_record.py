@@ -1,9 +1,5 @@
-import io
-import zipfile
-
 import numpy as np
 import pandas as pd
-import pypdf
 import pytest
 
 from fairness_audit import AuditError, audit, load
@@ -13,6 +9,7 @@ from fairness_audit.record.over_time import OverTime
 from fairness_audit.result import Result
 from fairness_audit.verdicts import gate_status
 from fairness_audit.withhold import withhold
+from tests.outputs import text_of
 
 SIZES = {"Avalon": 500, "Brigadoon": 400, "Camelot": 300, "Lyonesse": 23, "Zembla": 7}
 OPTIONS = {
@@ -57,17 +54,6 @@ def test_the_next_smallest_group_goes_with_a_small_one(table):
     assert [g.group for g in Lookup(record).groups["land"]] == ["Avalon", "Brigadoon", "Camelot"]
     assert record.withheld.people == {"land": 30, "land × sex": 30}
     assert record == withhold(audit(table, **OPTIONS).record, 11)
-
-
-def text_of(path):
-    if path.suffix == ".xlsx":
-        with zipfile.ZipFile(path) as book:
-            return "".join(book.read(name).decode() for name in book.namelist())
-    if path.suffix == ".pdf":
-        pdf = pypdf.PdfReader(io.BytesIO(path.read_bytes()))
-        attached = [file[0].decode() for file in pdf.attachments.values()]
-        return "".join([*attached, *(page.extract_text() for page in pdf.pages)])
-    return path.read_text(encoding="utf-8")
 
 
 def test_no_output_holds_a_withheld_name_or_figure(whole, record, tmp_path):
