@@ -13,6 +13,8 @@ _WIDTH = 85  # of a message, after its indent
 def summary(record: Record) -> str:
     look = Lookup(record)
     opening = f"Audited {counted(record.data.people)} by {listed(look.attributes)}."
+    if record.withheld and record.withheld.left_out_under:
+        opening += " A few more are left out, to protect them."
     said = [f for f in record.findings if f.code == "hypothetical_rules" or f is look.status]
     status = [line for f in said for line in textwrap.wrap(f"{f.headline}. {f.message}", _WIDTH)]
     lines = [opening, *status, "", *finding_lines(look.page_one), "", *_strategies(look)]

@@ -76,10 +76,10 @@ def _notice(shown: Shown) -> Iterator[Finding]:
             code="people_left_out",
             status="note",
             headline="A few people are left out, to protect them",
-            message=f"Their mix of groups has fewer than {counted(shown.below)}. They count in the "
-            "checks, but not in the figures or totals shown.",
+            message=f"Each is of a group, or a mix of groups, of under {shown.below:,}. They count "
+            "in the checks, but not in the figures or totals shown.",
             section="data",
-            severity="detail" if shown.partial else "context",
+            severity="limit",
         )
     if shown.partial:
         yield Finding(

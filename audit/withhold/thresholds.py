@@ -7,6 +7,7 @@ from ..words import SYMBOLS
 from .shown import Shown
 
 _AT_A_PREVALENCE = ("single", "varying")
+_AT_ITS_QUANTILE = ("quantile", "group-quantile")  # it says how far they lie between two scores
 
 
 def published(shown: Shown) -> list[Threshold]:
@@ -30,9 +31,12 @@ def _blurred(shown: Shown, rule: Threshold) -> Threshold:
     row = look.group.get((rule.attribute, rule.group), look.group[None, None])
     digits = max(math.floor(math.log10(max(row.known_outcomes, 1) / shown.below)), 1)
     update: dict[str, object] = {"target": rule.target and round(rule.target, digits)}
+    text = repr(rule.threshold)
     if rule.strategy in _AT_A_PREVALENCE and not look.record.scale.calibrated:
-        value = round(rule.threshold, digits)
-        if value != rule.threshold:
-            printed = f"{SYMBOLS[rule.operator]} about {value:.{digits}f}"
-            update |= {"threshold": value, "printed": printed}
+        text = f"{rule.threshold:.{digits}f}"
+    elif rule.strategy in _AT_ITS_QUANTILE:
+        text = f"{float(f'{rule.threshold:.3g}'):g}"
+    if float(text) != rule.threshold:
+        printed = f"{SYMBOLS[rule.operator]} about {text.replace('-', '−')}"
+        update |= {"threshold": float(text), "printed": printed}
     return rule.model_copy(update=update)

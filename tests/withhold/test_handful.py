@@ -63,7 +63,7 @@ def test_four_people_of_unknown_sex_cost_no_row(options, tmp_path):
     assert load(tmp_path).record == record
     for name in ("report.html", "model-card.md"):
         text = (tmp_path / name).read_text(encoding="utf-8")
-        assert "Fewer than 11 people, whose mix of groups" in text
+        assert "Fewer than 11 people are left out of every figure" in text
         assert "2,232" not in text
 
 
@@ -89,6 +89,8 @@ def test_a_threshold_does_not_give_their_prevalence_back():
     record = audit(table, **OPTIONS, group="sex", suppress_below=11).record
     assert str(table.y.mean())[:6].encode() not in record_bytes(record)
     assert Lookup(record).rules["single"][0].printed == f"> about {table.y.mean():.2f}"
+    quantile = table.p.quantile(1 - table.y.mean())
+    assert Lookup(record).rules["quantile"][0].threshold == round(quantile, 3)
     with pytest.raises(AuditError, match="withheld"):
         Result(record).rule("single")
 
