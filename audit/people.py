@@ -1,7 +1,7 @@
 """Clean, typed columns: what the read stage hands to the tally."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -89,6 +89,24 @@ class People:
     rows: Floats | None = None  # under --id, the rows that the entry came from
     recurrence: Recurrence | None = None  # under --id, with dates
     absent: dict[str, list[Absent]] = field(default_factory=dict)  # by what they lack
+
+    @property
+    def recurs(self) -> bool:
+        """Whether someone has rows in several periods."""
+        return any(note.code == "mixed_periods" for note in self.data.notes)
+
+    def of_kinds(self, kinds: Iterable[Mapping[str, str]]) -> Bools:
+        """The entries of any of these kinds. A kind is a group in each of some columns."""
+        columns = {grouping.name: grouping for grouping in self.attributes}
+        found = np.zeros(len(self.attributes[0].codes), bool)
+        for kind in kinds:
+            entries = np.arange(len(found))
+            for column, group in kind.items():
+                own = columns[column]
+                is_group = np.array([label == group for label in (*own.labels, UNKNOWN)])
+                entries = entries[is_group[own.codes[entries]]]
+            found[entries] = True
+        return found
 
     def take(self, entries: Bools | Codes) -> "People":
         """These entries alone. The ledger is left as it is."""

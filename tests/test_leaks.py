@@ -83,12 +83,13 @@ def test_no_file_holds_anyones_score(below, tmp_path):
         (lambda p: np.exp(20 * p), {}),
     ],
 )
-@pytest.mark.parametrize("sizes", [(60, 40, 19, 1), (14, 5, 3, 2)])
+@pytest.mark.parametrize("sizes", [(60, 40, 19, 1), (34, 5, 3, 2)])
 def test_no_step_of_a_curve_singles_anyone_out(sizes, scale, options):
     table = people(sizes, scale=scale)
     record = audit(table, **OPTIONS, **options, strategy=EVERY_STRATEGY).record
     median = next(rule.threshold for rule in record.rules if rule.strategy == "median")
     assert set(scores_found(table, record.model_dump_json())) <= {median}  # as the law defines it
+    table = table[table.groupby("race").p.transform("size") >= 5]
     passed = [(table.p > step.setting).sum() for step in record.sweep.steps]
     assert smallest_step(passed) >= 11
     assert smallest_step([(table.p < edge).sum() for edge in record.histogram.edges[1:-1]]) >= 11
@@ -104,6 +105,23 @@ def test_a_group_under_five_has_no_figure_of_its_scores():
         assert any(figures) == (row.group not in tiny)
     assert {row.mean_difference for row in record.impact if row.group in tiny} == {None}
     assert not tiny & {*record.histogram.people, *record.sweep.groups}
+
+
+def test_everyones_curve_less_the_groups_holds_no_tiny_group():
+    record = audit(people((1500, 1000, 500, 1)), **OPTIONS).record
+    assert (
+        np.sum(list(record.histogram.people.values()), axis=0).tolist() == record.histogram.everyone
+    )
+    for step in [*record.sweep.steps, *record.shrinkage_path.steps]:
+        assert not step.cells or np.sum(step.cells[1:], axis=0).tolist() == step.cells[0]
+
+
+def test_a_curve_without_a_tiny_group_does_not_part_it_from_its_withheld_pool():
+    record = audit(
+        people((900, 700, 25, 3)), **OPTIONS | {"group": "race"}, suppress_below=11
+    ).record
+    assert record.withheld.people == {"race": 28}
+    assert (sum(record.histogram.everyone), record.sweep) == (1600, None)
 
 
 def test_sums_of_scores_cannot_be_subtracted_to_give_one():

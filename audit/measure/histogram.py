@@ -17,7 +17,7 @@ MOST_GROUPS = 24
 
 
 def histogram(study: Study) -> Histogram | None:
-    tally, groups = study.tally, study.problem.groups
+    tally, groups = study.drawn, study.problem.groups
     if not tally.has_scores or tally.everyone.total[PEOPLE] < FEWEST_A_STEP:
         return None
     edges, spacing, clipped = _edges(tally.everyone, tally.direction)

@@ -36,18 +36,18 @@ def lowest_ratio(study: Study, by_group: Floats, named: int | None) -> Any:
     if not settings.flag_means or len(by_group) < 2:
         return np.full(by_group.shape[1], np.nan)
     favoured = rates.total(by_group, rates.favoured_cells(settings.flag_means))
-    shares = favoured / rates.total(by_group)
+    shares = rates.divide(favoured, rates.total(by_group))
     eligible = rates.may_be_reference(by_group[:, 0], settings.min_group_size)
     large = ~rates.is_small(by_group[:, 0], settings.min_group_size)
     compared = shares[large] if large.sum() > 1 else shares
-    reference = shares[eligible].max(axis=0) if named is None else shares[named]
-    ratios = rates.divide(compared.min(axis=0), reference)
+    reference = np.fmax.reduce(shares[eligible]) if named is None else shares[named]
+    ratios = rates.divide(np.fmin.reduce(compared), reference)
     return np.where(rates.total(by_group, FLAGGED).any(axis=0), ratios, np.nan)
 
 
 def sweep_path(study: Study) -> Path | None:
     """Each shared threshold and up to a hundred round cut-offs, with enough people between them."""
-    tally, groups = study.tally, study.problem.groups
+    tally, groups = study.drawn, study.problem.groups
     shared = [rule.overall for rule in study.rules.values() if rule.overall and not rule.by_group]
     stops = [Cut(at, inclusive=True) for at in round_cutoffs(tally.everyone, _SWEEP_STEPS)]
     cuts = [*shared, *(cut.on_grid_of(tally) for cut in stops)]
@@ -64,7 +64,7 @@ def sweep_path(study: Study) -> Path | None:
 
 
 def shrinkage_path(study: Study) -> Path | None:
-    tally, groups = study.tally, study.problem.groups
+    tally, groups = study.drawn, study.problem.groups
     try:
         rules = [study.problem.prevalence_rule(w).on_grid_of(tally) for w in _SHRINKAGES.tolist()]
     except CannotFit:

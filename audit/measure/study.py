@@ -1,16 +1,20 @@
 """The rules of one audit, applied to everyone and counted on every attribute."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from ..fit import Problem, Rule
+from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ..metrics import METRICS
 from ..people import Floats
 from ..settings import Settings
 from ..stats.allowance import Allowance
-from ..tally import PEOPLE, Attribute, Tally
+from ..tally import PEOPLE, Attribute, Scores, Tally
 from ..words import UNKNOWN
+from .steps import FEWEST_A_STEP
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,17 @@ class Study:
     def allowance(self) -> Allowance:
         strategies, attributes = self.among or list(self.rules), len(self.tally.attributes)
         return Allowance(self.alpha, self.metrics, strategies, attributes, self.foremost)
+
+    @cached_property
+    def drawn(self) -> Tally:
+        """The people of the curves. Everyone's curve less the groups' would give a few away."""
+        tally, groups = self.tally, self.problem.groups
+        sizes = np.bincount(groups.codes, tally.mass[:, PEOPLE])[groups.codes]
+        tiny = sizes < FEWEST_WITH_SCORE_FIGURES
+        if not 0 < tally.mass[tiny, PEOPLE].sum() < FEWEST_A_STEP or tiny.all():
+            return tally
+        kept = zip(tally.scores, tiny, strict=True)
+        return replace(tally, scores=tuple(Scores(np.empty(0)) if t else own for own, t in kept))
 
     @cached_property
     def flagged(self) -> dict[str, Floats]:

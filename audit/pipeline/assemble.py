@@ -93,6 +93,7 @@ def assemble(study: Study, chosen: RuleSet, data: Data, inputs: dict[str, str]) 
             within=list(within_rows(study)),
             changes=list(change_rows(study)),
             held_out=list(held_out_rows(study, learned)),
+            off_the_curves=tally.has_scores and study.drawn is not tally,
             histogram=histogram(study),
             sweep=paths.sweep_path(study) if explores else None,
             shrinkage_path=paths.shrinkage_path(study)

@@ -40,7 +40,7 @@ def _cells(people: People) -> Floats:
 
 def _outcomes_differ(cells: Floats) -> bool:
     table = cells[..., PEOPLE]
-    table = table[:, table.any(axis=0)]
+    table = table[table.any(axis=1)][:, table.any(axis=0)]
     return min(table.shape) > 1 and bool(chi2_contingency(table).pvalue < _ALPHA)
 
 

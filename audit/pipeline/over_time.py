@@ -1,6 +1,6 @@
 """Histories of records and of one table, and their place in an audit's record."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ..errors import AuditError
 from ..periods import Entry, Lineup, build_comparison, build_history, line_up
@@ -11,6 +11,7 @@ from ..record import Finding, Lookup, Record
 from ..record.over_time import History, OverTime
 from ..verdicts import ranked
 from ..verdicts.status import tally_of_checks
+from ..withhold import withhold
 from ..words import listed
 from .protect import protected, protected_history, protected_periods
 from .split import Split
@@ -21,12 +22,19 @@ _ON_PAGE_ONE = ("drift", "incomplete_outcomes", "not_comparable", "regression")
 def history_of(
     named: Sequence[tuple[str, Record]], strategy: str | None, below: int | None
 ) -> History:
-    return _history(line_up(named), strategy, below)
+    lineup = line_up(named)
+    return _history(lineup, strategy, below, _withholding(below, strategy))
 
 
-def _history(lineup: Lineup, strategy: str | None, below: int | None) -> History:
+def _withholding(below: int | None, strategy: str | None) -> Callable[[Record], Record]:
+    return lambda record: withhold(record, below or 0, keep=strategy)
+
+
+def _history(
+    lineup: Lineup, strategy: str | None, below: int | None, publish: Callable[[Record], Record]
+) -> History:
     if below:
-        return protected_history(lineup, protected(lineup, below), strategy)
+        return protected_history(lineup, protected(lineup, below, publish), strategy)
     return build_history(lineup, strategy)
 
 
@@ -35,17 +43,20 @@ def comparison_of(
 ) -> History:
     pairs = zip("AB", named, strict=True)
     lineup = Lineup([Entry(label, record, "order", name) for label, (name, record) in pairs])
-    return build_comparison(protected(lineup, below) if below else lineup, strategy)
+    shown = protected(lineup, below, _withholding(below, strategy)) if below else lineup
+    return build_comparison(shown, strategy)
 
 
-def by_period(split: Split) -> History:
+def by_period(split: Split, rest: Split | None = None) -> History:
+    """`rest` lacks the people whom the published audit leaves out."""
     lineup, below = split.lineup(), split.settings.suppress_below
-    if below:
-        return protected_history(lineup, protected_periods(split, lineup, below), split.strategy)
-    return build_history(lineup, split.strategy)
+    if not below:
+        return build_history(lineup, split.strategy)
+    shown = protected_periods(rest or split, rest.lineup() if rest else lineup, below)
+    return protected_history(lineup, shown, split.strategy)
 
 
-def since(previous: Record, record: Record, gate: str | None, below: int | None) -> History:
+def since(previous: Record, record: Record, published: Record, gate: str | None) -> History:
     """No file name goes into it, so that it can be verified from anywhere."""
     before, now = stated_days(previous), stated_days(record)
     labels = stated_period(previous), stated_period(record)
@@ -63,7 +74,10 @@ def since(previous: Record, record: Record, gate: str | None, below: int | None)
         entries[repeats:], gate if gate in Lookup(record).strategies else None
     )
     carried = list(standing_in(previous, strategy))
-    return _history(Lineup(entries[repeats:], no_latest=stale, carried=carried), strategy, below)
+    lineup = Lineup(entries[repeats:], no_latest=stale, carried=carried)
+    below = published.withheld.below if published.withheld else None
+    publish = _withholding(below, strategy)
+    return _history(lineup, strategy, below, lambda r: published if r is record else publish(r))
 
 
 def with_over_time(record: Record, over_time: OverTime) -> Record:

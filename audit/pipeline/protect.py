@@ -1,6 +1,6 @@
 """Keep small groups out of a history, in every period alike."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ..errors import AuditError
@@ -10,21 +10,23 @@ from ..periods.findings import numbered
 from ..record import Finding, Lookup, Record
 from ..record.over_time import History
 from ..withhold import withhold
-from ..withhold.handful import handful, large_rows_among, most_to_leave_out
+from ..withhold.handful import large_rows_among, most_to_leave_out
 from ..words import counted
 from .split import Split
 
 
-def protected(lineup: Lineup, below: int, beside: Sequence[Record] = ()) -> Lineup:
-    """A group that any period withholds, or any record `beside` them, leaves all the periods.
-
-    The first of `beside` is the whole that the periods add up to, so they must keep everyone.
-    """
+def protected(
+    lineup: Lineup,
+    below: int,
+    publish: Callable[[Record], Record],
+    beside: Sequence[Record] = (),
+) -> Lineup:
+    """A group that any period withholds, or any record `beside` them, leaves all the periods."""
     hidden: set[GroupKey] = set()
 
     def withheld(record: Record, label: str) -> Record:
         try:
-            left = withhold(record, below, leave_out=not beside or record is beside[0])
+            left = publish(record)
         except AuditError as error:
             raise AuditError(f"In {label}: {error}") from None
         hidden.update(_groups(record) - _groups(left))
@@ -44,13 +46,8 @@ def protected(lineup: Lineup, below: int, beside: Sequence[Record] = ()) -> Line
 
 
 def protected_periods(split: Split, lineup: Lineup, below: int) -> Lineup:
-    """The few whom the whole table leaves out are in no period. Nor, where it saves a large
-    group's rows, are those of a group that is tiny in some period.
-    """
+    """Where it saves a large group's rows, a group that is tiny in some period is in none."""
     whole = Lookup(split.whole)
-    if mixes := handful(whole, below):
-        split = split.without([dict(zip(whole.columns, mix, strict=True)) for mix in mixes])
-        lineup = split.lineup()
     plain = _with_enough_elsewhere(split, lineup, below)
 
     def cost(shown: Lineup) -> tuple[int, int]:
@@ -109,7 +106,9 @@ def _with_enough_elsewhere(split: Split, lineup: Lineup, below: int) -> Lineup:
     if lineup.entries[-1].label not in labels:
         kept = replace(kept, no_latest="its figures are withheld")
     others = [code for code in range(len(split.sizes)) if code not in shown]
-    return protected(kept, below, [split.whole, *([split.record(others)] if rest() else [])])
+    beside = [split.whole, *([split.record(others)] if rest() else [])]
+    # The periods add up to the whole, so none may leave anyone out on its own.
+    return protected(kept, below, lambda record: withhold(record, below, rest=record), beside)
 
 
 def protected_history(whole: Lineup, shown: Lineup, strategy: str | None) -> History:

@@ -1,5 +1,7 @@
 """Under --id, combining rows treats groups unevenly where some have more rows a person."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..fit import Problem
@@ -26,7 +28,7 @@ def rows_are_uneven(people: People) -> bool:
     return False
 
 
-def row_counts(rows: People, study: Study, attributes: list[Attribute]) -> list[Counts]:
+def row_counts(rows: People, study: Study, attributes: Sequence[Attribute]) -> list[Counts]:
     """The lead rule on the rows as they stand, for the groups that the audit has."""
     problem = Problem(tally_of(rows, study.settings, attributes), study.settings)
     audited = {(name, label) for name, labels in study.labels.items() if name for label in labels}

@@ -41,6 +41,9 @@ class RuleSet:
             basis=basis,
         )
 
+    def copy(self) -> "RuleSet":
+        return RuleSet({**self.rules}, {**self.strategies}, [*self.not_run], self.calibrated)
+
     def in_order(self) -> list[str]:
         return sorted(self.rules, key=lambda name: find_strategy(name).order)
 

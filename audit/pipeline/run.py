@@ -2,26 +2,23 @@
 
 import datetime
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ..errors import AuditError
-from ..fit import Cut, Problem
-from ..measure.study import Study
+from ..fit import Problem
 from ..people import People
 from ..read import read
 from ..record import Lookup, Record, read_record
 from ..record.over_time import OverTime
 from ..settings import Settings, require_columns
-from ..verdicts import judge
 from ..withhold import withhold
-from .assemble import assemble, study_of, with_missing
-from .attributes import attributes_of, tally_of, with_note_on
+from .attributes import tally_of
+from .few import Few
 from .frozen import frozen_rules, inheriting
+from .measuring import Measured, Reader, measured
 from .over_time import by_period, since, with_over_time
-from .repeated_rows import row_counts, rows_are_uneven
-from .rules import RuleSet, fit_rule, fit_rules, require_known_groups
-from .scoring_rates import over_everyone_scored
-from .split import Split
+from .rules import RuleSet, fit_rules
 
 Progress = Callable[[str], None]
 
@@ -50,55 +47,49 @@ def run(
         progress("Fitting on the other table")
         chosen, inputs["fit_on"] = _fit_elsewhere(settings)
 
-    progress("Reading the data")
     # The reader matches single-precision scores to the cut-off, a frozen one too.
     reading = settings.model_copy(update={"cutoff": cutoff})
-    people = read(source, reading, keep=_fixed_bounds(settings, chosen))
-    progress("Measuring")
-    attributes = attributes_of(people, settings)
-    people = with_note_on(attributes, people)
-    problem = Problem(tally_of(people, settings, attributes), settings)
-    data = with_missing(people.data, people.absent, problem.tally)
-    data = data.model_copy(update={"sha256": ""}) if as_frame else data
-    dated, uneven = people if settings.every else None, rows_are_uneven(people)
-    del people  # only periods need the rows again, and they can be large
-    if "fit_on" in inputs and inputs["fit_on"] == (data.sha256 or problem.tally.sha256()):
-        chosen = RuleSet()  # it is the audited table, so nothing is held out
-    require_known_groups(problem, chosen)
-    chosen = fit_rules(problem, chosen)
 
-    def read_again(*, by_period: bool = False, **changes: Any) -> People:
-        keep = _fixed_bounds(settings, chosen)
-        return read(source, reading.model_copy(update=changes), keep=keep, by_period=by_period)
+    def read_table(keep: list[float], *, by_period: bool = False, **changes: Any) -> People:
+        people = read(source, reading.model_copy(update=changes), keep=keep, by_period=by_period)
+        progress("Measuring")
+        nameless = people.data.model_copy(update={"sha256": ""})
+        return replace(people, data=nameless) if as_frame else people
 
-    scored = None
-    if "median" in chosen.rules and data.missing_decisions:
-        undecided_too = tally_of(read_again(decision=None, flagged=[]), settings, attributes)
-        scored = Problem(undecided_too, settings)
-        chosen.add("median", fit_rule(scored, "median"), "in-sample")
-    study = study_of(problem, chosen)
-    figures = assemble(study, chosen, data, inputs)
-    if scored:
-        figures = over_everyone_scored(figures, Study(scored, {"median": chosen.rules["median"]}))
-    if uneven:
-        rows = row_counts(read_again(id=None), study, attributes)
-        figures = figures.model_copy(update={"row_counts": rows})
-    whole = judge(figures)
-    _require_checks(whole, settings)
-    below = settings.suppress_below
-    record = withhold(whole, below) if below else whole
-    if not (dated or previous):
+    progress("Reading the data")
+    whole = shown = measured(read_table, settings, chosen, inputs)
+    _require_checks(whole.record, settings)
+    record, below = whole.record, settings.suppress_below
+    followed = settings.gate or ""
+    followed = followed if followed in whole.rules.rules else record.strategies[0].name
+    if below:
+        if few := Few.of(record, whole.dated, below):
+            rest = _without(few, read_table, whole, chosen)
+            same_lead = rest.record.strategies[0].name == record.strategies[0].name
+            shown = rest if same_lead and followed in rest.rules.rules else whole
+        record = withhold(record, below, rest=shown.record)
+    if not (settings.every or previous):
         return record
 
     progress("Comparing over time")
-    followed = settings.gate if settings.gate in chosen.rules else whole.strategies[0].name
-    assert followed is not None
-    split = dated and Split.of(dated, read_again, settings, whole, followed, chosen.rules[followed])
-    over_time = OverTime(
-        history=by_period(split) if split else None,
-        since=since(previous, whole, settings.gate, below) if previous else None,
-    )
-    return with_over_time(record, over_time)
+    history = None
+    if settings.every:
+        history = by_period(
+            whole.split(followed), None if shown is whole else shown.split(followed)
+        )
+    compared = since(previous, whole.record, record, settings.gate) if previous else None
+    return with_over_time(record, OverTime(history=history, since=compared))
+
+
+def _without(few: Few, read_table: Reader, whole: Measured, given: RuleSet) -> Measured:
+    """Rules are fitted again, as a share that they fill would tell how the few were decided."""
+    record = whole.record
+
+    def read_rest(keep: list[float], **changes: Any) -> People:
+        people = few.taken_from(read_table(keep, **changes))
+        return replace(people, data=people.data.model_copy(update={"sha256": record.data.sha256}))
+
+    return measured(read_rest, whole.settings, given, record.provenance.inputs, record.attributes)
 
 
 def _fit_elsewhere(settings: Settings) -> tuple[RuleSet, str]:
@@ -112,14 +103,6 @@ def _fit_elsewhere(settings: Settings) -> tuple[RuleSet, str]:
     problem = Problem(tally_of(people, settings), settings)
     sha256 = people.data.sha256 or problem.tally.sha256()
     return fit_rules(problem, RuleSet(), elsewhere=True), sha256
-
-
-def _fixed_bounds(settings: Settings, chosen: RuleSet) -> list[float]:
-    """Thresholds that are known before reading, which a grid of scores must keep exact."""
-    cuts = [cut for rule in chosen.rules.values() for cut in rule.cuts]
-    if stated := settings.stated_cutoff:
-        cuts.append(Cut.stated(*stated))
-    return sorted({cut.bound for cut in cuts})
 
 
 def _require_checks(record: Record, settings: Settings) -> None:

@@ -13,7 +13,7 @@ from ..measure.brief import brief_record
 from ..measure.frames import Panel
 from ..measure.quality import quality_rows
 from ..measure.study import Study
-from ..people import Bools, Codes, Grouping, People, Recurrence
+from ..people import Codes, Grouping, People, Recurrence
 from ..periods import Entry, Lineup
 from ..periods.entry import note
 from ..record import Record
@@ -46,29 +46,13 @@ class Split:
         rule: Rule,
     ) -> "Split":
         """Under --id, a person counts in each period in which they have rows."""
-        recurs = any(note.code == "mixed_periods" for note in people.data.notes)
-        dated = read_again(by_period=True) if recurs else people
-        recurrence = people.recurrence if recurs else None
+        dated = read_again(by_period=True) if people.recurs else people
+        recurrence = people.recurrence if people.recurs else None
         return cls(dated, settings, whole, strategy, rule, read_again, recurrence)
 
-    def without(self, kinds: Sequence[Mapping[str, str]]) -> "Split":
-        return replace(self, people=self.people.take(~self._of(kinds)))
-
     def undating(self, kinds: Sequence[Mapping[str, str]]) -> "Split":
-        codes = np.where(self._of(kinds), len(self.periods.labels), self.periods.codes)
+        codes = np.where(self.people.of_kinds(kinds), len(self.periods.labels), self.periods.codes)
         return replace(self, people=replace(self.people, period=replace(self.periods, codes=codes)))
-
-    def _of(self, kinds: Sequence[Mapping[str, str]]) -> Bools:
-        """The entries of any of these kinds. A kind is a group in each of some columns."""
-        columns = {grouping.name: grouping for grouping in self.people.attributes}
-        found = np.zeros(len(self.periods.codes), bool)
-        for kind in kinds:
-            entries = np.arange(len(found))
-            for column, group in kind.items():
-                own = columns[column]
-                entries = entries[own.codes[entries] == [*own.labels, UNKNOWN].index(group)]
-            found[entries] = True
-        return found
 
     @property
     def periods(self) -> Grouping:

@@ -46,3 +46,9 @@ class Data(Part):
     merges: Many[Merge] = []
     notes: Many[Note] = []
     score_digits: int | None = None  # significant digits kept, where scores were put on a grid
+
+    def less(self, people: int) -> "Data":
+        """As if the table lacked them. Rows that are not one a person stay as they were."""
+        rows = people if self.rows_used == self.people else 0
+        left = {"rows_read": self.rows_read - rows, "rows_used": self.rows_used - rows}
+        return self.model_copy(update={"people": self.people - people, **left})

@@ -113,6 +113,7 @@ class Record(Part):
     changes: Many[Change] = []
     held_out: Many[HeldOut] = []
     quality: Many[Quality] = []
+    off_the_curves: bool = False  # the next three leave out the people of the smallest groups
     histogram: Histogram | None = None
     sweep: Path | None = None
     shrinkage_path: Path | None = None

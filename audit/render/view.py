@@ -170,10 +170,13 @@ class View(Lookup):
         return group.people / self.record.data.people
 
     def unknown_people(self, attribute: str) -> str:
-        if unknown := self.group.get((attribute, UNKNOWN)):
-            return whole(unknown.people)
-        withheld = self.record.withheld
-        return "withheld, or 0" if withheld and attribute in withheld.people else "0"
+        withheld, unknown = self.record.withheld, self.group.get((attribute, UNKNOWN))
+        if withheld and attribute in withheld.people and not unknown:
+            return "withheld, or 0"
+        shown = unknown.people if unknown else 0
+        if withheld and withheld.left_out_under:
+            return f"{whole(shown)} to {whole(shown + withheld.left_out_under - 1)}"
+        return whole(shown)
 
     @cached_property
     def unscored(self) -> dict[tuple[str | None, str | None], int]:

@@ -81,6 +81,8 @@ def _sections(record: Record, again: Record, partial: Collection[str]) -> Iterat
             computed = {name: row for name, row in computed.items() if name in stored}
         yield from differences(section, stored, computed)
     for section, fields in _BETWEEN_GROUPS.items():
+        if record.withheld and not getattr(record, section):
+            continue
         whole = (
             [row for row in getattr(r, section) if row.attribute not in partial]
             for r in (record, again)

@@ -11,28 +11,27 @@ from ..measure.quality import quality_rows
 from ..measure.study import Study
 from ..measure.within import within_rows
 from ..pipeline.attributes import tally_of
+from ..pipeline.few import Few
 from ..read import read
-from ..record import Lookup, Record
+from ..record import Record
 from ..record.record import Threshold
 from ..settings import Settings
 from ..verdicts.standard import with_categories
-from ..withhold.handful import handful
-from ..withhold.recount import recounted
 
 
 def under_stored_rules(record: Record, today: Record, data: Path, settings: Settings) -> Record:
     rules = {strategy.name: _rule(record, today, strategy.name) for strategy in record.strategies}
     keep = sorted({cut.bound for rule in rules.values() for cut in rule.cuts})
     people = read(data, settings, keep=keep)
+    if record.withheld and record.withheld.left_out_under:
+        dated = people if record.over_time and settings.every else None
+        people = Few.of(today, dated, record.withheld.below).taken_from(people)
+    data_now = today.data.less(today.data.people - people.data.people)
     tally = tally_of(people, settings, record.attributes)
     study = Study(Problem(tally, settings), rules, record.foremost_metric)
     own = {name: getattr(record, name) for name in ("attributes", "strategies", "rules")}
     whole = today.model_copy(update=own)
-    brief = with_categories(brief_record(study, whole, today.data, groups.measure(study)))
-    if record.withheld and record.withheld.left_out_under:
-        mixes = list(groups.partly_known_rows(study))
-        look = Lookup(brief.model_copy(update={"partly_known": mixes}))
-        return recounted(look, handful(look, record.withheld.below))
+    brief = with_categories(brief_record(study, whole, data_now, groups.measure(study)))
     return brief.model_copy(
         update={
             "within": list(within_rows(study)),
@@ -46,8 +45,7 @@ def _rule(record: Record, today: Record, strategy: str) -> Rule:
     """Today's thresholds stand in for any that are withheld or rounded."""
     rows: Sequence[Threshold] = record.rules
     if record.withheld and strategy in record.withheld.thresholds:
-        rounded = record.withheld.left_out_under
-        rows = today.rules if rounded else [*today.rules, *rows]
+        rows = [*today.rules, *(row for row in rows if "about" not in row.printed)]
     own = {row.group: row for row in rows if row.strategy == strategy}
     if None not in own:
         return Rule(None)

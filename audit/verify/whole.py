@@ -9,6 +9,7 @@ from ..errors import AuditError, flag
 from ..pipeline.run import Progress, run
 from ..record import FORMAT_VERSION, Record, read_record, record_file
 from ..settings import Settings, make_settings
+from ..withhold import withhold
 from .differences import differences
 from .document import check_document
 from .earlier_figures import check_earlier_figures
@@ -37,6 +38,13 @@ def verify(
     if outcome.earlier:  # withholding may choose other people today
         settings = settings.model_copy(update={"suppress_below": None})
     today = run(data, settings, progress, as_frame=record.data.name is None)
+
+    if not outcome.earlier and record.withheld and record.withheld != today.withheld:
+        # A copy of a stored record is withheld from its counts, and not from the rows.
+        everyone = settings.model_copy(update={"suppress_below": None})
+        full = run(data, everyone, progress, as_frame=record.data.name is None)
+        copy = withhold(full, record.withheld.below)
+        today = copy if copy.withheld == record.withheld else today
 
     if record.data.sha256 != today.data.sha256:
         outcome.differences.append(

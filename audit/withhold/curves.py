@@ -28,21 +28,30 @@ def _affordable(
         names.pop()
 
 
+def _differs(shown: Shown) -> bool:
+    """Whether the curves are of other people than the tables, which would show the difference."""
+    return shown.recounted or shown.source.record.off_the_curves
+
+
+def leave_some_out(shown: Shown) -> bool:
+    return _differs(shown) and shown.look.record.vary_by in shown.partial
+
+
 def histogram(shown: Shown) -> Histogram | None:
-    whole, by = shown.whole.record, shown.whole.record.vary_by
+    whole, by = shown.source.record, shown.source.record.vary_by
     bars, fewest = whole.histogram, max(shown.below, FEWEST_A_STEP)
     # The first format's logarithmic edges were people's own scores.
     if not bars or (bars.spacing == "logarithmic" and whole.made_in_format == 1):
         return None
     if whole.scale.weighted:  # its bars do not say how many people they hold
-        enough = whole.made_in_format > 1 and fewest == FEWEST_A_STEP and not shown.left_out
+        enough = whole.made_in_format > 1 and fewest == FEWEST_A_STEP and not _differs(shown)
         return bars.model_copy(update={"people": {}}) if enough else None
     groups = {name: np.array(own) for name, own in bars.people.items()}
     everyone = np.array(bars.everyone)
-    if shown.left_out:
+    if _differs(shown):
         groups = {name: own for name, own in groups.items() if (by, name) in shown.intact}
         everyone = sum(groups.values(), np.zeros_like(everyone))
-        if everyone.sum() != shown.look.record.data.people:
+        if not groups or everyone.sum() != shown.look.record.data.people - shown.partial.get(by, 0):
             return None
     groups = {name: own for name, own in groups.items() if (by, name) in shown.visible}
     names, edges = _affordable(everyone, groups, lambda people: joined_bars(people, fewest))
@@ -63,9 +72,9 @@ def histogram(shown: Shown) -> Histogram | None:
 
 
 def sweep(shown: Shown) -> Path | None:
-    whole, by = shown.whole.record, shown.whole.record.vary_by
+    whole, by = shown.source.record, shown.source.record.vary_by
     path, fewest = whole.sweep, max(shown.below, FEWEST_A_STEP)
-    if not path or shown.left_out or whole.made_in_format == 1:  # it stepped at people's scores
+    if not path or _differs(shown) or whole.made_in_format == 1:  # it stepped at people's scores
         return None
     cells = np.array([step.cells for step in path.steps])
     flagged = cells[..., FLAGGED].sum(axis=-1).T

@@ -107,12 +107,12 @@ def quality(shown: Shown) -> list[Quality]:
 
     def coarse_enough(row: Quality) -> Quality:
         fine = any(point.people < max(shown.below, FEWEST_A_STEP) for point in row.curve)
-        usual = round(row.usual, 2) if row.usual and shown.left_out else row.usual  # of everyone
+        usual = round(row.usual, 2) if row.usual and shown.recounted else row.usual  # of everyone
         return row.model_copy(update={"curve": [] if fine else row.curve, "usual": usual})
 
     return [
         coarse_enough(row) if (row.attribute, row.group) in shown.intact else without_left_out(row)
-        for row in shown.kept(shown.whole.record.quality)
+        for row in shown.kept(shown.source.record.quality)
     ]
 
 

@@ -38,11 +38,12 @@ def judged_again(shown: Shown, record: Record) -> Record:
         if f.disparity
         or not ((f.attribute, f.metric) in lost or (f.code == "no_clear_gap" and claims))
     ]
+    standing = (f for f in whole.findings if _stands(f) and _of_a_rule_shown(shown, f))
     findings = [
         *_notice(shown),
         *_hidden_gaps(shown, hidden, fresh),
         *(_qualified(shown, f, _key(f) in assessed) for f in fresh if not _stands(f)),
-        *(_verdict(shown, f, again) for f in whole.findings if _stands(f) and f not in over_time),
+        *(_verdict(shown, f, again) for f in standing if f not in over_time),
         *_without_periods(shown, over_time),
     ]
     requirements = list(_requirements(whole, again))
@@ -70,14 +71,19 @@ def _stands(finding: Finding) -> bool:
     return finding.check or finding.code in _AS_THEY_WERE
 
 
+def _of_a_rule_shown(shown: Shown, finding: Finding) -> bool:
+    name = finding.strategy
+    return name in shown.look.strategies or name not in shown.whole.strategies
+
+
 def _notice(shown: Shown) -> Iterator[Finding]:
     if shown.left_out:
         yield Finding(
             code="people_left_out",
             status="note",
             headline="A few people are left out, to protect them",
-            message=f"Each is of a group, or a mix of groups, of under {shown.below:,}. They count "
-            "in the checks, but not in the figures or totals shown.",
+            message=f"Fewer than {shown.below:,} people share their groups or their period. They "
+            "count in the checks, but not in the figures or totals shown.",
             section="data",
             severity="limit",
         )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..record import Lookup
+from ..settings.values import OVERALL
 from ..words import UNKNOWN, group_key
 from .choice import rows_to_withhold
 from .mixes import Mix, Mixes, Row
@@ -40,6 +41,9 @@ def handful(look: Lookup, below: int) -> frozenset[Mix]:
     )
     tiny = frozenset(mix for mix, size in people.items() if size < below)
     named = {(column, group_key(group)) for column, group in look.settings["reference"].items()}
+
+    stated = look.settings["prevalence"].keys() - {OVERALL}
+    named |= {(look.record.vary_by, group_key(group)) for group in stated}
 
     def is_allowed(some: frozenset[Mix]) -> bool:
         size, left = sum(map(people.__getitem__, some)), people.keys() - some

@@ -22,7 +22,8 @@ def data(shown: Shown) -> Data:
         # A note on a column that names no group is about the people whose group is not known.
         if not note.groups:
             row = note.attribute, UNKNOWN
-            return row in shown.intact or row not in shown.whole.group
+            before, after = (each.group.get(row) for each in (shown.whole, look))
+            return before is None or (before == after and row in shown.visible)
         return all(may_name(note.attribute, group) for group in note.groups)
 
     def may_count(row: Missing) -> bool:

@@ -10,11 +10,12 @@ from ..words import counted
 from . import curves, figures, ledger, thresholds
 from .findings import judged_again
 from .handful import handful
+from .recount import recounted
 from .shown import Shown
 
 
 def _unchanged(name: str) -> Callable[[Shown], Any]:
-    return lambda shown: getattr(shown.whole.record, name)
+    return lambda shown: getattr(shown.source.record, name)
 
 
 def _of_rows_shown(name: str) -> Callable[[Shown], Any]:
@@ -23,12 +24,13 @@ def _of_rows_shown(name: str) -> Callable[[Shown], Any]:
 
 _ABOUT_NO_ONE = (
     "format_version", "made_in_format", "date", "logo", "scale", "attributes", "vary_by",
-    "foremost_metric", "strategies", "not_run",
+    "foremost_metric", "not_run",
 )  # fmt: skip
 _ROW_BY_ROW = ("groups", "counts", "row_counts", "metrics", "changes")
 _DECLARED: dict[str, Callable[[Shown], Any]] = {
     **{name: _unchanged(name) for name in _ABOUT_NO_ONE},
     **{name: _of_rows_shown(name) for name in _ROW_BY_ROW},
+    "strategies": lambda shown: shown.look.record.strategies,
     "settings": ledger.settings,
     "provenance": ledger.provenance,
     "data": ledger.data,
@@ -41,6 +43,7 @@ _DECLARED: dict[str, Callable[[Shown], Any]] = {
     "quality": figures.quality,
     "frontier": figures.frontier,
     "alternatives": figures.alternatives,
+    "off_the_curves": curves.leave_some_out,
     "histogram": curves.histogram,
     "sweep": curves.sweep,
 }
@@ -59,12 +62,16 @@ _MISSED = {
 }
 
 
-def withhold(record: Record, below: int, *, leave_out: bool = True) -> Record:
+def withhold(
+    record: Record, below: int, *, rest: Record | None = None, keep: str | None = None
+) -> Record:
     """The record without any group of fewer than `below` people, or a way back to one.
 
     Every sum or difference of the rows that are left involves no one, or at least `below`
-    people. Checks keep the verdicts that all the groups gave them. Without `leave_out`, the
-    totals stay those of everyone, for a record that is one part of a published whole.
+    people. Checks keep the verdicts that all the groups gave them.
+
+    `rest` is the audit of the people to publish, which may be all of them. Without it, a few may
+    be taken out of the stored counts, unless that would cost the strategy to `keep`.
     """
     earlier = record.withheld
     if below <= (earlier.below if earlier else 0):
@@ -82,9 +89,25 @@ def withhold(record: Record, below: int, *, leave_out: bool = True) -> Record:
             "(0 turns it off)."
         )
     whole = Lookup(record)
-    shown = Shown(whole, below, handful(whole, below) if leave_out else frozenset())
+    if rest:
+        shown = Shown(whole, Lookup(rest), below, recounted=False)
+    elif rest := _recounted_without_few(whole, below, keep):
+        shown = Shown(whole, Lookup(rest), below, recounted=True)
+    else:
+        shown = Shown(whole, whole, below, recounted=False)
     left = Record.model_construct(**{name: part(shown) for name, part in _DECLARED.items()})
     return judged_again(shown, left.model_copy(update={"withheld": _account(shown, left)}))
+
+
+def _recounted_without_few(whole: Lookup, below: int, keep: str | None) -> Record | None:
+    """A rule that fills a share of everyone would tell how the few were decided, so it goes."""
+    kept = [name for name in whole.strategies if not thresholds.fills_a_share(whole, name)]
+    needed = {whole.lead, whole.settings["gate"], keep}
+    needed |= {row.strategy for row in whole.record.categories}
+    if not needed & whole.strategies.keys() <= set(kept):
+        return None
+    few = handful(whole, below)
+    return recounted(whole, few, kept) if few else None
 
 
 def _account(shown: Shown, left: Record) -> Withheld:
@@ -93,6 +116,9 @@ def _account(shown: Shown, left: Record) -> Withheld:
     for what in ("scores", "decisions"):
         before, after = (getattr(record.data, f"missing_{what}") for record in (whole, left))
         gone[f"missing {what} by group"] = before != after
+    gone |= {
+        f"strategy {name}": name not in shown.look.strategies for name in shown.whole.strategies
+    }
     earlier = whole.withheld.parts if whole.withheld else []
     return Withheld(
         below=shown.below,
@@ -100,8 +126,8 @@ def _account(shown: Shown, left: Record) -> Withheld:
         people=shown.partial,
         thresholds=[
             name
-            for name in shown.whole.strategies
-            if [r.threshold for r in rules[name]] != [r.threshold for r in shown.whole.rules[name]]
+            for name in shown.look.strategies
+            if [r.threshold for r in rules[name]] != [r.threshold for r in shown.source.rules[name]]
         ],
         parts=[text for text, is_gone in gone.items() if is_gone or text in earlier],
     )

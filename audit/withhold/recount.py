@@ -1,6 +1,6 @@
 """Measure a record's groups again from its counts, without some of the people."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -31,14 +31,14 @@ class _Counted(Study):
         return self.decided
 
 
-def recounted(look: Lookup, without: Collection[Mix]) -> Record:
+def recounted(look: Lookup, without: Collection[Mix], strategies: Sequence[str]) -> Record:
     """Only what follows from counts by group."""
     whole = look.record
     counts = {mix: own for mix, own in stored_counts(look).items() if mix not in without}
     # A segment for each mix and outcome, not flagged and flagged.
     cells = {
         name: groups.cells_of([own[name] for own in counts.values()]).reshape(-1, 2, 3)
-        for name in look.strategies
+        for name in strategies
     }
     mass = cells[look.lead].sum(axis=1)
     present = np.flatnonzero(mass[:, PEOPLE])
@@ -64,14 +64,12 @@ def recounted(look: Lookup, without: Collection[Mix]) -> Record:
     )
     study = _Counted(
         Problem(tally, make_settings(whole.settings)),
-        dict.fromkeys(look.strategies, Rule(None)),
+        dict.fromkeys(strategies, Rule(None)),
         whole.foremost_metric,
+        among=list(look.strategies),
         decided={name: own[present, 1] for name, own in cells.items()},
     )
-    data, people = whole.data, round(mass[:, PEOPLE].sum())
-    rows = data.people - people if data.rows_used == data.people else 0
-    left = {"rows_read": data.rows_read - rows, "rows_used": data.rows_used - rows}
-    data = data.model_copy(update={"people": people, **left})
+    data = whole.data.less(whole.data.people - round(mass[:, PEOPLE].sum()))
     record = with_categories(brief_record(study, whole, data, groups.measure(study)))
     partly_known = [row for row in whole.partly_known if tuple(row.members) not in without]
     return record.model_copy(update={"partly_known": partly_known})

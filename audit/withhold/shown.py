@@ -7,8 +7,7 @@ from typing import Protocol, TypeVar
 from ..record import Lookup
 from ..words import group_key
 from .choice import rows_to_withhold
-from .mixes import Mix, finest_tables
-from .recount import recounted
+from .mixes import finest_tables
 
 
 class _OfGroup(Protocol):
@@ -23,15 +22,21 @@ Figure = TypeVar("Figure", bound=_OfGroup)
 
 
 class Shown:
-    """`whole` has everyone. `look` lacks those who are left out, and whatever needs the rows."""
+    """`whole` has everyone, and `look` lacks those who are left out.
 
-    def __init__(self, whole: Lookup, below: int, left_out: frozenset[Mix]) -> None:
-        self.whole, self.below = whole, below
-        self.look = look = Lookup(recounted(whole, left_out)) if left_out else whole
+    If `recounted`, `look` holds only what follows from counts. All else then comes from `whole`,
+    and still includes those people. `source` is the one that holds all else.
+    """
+
+    def __init__(self, whole: Lookup, look: Lookup, below: int, *, recounted: bool) -> None:
+        self.whole, self.look, self.below, self.recounted = whole, look, below, recounted
+        self.source = whole if recounted else look
         self.left_out = whole.record.data.people - look.record.data.people
         self.hidden = rows_to_withhold(look, below, *finest_tables(look))
         self.visible = look.group.keys() - self.hidden
-        self.intact = {r for r in self.visible if look.group[r].people == whole.group[r].people}
+        self.intact = {  # `source` has the figures of just the people shown
+            row for row in self.visible if look.group[row].people == self.source.group[row].people
+        }
         people: Counter[str] = Counter()
         for row in self.hidden:
             people[row[0]] += look.group[row].people

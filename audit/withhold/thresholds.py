@@ -2,12 +2,18 @@
 
 import math
 
+from ..record import Lookup
 from ..record.record import Threshold
 from ..words import SYMBOLS
 from .shown import Shown
 
 _AT_A_PREVALENCE = ("single", "varying")
-_AT_ITS_QUANTILE = ("quantile", "group-quantile")  # it says how far they lie between two scores
+
+
+def fills_a_share(look: Lookup, strategy: str) -> bool:
+    """Whether the rule was set to flag a known share of these very people."""
+    targeted = strategy == "median" or any(r.target is not None for r in look.rules[strategy])
+    return targeted and look.strategies[strategy].basis == "in-sample"
 
 
 def published(shown: Shown) -> list[Threshold]:
@@ -15,28 +21,25 @@ def published(shown: Shown) -> list[Threshold]:
     learned = isinstance(shown.whole.settings["shrinkage"], str)
 
     def may_stay(rule: Threshold) -> bool:
-        from_others = rule.attribute in shown.incomplete or shown.left_out
+        from_others = rule.attribute in shown.partial or shown.recounted
         tells = learned and rule.shrinkage is not None and from_others
         return rule.group is None or (shown.has(rule.attribute, rule.group) and not tells)
 
-    rules = filter(may_stay, shown.whole.record.rules)
-    return [_blurred(shown, rule) if shown.left_out else rule for rule in rules]
+    rules = (
+        r for r in shown.source.record.rules if r.strategy in shown.look.strategies and may_stay(r)
+    )
+    return [_blurred(shown, rule) if shown.recounted else rule for rule in rules]
 
 
 def _blurred(shown: Shown, rule: Threshold) -> Threshold:
     """Beside the prevalence that is published, the exact one gives that of the people left out."""
     look = shown.look
-    if look.strategies[rule.strategy].basis != "in-sample":
+    learned = look.strategies[rule.strategy].basis == "in-sample"
+    if not learned or rule.strategy not in _AT_A_PREVALENCE or look.record.scale.calibrated:
         return rule
     row = look.group.get((rule.attribute, rule.group), look.group[None, None])
     digits = max(math.floor(math.log10(max(row.known_outcomes, 1) / shown.below)), 1)
-    update: dict[str, object] = {"target": rule.target and round(rule.target, digits)}
-    text = repr(rule.threshold)
-    if rule.strategy in _AT_A_PREVALENCE and not look.record.scale.calibrated:
-        text = f"{rule.threshold:.{digits}f}"
-    elif rule.strategy in _AT_ITS_QUANTILE:
-        text = f"{float(f'{rule.threshold:.3g}'):g}"
-    if float(text) != rule.threshold:
-        printed = f"{SYMBOLS[rule.operator]} about {text.replace('-', '−')}"
-        update |= {"threshold": float(text), "printed": printed}
-    return rule.model_copy(update=update)
+    if (value := round(rule.threshold, digits)) == rule.threshold:
+        return rule
+    printed = f"{SYMBOLS[rule.operator]} about {value:.{digits}f}"
+    return rule.model_copy(update={"threshold": value, "printed": printed})

@@ -132,4 +132,5 @@ def test_the_total_does_not_give_back_a_few_undated_people(audited, table):
         table(n, {"a": n, "b": n}).assign(day=day) for n, day in zip(sizes, days, strict=True)
     )
     result = audited(pd.concat(frames), date_column="day", every="quarter", suppress_below=11)
-    assert [p.label for p in result.record.over_time.history.periods] == ["2026 Q1", "2026 Q3"]
+    assert [p.people for p in result.record.over_time.history.periods] == [200, 100, 200]
+    assert result.record.data.people == 500

@@ -94,10 +94,15 @@ def grid(rows):
     return pd.DataFrame(cells, columns=["race", "sex", "n"])
 
 
+def with_everyone(cells):
+    whole = audited(cells, ["race", "sex"])
+    return withhold(whole, 11, rest=whole)
+
+
 def hidden(cells, below=11):
     whole = audited(cells, ["race", "sex"])
     return {g.group for g in whole.groups} - {
-        g.group for g in withhold(whole, below, leave_out=False).groups
+        g.group for g in withhold(whole, below, rest=whole).groups
     }
 
 
@@ -116,17 +121,13 @@ def test_one_small_cell_costs_the_smallest_rectangle():
 def test_two_hidden_cells_in_every_row_and_column_are_not_enough():
     # Two hidden rectangles, joined by one cell, which adding and subtracting margins gives.
     cells = grid([[9, 9, 4, 90], [9, 9, 80, 90], [70, 90, 9, 9], [90, 90, 9, 9]])
-    assert (
-        fewest_people(withhold(audited(cells, ["race", "sex"]), 11, leave_out=False), cells) >= 11
-    )
+    assert fewest_people(with_everyone(cells), cells) >= 11
     assert "r1 × s2" in hidden(cells) or "r2 × s0" in hidden(cells)
 
 
 def test_a_column_within_another_is_not_given_away_by_it():
     cells = grid([[500, 0], [3, 0], [0, 20], [0, 700]])
-    assert (
-        fewest_people(withhold(audited(cells, ["race", "sex"]), 11, leave_out=False), cells) >= 11
-    )
+    assert fewest_people(with_everyone(cells), cells) >= 11
 
 
 def test_margins_stay_where_only_the_cells_are_small():

@@ -32,17 +32,25 @@ def people(size=2232, seed=0):
     return table
 
 
+def published(table, stored, **options):
+    """From the rows, or as a copy of a stored record."""
+    if stored:
+        return Result(withhold(audit(table, **OPTIONS | options).record, 11))
+    return audit(table, **OPTIONS | options, suppress_below=11)
+
+
+@pytest.mark.parametrize("stored", [False, True])
 @pytest.mark.parametrize(
     "options",
     [
         {"group": "sex"},
-        {"group": ["race", "sex"], "standard": "nyc-ll144", "strategy": "current"},
+        {"group": ["race", "sex"], "standard": "uniform-guidelines", "strategy": "current"},
         {"group": ["race", "sex", "age"], "weight": "w"},
     ],
 )
-def test_four_people_of_unknown_sex_cost_no_row(options, tmp_path):
+def test_four_people_of_unknown_sex_cost_no_row(options, stored, tmp_path):
     table = people()
-    result = audit(table, **OPTIONS | options, suppress_below=11)
+    result = published(table, stored, **options)
     record, without = result.record, audit(table[4:], **OPTIONS | options).record
     assert {g.group: g.people for g in Lookup(record).groups["sex"]} == {
         "Female": 1114,
@@ -67,14 +75,46 @@ def test_four_people_of_unknown_sex_cost_no_row(options, tmp_path):
         assert "2,232" not in text
 
 
-def test_no_figure_moves_with_the_outcomes_or_scores_of_those_left_out():
-    table = people()
+def with_the_few_changed(table):
     other = table.copy()
     other.loc[:3, "y"], other.loc[:3, "p"] = 1 - other.y[:4], [0.11, 0.93, 0.52, 0.07]
+    return other
+
+
+def test_no_figure_moves_with_the_outcomes_or_scores_of_those_left_out():
+    options = {"group": ["sex", "race"], "capacity": 240, "standard": "nyc-ll144"}
+    one, two = (published(t, False, **options) for t in (people(), with_the_few_changed(people())))
+    assert one.record.sweep and one.record.held_out
+    assert one.record.model_dump(exclude={"data": {"sha256"}}) == two.record.model_dump(
+        exclude={"data": {"sha256"}}
+    )
+
+
+def test_a_public_summary_does_not_say_that_no_one_is_of_unknown_sex(tmp_path):
+    published(people(), False, group="sex", standard="nyc-ll144").save(tmp_path, format="html")
+    page = (tmp_path / "public-summary.html").read_text(encoding="utf-8")
+    assert "Unknown category</th><td>0 to 10</td>" in page
+
+
+def test_a_copy_loses_a_rule_that_fills_a_share_or_else_leaves_no_one_out():
+    record = published(people(), True, group="sex").record
+    assert [strategy.name for strategy in record.strategies] == ["current", "single", "varying"]
+    assert "strategy quantile" in record.withheld.parts
+    record = published(people(), True, group="sex", cutoff=None, capacity=240).record
+    assert (record.data.people, record.withheld.people) == (2232, {"sex": 1118})
+
+
+def test_a_copy_is_verified(command):
+    people().to_csv("few.csv", index=False)
+    audit("few.csv", **OPTIONS, group="sex").save("copy", format="json", suppress_below=11)
+    assert command("verify copy few.csv")[0] == 0
+
+
+def test_only_rounded_figures_of_a_copy_move_with_them():
     one, two = (
-        audit(each, **OPTIONS, group=["sex", "race"], strategy="current", suppress_below=11)
+        published(each, True, group=["sex", "race"], strategy="current")
         .record.model_dump(exclude={"data": {"sha256"}})
-        for each in (table, other)
+        for each in (people(), with_the_few_changed(people()))
     )  # fmt: skip
     for row in (*one["quality"], *two["quality"]):
         assert row.pop("usual") in [None, *np.arange(101) / 100]
@@ -86,11 +126,9 @@ def test_no_figure_moves_with_the_outcomes_or_scores_of_those_left_out():
 
 def test_a_threshold_does_not_give_their_prevalence_back():
     table = people()
-    record = audit(table, **OPTIONS, group="sex", suppress_below=11).record
+    record = published(table, True, group="sex").record
     assert str(table.y.mean())[:6].encode() not in record_bytes(record)
     assert Lookup(record).rules["single"][0].printed == f"> about {table.y.mean():.2f}"
-    quantile = table.p.quantile(1 - table.y.mean())
-    assert Lookup(record).rules["quantile"][0].threshold == round(quantile, 3)
     with pytest.raises(AuditError, match="withheld"):
         Result(record).rule("single")
 
@@ -111,6 +149,30 @@ def test_periods_add_up_to_the_whole_without_them():
     history = audit(table, **OPTIONS, **options).record.over_time.history
     assert [period.people for period in history.periods] == list(table[4:].groupby("on").size())
     assert {"Male", "Female"} <= {reading.group for reading in history.metrics}
+
+
+@pytest.mark.parametrize("stray", [None, "2026-02-01"])
+def test_one_stray_date_costs_no_period(stray):
+    table = people()[4:]
+    table.loc[4, "on"] = stray
+    record = published(table, False, group="sex", date_column="on", every="quarter").record
+    sizes = [period.people for period in record.over_time.history.periods]
+    assert sizes == list(table[1:].groupby("on").size())
+    assert record.data.people == sum(sizes)
+
+
+def test_a_period_may_hold_only_those_left_out():
+    table = people()
+    table.loc[:3, "on"] = "2026-02-01"
+    record = published(table, False, group="sex", date_column="on", every="quarter").record
+    assert len(record.over_time.history.periods) == 3
+
+
+def test_the_last_audit_is_compared_with_the_people_published(tmp_path):
+    options = {"group": "sex", "cutoff": None, "capacity": 240}
+    audit(people(seed=1)[4:], **OPTIONS | options).save(tmp_path, format="json")
+    record = published(people(), False, **options, previous=tmp_path).record
+    assert [period.people for period in record.over_time.since.periods] == [2228, 2228]
 
 
 def test_a_group_that_is_tiny_in_a_period_costs_no_other_its_history():

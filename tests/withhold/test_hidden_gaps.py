@@ -7,7 +7,8 @@ HIRING = {"decision": "hired", "group": "group", "flag_means": "benefit"}
 
 def test_the_group_that_a_finding_is_about_stays_in_view():
     frame = selected(a=(1000, 2000), b=(490, 1000), harmed=(125, 500), tiny=(2, 5))
-    shown = withhold(audit(frame, **HIRING).record, 11, leave_out=False)
+    whole = audit(frame, **HIRING).record
+    shown = withhold(whole, 11, rest=whole)
     assert [group.group for group in shown.groups] == [None, "a", "harmed"]
 
 

@@ -32,7 +32,7 @@ def card_files(
     """The figures, then the card. `existing` is what `path` holds now, and is kept."""
     stated = (suppress_below, record.settings.get("suppress_below"), DEFAULT_BELOW)
     below = next(number for number in stated if isinstance(number, int))
-    view = CardView(withhold(record, below), strategy)
+    view = CardView(withhold(record, below, keep=strategy), strategy)
     # Two cards in one folder must not share figures, as they can differ in what they show.
     own = "" if path.name == CARD_NAME else re.sub(r"[^a-z0-9]+", "-", path.stem.lower()) + "-"
     names = {key: f"model-card-{own}{key}.svg" for key in view.figures}
