@@ -206,7 +206,8 @@ class Result:
             path=path,
             existing=earlier,
         )
-        return write_card(path, files, earlier)
+        withholding = bool(chosen.suppress_below or self.record.withheld)
+        return write_card(path, files, earlier, withholding=withholding)
 
     def _layout(self, given: dict[str, Any]) -> Layout:
         stored = {name: self.record.settings.get(name) for name in ("paper", "pdf_standard")}

@@ -12,7 +12,8 @@ from .files import SUPERSEDED, Earlier, Plan, write_folder
 from .record import RECORD_NAME, Record, read_record, record_bytes
 from .record.files import TABLE_SUFFIXES
 from .record.over_time import History
-from .render.card.saving import own_card
+from .render.card.files import CARD_NAME
+from .render.card.saving import drops_a_decision, own_card, present
 from .render.documents import FILE_PATTERNS
 from .render.history.documents import STEMS
 from .render.pdf import NoPango
@@ -77,8 +78,13 @@ def save_audit(
                 f"{folder} holds {what}. Write elsewhere with --out, or replace it with --force."
             )
         newer = stored or str(theirs.get("date", "")) > ours["date"]
+        # The stamp tells of a decision under any template; the text, in a card that `card` wrote.
+        decided = bool(is_other and theirs.get("decision") and not fuller)
+        if spent and not decided:
+            decided = drops_a_decision(present(folder / CARD_NAME), files.get(CARD_NAME))
         return Plan(
             stamp=ours,
+            must_keep=spent if decided else (),
             outdated={*spent, *({*earlier.files, *presumed} if is_other else ())},
             presumed=presumed,
             spent=spent,

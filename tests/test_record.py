@@ -55,7 +55,7 @@ def test_a_config_of_version_1_runs(command):
         (lambda text: text.replace('"format_version": 2', '"format_version": 7'), "Upgrade"),
         (lambda text: text[:500], "not valid JSON"),
         (lambda text: "[]", "not an audit record"),
-        (lambda text: "%PDF-1.7", "no readable audit record"),
+        (lambda text: "%PDF-1.7", "no readable audit record.*only report.pdf carries"),
         (
             lambda text: text.replace('"metric": "ppv"', '"metric": "npv"', 1),
             "metrics do not match",

@@ -31,6 +31,7 @@ class Plan:
     presumed: Collection[str] = ()  # ours by their content, but they may have been edited
     spent: Collection[str] = ()  # the new files hold all of them that counts
     precious: bool = False  # even unedited output is kept, as when it records a decision
+    must_keep: Collection[str] = ()  # kept if they are replaced, whoever wrote them
     cannot_keep: AuditError | None = None  # raised where something would have to be kept
 
 
@@ -65,6 +66,9 @@ def write_folder(
         for name in replaced:
             path, unedited = folder / name, earlier.files.get(name, "") == found.get(name)
             seal = seal_is_whole(path) if name in found else None
+            if name in plan.must_keep and name in found:
+                kept.append(name)
+                continue
             if name in plan.spent and (unedited or seal is not False):
                 continue
             if name in files and (unedited or seal) and not plan.precious:

@@ -98,12 +98,15 @@ def _date_part(text: str) -> str:
 
 def _is_unknown(role: Role, value: str, order: str | None) -> bool:
     """Whether --unknown names this text, or this date in another form."""
-    for stated in map(_date_part, role.unknown.own):
+    found = set()
+    for typed in role.unknown.own:
+        stated = _date_part(typed)
         own, named = _parsed(folded(value)), _parsed(stated)
         orders = [each for each in own if order in (None, each)]
         if folded(value) == stated or (orders and all(own[o] == named.get(o) for o in orders)):
-            return True
-    return False
+            found.add(typed)
+    role.unknown.met.update(found)
+    return bool(found)
 
 
 def _order(role: Role, periods: dict[str, dict[str, str]], stated: str | None) -> str:

@@ -12,9 +12,9 @@ from ..settings.model import Settings
 from ..words import folded, group_key, listed, quoted
 from .cells import BLANKS, cell_text, shown
 from .coding import MOST_GROUPS, Coding, Distinct, too_many_values
-from .non_answers import is_non_answer, may_be_non_answer
+from .non_answers import may_be_non_answer, names_no_group
 from .roles import Role
-from .rows import says_total
+from .rows import NOT_A_TOTAL, reads_like_total, says_total
 from .unknowns import unknown_flag
 
 _MARGINS = ("all", "(all)", "sum")  # what pandas and R call the totals of a counted table
@@ -37,13 +37,15 @@ def code_groups(role: Role, distinct: Distinct, settings: Settings) -> Coding:
         if people and key:
             spellings[key][value] += people
     kept = {key: _usual_spelling(people) for key, people in spellings.items()}
-    unknown = {key for key in kept if is_non_answer(kept[key], role.column)}
+    unknown = {key for key in kept if names_no_group(kept[key], role.column)}
+    role.unknown.see(kept)
     unknown |= role.unknown.among(kept.keys() - unknown - BLANKS)
     groups = [key for key in kept if key not in unknown and key not in BLANKS]
     if len(groups) > MOST_GROUPS:
         raise too_many_values(role, f"{len(groups):,} different values")
+    is_counted = settings.count is not None
     for key in groups:
-        if says_total(kept[key].rstrip(". ")) or (settings.count is not None and key in _MARGINS):
+        if says_total(kept[key].rstrip(". ")) or (is_counted and key in _MARGINS):
             raise AuditError(
                 f"{role.title} has the value {shown(kept[key])}, which looks like a totals row "
                 "and would count people twice. Remove those rows, or rename it if it is a group."
@@ -65,6 +67,7 @@ def code_groups(role: Role, distinct: Distinct, settings: Settings) -> Coding:
             role,
             set_aside=sorted(kept[key] for key in kept.keys() - set(groups)),
             doubtful=[kept[key] for key in groups if may_be_non_answer(kept[key], role.column)],
+            like_totals=[kept[key] for key in groups if is_counted and reads_like_total(kept[key])],
         ),
     )
 
@@ -78,7 +81,9 @@ def _usual_spelling(people: dict[str, float]) -> str:
     return min(tidy, key=lambda text: (-tidy[text], text.isupper() or text.islower(), text))
 
 
-def _notes(role: Role, set_aside: list[str], doubtful: list[str]) -> list[Note]:
+def _notes(
+    role: Role, set_aside: list[str], doubtful: list[str], like_totals: list[str]
+) -> list[Note]:
     notes = []
     if set_aside:
         message = (
@@ -92,6 +97,14 @@ def _notes(role: Role, set_aside: list[str], doubtful: list[str]) -> list[Note]:
         )
         notes.append(
             Note(code="maybe_unknown", message=message, attribute=role.column, groups=[label])
+        )
+    for label in like_totals:
+        message = (
+            f"In {quoted(role.column)}, {quoted(label)} was kept as a group. If it is a total, it "
+            f'counts people twice, so remove its rows. If not, end its name with "{NOT_A_TOTAL}".'
+        )
+        notes.append(
+            Note(code="maybe_total", message=message, attribute=role.column, groups=[label])
         )
     return notes
 

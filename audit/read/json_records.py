@@ -1,4 +1,4 @@
-"""JSON objects as rows: one a line, or all in one array."""
+"""JSON objects as rows: one a line, all in one array, or in one object as pandas writes."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,6 +24,8 @@ def open_json(
 ) -> Table:
     """A key may be absent from any row, so names are gathered until the wanted ones are seen."""
     array = _array(path, settings.encoding)
+    if array is None:
+        array = _one_object(path, settings.encoding)
     unit = "line" if array is None else "item"
 
     def in_batches() -> Iterable[Records]:
@@ -85,6 +87,42 @@ def _array(path: Path, encoding: str) -> Records | None:
                 f"as {_EXAMPLE}."
             )
     return dict(enumerate(items, 1))
+
+
+def _one_object(path: Path, encoding: str) -> Records | None:
+    """The rows, if the file is one object that holds a whole table."""
+    with open_text(path, encoding) as text:
+        lines = (line for line in text if line.strip())
+        content = next(lines, "")
+        if content.strip() == "{":  # indented
+            content += "".join(lines)
+        elif next(lines, None):
+            return None
+    try:
+        whole = _DECODER.decode(content)
+    except (KeyError, ValueError, RecursionError):
+        return None  # reading it by lines says what is wrong
+    rows = _rows_of(whole) if isinstance(whole, dict) else None
+    return dict(enumerate(rows, 1)) if rows else None
+
+
+def _rows_of(whole: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """From the layouts of pandas' `to_json`: "split", "table", "index" and "columns"."""
+    data, names = whole.get("data"), whole.get("columns")
+    if isinstance(data, list) and isinstance(names, list):
+        if all(isinstance(row, list) and len(row) == len(names) for row in data):
+            keys = list(map(str, names))
+            if len(set(keys)) < len(keys):
+                raise _repeated(KeyError(max(keys, key=keys.count)), 'in "columns"')
+            return [dict(zip(keys, row, strict=True)) for row in data]
+    elif isinstance(data, list) and "schema" in whole:
+        return data if all(isinstance(row, dict) for row in data) else None
+    elif all(isinstance(part, dict) for part in whole.values()):
+        index = dict.fromkeys(key for part in whole.values() for key in part)
+        if all(map(str.isdigit, whole)) and not all(map(str.isdigit, index)):
+            return list(whole.values())
+        return [{name: column.get(row) for name, column in whole.items()} for row in index]
+    return None
 
 
 def _lines(path: Path, encoding: str) -> Iterator[Records]:

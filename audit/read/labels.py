@@ -15,7 +15,7 @@ from .coding import Coding, Distinct, too_many_values
 from .groups import natural_order
 from .non_answers import says_not_known
 from .roles import Role
-from .rows import reads_like_total
+from .rows import about_the_sum, reads_like_total
 
 _MOST_VALUES = 50
 _MOST_SHOWN = 12  # a column with more values may hold names
@@ -81,6 +81,7 @@ def _not_known(role: Role, keys: Iterable[str], named: dict[str, str], option: s
         )
     others = set(keys) - named.keys()
     missing = {key for key in others if key in MISSING or says_not_known(key, role.column)}
+    role.unknown.see(missing, label_key)
     # A bare --unknown 0 may be meant for a group column, and must not take an outcome's zeros.
     plain = _TRUTH.keys() | _LETTERS.keys()
     stated = role.unknown.among(others - missing - (plain - own), label_key)
@@ -94,13 +95,14 @@ def _check_no_total(role: Role, distinct: Distinct) -> None:
     everyone = distinct.people.sum()
     for value, people in zip(distinct.values, distinct.people, strict=True):
         if (
-            2 * people == everyone
+            about_the_sum(people, everyone - people)
             and np.count_nonzero(distinct.people) > 2
             and reads_like_total(value)
         ):
             raise AuditError(
-                f"{role.title} has {shown(value)} for as many people as all its other values, so "
-                "those rows look like totals. Remove them, or reword the value if it is data."
+                f"{role.title} has {shown(value)} for about as many people as all its other "
+                "values, so those rows look like totals. Remove them, or reword the value if it "
+                "is data."
             )
 
 

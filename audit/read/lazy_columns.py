@@ -92,9 +92,8 @@ def _number(role: Role, column: nw.Expr, dtype: Any) -> nw.Expr:
 def _without_codes(frame: Any, role: Role, column: nw.Expr, codes: dict[float, str]) -> nw.Expr:
     if not codes:
         return column
-    if role.unknown.bare:
-        coded = frame.select(code=column).filter(nw.col("code").is_in(list(codes))).unique()
-        role.unknown.met.update(codes[code] for code in collect(coded)["code"].to_pylist())
+    coded = frame.select(code=column).filter(nw.col("code").is_in(list(codes))).unique()
+    role.unknown.met.update(codes[code] for code in collect(coded)["code"].to_pylist())
     return nw.when(~column.is_in(list(codes))).then(column)
 
 

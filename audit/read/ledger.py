@@ -1,6 +1,6 @@
 """The last step of every way in: leave out what cannot be used, and account for each row."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ from ..words import UNKNOWN, counted, listed, quoted
 from .cells import all_shown, shown
 from .coding import Coding, recoded, tallied, too_many_values
 from .persons import Entries, disagreement_note, recurrence, settle
-from .roles import Role
+from .roles import Role, unmatched_unknowns
 from .totals import check_counted_groups, check_summed_score
 
 MOST_INTERSECTIONS = 10_000
@@ -39,7 +39,9 @@ def no_rows() -> AuditError:
     return AuditError("The table has its columns, but no rows. Check the export or the filter.")
 
 
-def account(coded: Coded, settings: Settings, name: str | None, sha256: str) -> People:
+def account(
+    coded: Coded, roles: Sequence[Role], settings: Settings, name: str | None, sha256: str
+) -> People:
     entries, codings = coded.entries, coded.codings
     recurring = recurrence(entries, codings)
     disagree = settle(entries, codings) if settings.id is not None else {}
@@ -63,6 +65,7 @@ def account(coded: Coded, settings: Settings, name: str | None, sha256: str) -> 
         raise AuditError(f"Every row is left out: {reasons}. Check that the columns are right.")
     _check_blanks_are_not_noes(entries, codings)
     notes = [note for coding in codings.values() for note in coding.notes]
+    notes += unmatched_unknowns(roles)
     if coded.files > 1:
         message = f"The table was put together from {coded.files:,} files."
         notes.insert(0, Note(code="several_files", message=message))

@@ -39,6 +39,7 @@ PATTERNS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 def blank_texts(role: Role, texts: Collection[str]) -> list[str]:
     """Those that stand for no number: missing values, --unknown and, in bands, non-answers."""
     others = {text for text in texts if folded(text) not in MISSING}
+    role.unknown.see(texts)
     if role.edges:
         others = {text for text in others if not is_non_answer(text, role.column)}
     return sorted(set(texts) - (others - role.unknown.among(others)))

@@ -38,16 +38,16 @@ def read(
         with ThreadPoolExecutor(1) as pool:
             sha256 = pool.submit(sha256_of, files)
             coded = replace(_from_files(files, roles, settings, keep), files=len(files))
-            return account(coded, settings, name, sha256.result())
+            return account(coded, roles, settings, name, sha256.result())
     if is_remote(source):
         from .engines import from_engine
 
-        return account(from_engine(source, roles, settings, keep), settings, None, "")
+        return account(from_engine(source, roles, settings, keep), roles, settings, None, "")
     gatherer = Gatherer(roles, settings)
     with reading_frame():
         for batch in typed_batches(open_frame(source), roles, settings):
             gatherer.add(batch)
-        return account(gatherer.coded(), settings, None, "")
+        return account(gatherer.coded(), roles, settings, None, "")
 
 
 def is_remote(source: object) -> bool:

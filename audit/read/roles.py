@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from ..errors import AuditError, flag, suggestion
+from ..record.data import Note
 from ..settings.model import Settings
 from ..settings.unknown import stated_for
-from ..words import folded, printable
-from .cells import LONGEST_NAME, all_shown, shown
-from .unknowns import Unknowns, check_bare_codes
+from ..words import folded, printable, quoted
+from .cells import LONGEST_NAME, MISSING, all_shown, shown
+from .unknowns import Unknowns, check_bare_codes, unknown_flag
 
 _SINGLE = ("score", "outcome", "decision", "id", "count", "weight", "within", "date_column")
 
@@ -83,6 +84,39 @@ def _unknowns(option: str, column: str, settings: Settings) -> Unknowns:
 def check_unknown_codes(roles: Iterable[Role]) -> None:
     """For when the columns have been read, and each knows which values it met."""
     check_bare_codes({role.column: role.unknown for role in roles if role.unknown.bare})
+
+
+def unmatched_unknowns(roles: Sequence[Role]) -> list[Note]:
+    """Notes and not errors, as a code that is absent this quarter may be back in the next."""
+    held = {(r.column, value) for r in roles for value in r.unknown.met | r.unknown.seen}
+    # Among numbers and dates, "NA" is a blank before anything is matched.
+    held |= {
+        (role.column, value)
+        for role in roles
+        if role.is_number or role.option == "date_column"
+        for value in role.unknown.values
+        if folded(value) in MISSING
+    }
+    groups = {role.column for role in roles if role.option == "group"}
+    own = dict.fromkeys((role.column, value) for role in roles for value in role.unknown.own)
+    bare = dict.fromkeys(value for role in roles for value in role.unknown.bare)
+    idle = [
+        (column, f"{unknown_flag(column, value)} matches no value in {quoted(column)}")
+        for column, value in own
+        if (column, value) not in held
+    ] + [
+        ("", f"--unknown {quoted(value)} matches no value that it can set aside")
+        for value in bare
+        if not any(value == found for _, found in held)
+    ]
+    return [
+        Note(
+            code="unknown_unmatched",
+            message=f"{what}, so it changed nothing. Check its spelling.",
+            attribute=column if column in groups else None,
+        )
+        for column, what in idle
+    ]
 
 
 def check_bins(settings: Settings, roles: Sequence[Role]) -> None:

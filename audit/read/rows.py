@@ -29,6 +29,11 @@ def reads_like_total(label: str) -> bool:
     return not label.endswith(NOT_A_TOTAL) and bool(_LIKE_A_TOTAL.search(folded(label)))
 
 
+def about_the_sum(people: float, others: float) -> bool:
+    """A total may be rounded, or include people of no stated group who have no row."""
+    return bool(0.95 * others <= people <= 1.25 * others)
+
+
 def says_total(cell: object) -> bool:
     return isinstance(cell, str) and bool(_TOTAL.fullmatch(folded(cell)))
 
@@ -101,7 +106,7 @@ def _refuse_margins(rows: list[Row], place: Place, totals: list[int], count: int
 
 
 def _halves(rows: list[Row], suspects: set[str], count: int) -> set[str]:
-    """The suspects that have as many people as two or more other values of their column."""
+    """The suspects that have about as many people as two or more other values of their column."""
     sizes = [int(re.sub(r"[.,]0{1,2}$|\D", "", cell_text(row[count]))[:20] or 0) for row in rows]
     found = set()
     for column in zip(*rows, strict=True):
@@ -109,5 +114,6 @@ def _halves(rows: list[Row], suspects: set[str], count: int) -> set[str]:
         for cell, size in zip(column, sizes, strict=True):
             people[cell] += size
         if len(+people) > 2:
-            found |= {cell for cell in suspects if 2 * people[cell] == people.total()}
+            everyone = people.total()
+            found |= {c for c in suspects if about_the_sum(people[c], everyone - people[c])}
     return found

@@ -14,7 +14,7 @@ from .cells import all_shown, shown
 from .coding import Coding, tallied
 from .persons import Entries
 from .roles import Role
-from .rows import NOT_A_TOTAL, reads_like_total
+from .rows import NOT_A_TOTAL, about_the_sum, reads_like_total
 
 _MOST_PARTS = 12  # among more groups than this, only all of them together are tried
 _IMPLAUSIBLE = 0.01  # the chance of sums that agree by coincidence
@@ -30,7 +30,7 @@ def check_counted_groups(entries: Entries, codings: Mapping[Role, Coding]) -> No
         column = _CountedColumn(entries, codings, role)
         for code in np.flatnonzero(column.people).tolist():
             if parts := column.parts_of(code):
-                raise _counted_twice(role, coding, code, parts, column.people[code])
+                raise _counted_twice(role, coding, code, parts, column.people)
 
 
 class _CountedColumn:
@@ -69,6 +69,14 @@ class _CountedColumn:
             is_implausible = tries * self._chance_of(code) < _IMPLAUSIBLE
             if is_named or (is_implausible and (is_blank or not self._in_proportion(parts))):
                 return parts
+        return self._about_all_the_rest(code) if is_named else []
+
+    def _about_all_the_rest(self, code: int) -> list[int]:
+        """Where the label says that it is a total, the sums need not agree exactly."""
+        others = np.setdiff1d(np.flatnonzero(self.people), [code])
+        for parts in (others, others[others < len(self.coding.labels)]):
+            if len(parts) > 1 and about_the_sum(self.people[code], self.people[parts].sum()):
+                return list(map(int, parts))
         return []
 
     def _all_the_rest(self, code: int) -> list[int]:
@@ -136,15 +144,16 @@ def _label(coding: Coding, code: int) -> str:
 
 
 def _counted_twice(
-    role: Role, coding: Coding, code: int, parts: list[int], people: float
+    role: Role, coding: Coding, code: int, parts: list[int], people: Floats
 ) -> AuditError:
     label = _label(coding, code)
     way_through = "give the table a row for each person, without --count"
     if role.is_group and not role.edges and code < len(coding.labels):
         way_through = f'add "{NOT_A_TOTAL}" to the end of its name'
+    nearly = "just" if people[parts].sum() == people[code] else "about"
     return AuditError(
-        f"In {role}, the {counted(people)} of the rows "
-        f"{f'for {shown(label)}' if label else 'with no label'} are just those of "
+        f"In {role}, the {counted(people[code])} of the rows "
+        f"{f'for {shown(label)}' if label else 'with no label'} are {nearly} those of "
         f"{all_shown(_label(coding, part) for part in parts)} together, so those rows look like "
         "totals and would count people twice. Remove them or, if it is a real group, "
         f"{way_through}."

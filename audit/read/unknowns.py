@@ -17,6 +17,7 @@ class Unknowns:
     own: list[str] = field(default_factory=list)  # given as COLUMN=VALUE
     bare: list[str] = field(default_factory=list)
     met: set[str] = field(default_factory=set)  # filled in as the column is read
+    seen: set[str] = field(default_factory=set)  # held too, though perhaps not known in any case
 
     @property
     def values(self) -> list[str]:
@@ -29,6 +30,10 @@ class Unknowns:
         keys = set(map(key, found))
         self.met.update(value for value in self.values if key(value) in keys)
         return found
+
+    def see(self, texts: Iterable[str], key: Callable[[str], str] = group_key) -> None:
+        keys = set(map(key, texts)) if self.values else set()
+        self.seen.update(value for value in self.values if key(value) in keys)
 
 
 def check_bare_codes(by_column: Mapping[str, Unknowns]) -> None:

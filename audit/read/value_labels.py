@@ -25,11 +25,14 @@ def with_labels(role: Role, column: Column, labels: Labels, settings: Settings) 
     values = pc.unique(column).drop_null().sort()
     codes = cell_texts(values)
     present = {code: labels[code] for code in codes if labels.get(code, "").strip()}
+    role.unknown.see(present.values())
     if role.is_number or role.option == "date_column":
         blank = _not_numbers(role, present)
+        role.unknown.see(blank)
         blanks = values.filter(pa.array([code in blank for code in codes], pa.bool_()))
         return pc.if_else(pc.is_in(column, blanks), None, column)
     names = _of_groups(role, present) if role.is_group else _of_answers(role, present, settings)
+    role.unknown.see(code for code, label in names.items() if says_not_known(label, role.column))
     return pa.DictionaryArray.from_arrays(
         pc.index_in(column, values).combine_chunks(),
         pa.array([names.get(code, code) for code in codes], pa.string()),

@@ -100,6 +100,7 @@ def _attached(pdf: bytes, path: Path) -> bytes:
         return pypdf.PdfReader(io.BytesIO(pdf)).attachments[RECORD_NAME][0]
     except Exception:  # a damaged PDF fails in many ways, and all mean the same here
         raise AuditError(
-            f"{path} carries no readable audit record. Use the PDF as it was written, or its "
-            f"{RECORD_NAME}."
+            f"{path} carries no readable audit record. Of the PDFs that an audit writes, only "
+            f"report.pdf carries one, and printing or editing it can remove that. Name the "
+            f"audit's own report.pdf, or its {RECORD_NAME}."
         ) from None

@@ -219,3 +219,37 @@ def test_a_manifest_has_no_say_outside_its_folder(command):
     Path("scores.txt").write_text("mine")
     assert command(f"{RUN} {JSON} --out r --system other")[0] == 0
     assert Path("scores.txt").read_text() == "mine"
+
+
+def test_a_decision_outlives_a_second_card(command):
+    line = f"{RUN} --format card --out c --review-decision"
+    command(f"{line} Rejected")
+    first = Path("c/model-card.md").read_bytes()
+    status, said = command(f"{line} Approved")
+    assert status == 0 and "Kept the earlier model-card.md" in said
+    assert command(f"{line} Approved")[0] == 0
+    assert kept("c") == {first}
+
+
+@pytest.mark.parametrize(
+    ("to", "card"), [("--out k", "k/model-card.md"), ("--into k/README.md", "k/README.md")]
+)
+def test_a_decision_outlives_the_command_card(command, to, card):
+    for decision in ("Rejected", "Approved"):
+        command(f"{RUN} {JSON} --out {decision} --review-decision {decision}")
+    command(f"card Rejected {to}")
+    first = Path(card).read_bytes()
+    for _ in range(2):
+        assert command(f"card Approved {to}")[0] == 0
+    assert kept("k") == {first}
+
+
+def test_a_card_that_shows_more_is_not_kept_beside_a_withheld_one(command):
+    people(300, ["a"] * 15 + ["b"] * 15 + ["c"]).to_csv("scores.csv", index=False)
+    for decision in ("Rejected", "Approved"):
+        command(f"{RUN} {JSON} --out {decision} --review-decision {decision}")
+    command("card Rejected --out k --suppress-below 0")
+    before = contents(Path("k"))
+    status, said = command("card Approved --out k --suppress-below 30")
+    assert status == 2 and "records another decision" in said
+    assert contents(Path("k")) == before

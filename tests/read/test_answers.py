@@ -50,6 +50,7 @@ NON_ANSWERS = [
     *("Unable to obtain", "Unknown/Invalid", "Unknown / N/A", "Caste not stated", "[Not recorded]"),
     *("Prefer not to self-identify", "I'd rather not say", "Asked but unknown", "Undisclosed"),
     *("Unknown - patient refused", "I decline to identify my race", "I don't want to answer"),
+    *("Left blank", "PreferNotToSay", "N/K", "NotStated", "UnKnown", "IDontKnow"),
 ]
 GROUPS = [
     *("No disability declared", "Disability, unspecified"),
@@ -146,3 +147,30 @@ def test_series_are_not_joined_by_their_labels():
     with pytest.raises(AuditError, match='"p" and "g" have different indexes'):
         audit(columns, score="p", group="g")
     assert audit(columns | {"p": frame.score}, score="p", group="g").record.data.people == 60
+
+
+@pytest.mark.parametrize(
+    ("column", "labels"),
+    [
+        ("immigration_status", ["Undocumented", "Not documented", "NOT_DOCUMENTED", "Unverified"]),
+        ("major", ["Undeclared", "Not declared", "Undeclared major", "Undecided", "Unclassified"]),
+        ("asylum_status", ["Refused asylum", "Refused", "Asylum declined"]),
+        ("vaccine", ["Not given", "Patient declined", "Opted out", "No response"]),
+        ("disability_support", ["Not provided", "Declined", "No disability"]),
+        ("religion", ["None", "None/Unknown", "No religion", "Unaffiliated", "Does not identify"]),
+        ("status", ["Uninsured", "Unemployed", "Unmarried", "Unregistered", "Unlisted", "Refused"]),
+        ("sex", ["X - Unspecified", "Indeterminate/Unknown"]),
+        ("applicant_status", ["Declined"]),
+        ("limb", ["Missing limb"]),
+    ],
+)
+def test_what_can_be_a_real_group_stays_one(read_columns, column, labels):
+    values = [*labels, "Unknown", "Missing", "Declined to say", "Don't know/Refused", "Not stated"]
+    found = read_columns({"group": [column]}, **{column: values})
+    assert set(found.attributes[0].labels) == set(labels)
+
+
+@pytest.mark.parametrize("column", ["applicant_race-1", "PatientSex", "veteran_status"])
+def test_a_refusal_to_say_who_one_is_needs_no_verb(read_columns, column):
+    found = read_columns({"group": [column]}, **{column: ["a", "Refused", "Not provided"]})
+    assert found.attributes[0].labels == ("a",)

@@ -167,3 +167,12 @@ def test_the_extent_of_other_workbooks(tmp_path, suffix):
         archive.writestr(*FAR_CELL[suffix])
     with pytest.raises(AuditError, match="row 5,000 and column 16,384"):
         read(tmp_path / f"t.{suffix}", SETTINGS)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("orient", [None, "split", "index", "table"])
+def test_what_pandas_writes_as_json(read_text, names, orient, indent):
+    frame = pd.DataFrame({"s": [0.1, 0.2, 0.3], "g": ["b", None, "a"]}, index=[7, 2, 5])
+    found = read_text(frame.to_json(orient=orient, indent=indent), "t.json")
+    assert found.score.tolist() == [0.1, 0.2, 0.3]
+    assert names(found.attributes[0]) == ["b", None, "a"]

@@ -50,7 +50,7 @@ def test_any_label_can_be_a_total_or_a_subtotal(groups):
     [
         [("a", 50, 50), ("b", 50, 50), ("c", 100, 100)],
         [("a", 1, 0), ("b", 1, 2), ("c", 2, 2)],
-        [("a", 30, 70), ("b", 50, 50), ("Overall", 81, 119)],
+        [("a", 30, 70), ("b", 50, 50), ("c", 81, 119)],
         [("a", 50, 50), ("All other", 50, 50)],
     ],
 )
@@ -100,3 +100,14 @@ def test_a_row_whose_score_is_the_sum(anywhere, label):
         read(anywhere(frame), settings)
     assert read(anywhere(frame.assign(g=[*"abab", "Unknown"])), settings).data.people == 5
     assert read(anywhere(frame.replace(2.0, 1.9)), settings).data.people == 5
+
+
+@pytest.mark.parametrize("total", [("All applicants", 127, 331), ("Overall", 120, 325)])
+def test_a_named_total_need_not_be_exact(total):
+    with pytest.raises(AuditError, match=r'about those of "F" and "M" together'):
+        read(counted(("F", 43, 157), ("M", 81, 169), total), COUNTED)
+
+
+def test_a_name_like_a_total_gets_a_note_whatever_its_size():
+    (note,) = read(counted(("F", 43, 157), ("Overall", 124, 326)), COUNTED).data.notes
+    assert (note.code, note.groups) == ("maybe_total", ["Overall"])

@@ -44,6 +44,7 @@ def test_every_role_in_every_way_in(anywhere, census):
     unknown["seen"] = ["31 Dec 9999", "tbd"]
     found = read(anywhere(coded), make_settings(options | {"unknown": unknown}))
     assert census(found)[:2] == census(read(blank, make_settings(options)))[:2]
+    assert "unknown_unmatched" not in [note.code for note in found.data.notes]
 
 
 def test_a_typed_date_is_unknown_by_its_day(anywhere, names):
@@ -125,3 +126,13 @@ def test_naming_the_column_does_not_break_a_history():
         for start, unknown in enumerate(["9", "group=9"])
     ]
     assert not any(period.differs_in for period in history(audits).record.periods)
+
+
+def test_an_entry_that_matches_nothing_gets_a_note(anywhere):
+    frame = pd.DataFrame({"s": [0.5, -1, 0.2], "race": ["1", "9", "Unknown"]})
+    unknown = ["race=8", "race=9", "race=unknown", "s=-1", "s=-2", "Withdrew"]
+    found = read(
+        anywhere(frame), make_settings({"score": "s", "group": "race", "unknown": unknown})
+    )
+    said = [note.message for note in found.data.notes if note.code == "unknown_unmatched"]
+    assert [message.split()[1] for message in said] == ["s=-2", "race=8", "“Withdrew”"]

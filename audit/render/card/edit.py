@@ -16,6 +16,8 @@ _CLOSING = re.compile(r"^---[ \t]*(\r?\n|\Z)", re.MULTILINE)
 _MARKER = re.compile(r"\s*<!--\s*fairness-audit:(start|end)\s*-->\s*")
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)", re.DOTALL)
 _FIGURE = re.compile(r"^!\[.*\]\((model-card-[a-z0-9-]+\.svg)\)", re.MULTILINE)
+_REVIEW = re.compile(r"^[-* ]*(?:Review decision|Its reasons)\b[^\r\n]*", re.MULTILINE)
+_WITHHELD = re.compile(r"^(?:Groups of f|F)ewer than ([\d,]+)", re.MULTILINE)
 
 
 def with_section(
@@ -35,9 +37,23 @@ def with_section(
 
 def figures_of(card: bytes) -> set[str]:
     """The figures that our section shows."""
+    return set(_FIGURE.findall(_our_text(card)))
+
+
+def review_of(card: bytes) -> set[str]:
+    """The lines of our section that record a reviewer's decision."""
+    return set(_REVIEW.findall(_our_text(card)))
+
+
+def withheld_below(card: bytes) -> int:
+    found = _WITHHELD.search(_our_text(card))
+    return int(found[1].replace(",", "")) if found else 0
+
+
+def _our_text(card: bytes) -> str:
     body = _parts(_decoded(card).removeprefix(_BOM), "\n")[-1]
     start, end = _section(body) or (0, 0)
-    return set(_FIGURE.findall(body[start:end]))
+    return body[start:end]
 
 
 def _decoded(content: bytes) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...errors import AuditError
 from ...files import Plan, write_folder
-from .edit import START, figures_of
+from .edit import START, figures_of, review_of, withheld_below
 from .files import CARD_NAME
 
 
@@ -23,6 +23,10 @@ def spent_by_an_update(name: str, earlier: bytes | None) -> set[str]:
     return set() if earlier is None else {name, *figures_of(earlier)}
 
 
+def drops_a_decision(earlier: bytes | None, card: bytes | None) -> bool:
+    return bool(earlier and card and review_of(earlier) - review_of(card))
+
+
 def own_card(folder: Path) -> set[str]:
     """The folder's card and its figures, if it has our section."""
     with suppress(AuditError):
@@ -31,6 +35,18 @@ def own_card(folder: Path) -> set[str]:
     return set()
 
 
-def write_card(path: Path, files: dict[str, bytes], earlier: bytes | None) -> list[Path]:
+def write_card(
+    path: Path, files: dict[str, bytes], earlier: bytes | None, *, withholding: bool
+) -> list[Path]:
+    """`withholding`: it was asked for, so no card that may show more is kept beside this one."""
     spent = spent_by_an_update(path.name, earlier)
-    return write_folder(path.parent, files, None, lambda _: Plan(outdated=spent, spent=spent))[::-1]
+    card = files[path.name]
+    must_keep = spent if drops_a_decision(earlier, card) else set()
+    if earlier and must_keep and withholding and withheld_below(earlier) < withheld_below(card):
+        raise AuditError(
+            f"{path} records another decision, so would be kept, but may show the groups that "
+            "--suppress-below withholds. Copy it to a private place, remove the lines of its "
+            "decision and reasons, and run this again."
+        )
+    plan = Plan(outdated=spent, spent=spent, must_keep=must_keep)
+    return write_folder(path.parent, files, None, lambda _: plan)[::-1]
