@@ -78,6 +78,11 @@ _IDENTITY = re.compile(
     r"\b(race|racial|ethnic\w*|hispanic|sex|sexual\w*|gender|age|religion|nationality|marital|"
     r"caste)\b"
 )
+# On their own, these are non-answers in any column that is not about how something went.
+_PLAINEST = re.compile("declined|refused|no response|unreported|not (provided|given)")
+_OF_A_PROCESS = re.compile(
+    r"\b(status|result|decision|outcome|stage|offer|consent|support|asylum|vaccin\w*|treatment)\b"
+)
 _OF_AN_ANSWER = re.compile(r"\b(information|info|data|answer|question)\b")
 # These are about who someone is only on their own: "disability support" can be declined.
 _IDENTITY_ALONE = re.compile(
@@ -97,6 +102,8 @@ def names_no_group(label: str, column: str) -> bool:
         return False
     text, asked = _plain(label), " ".join(re.findall(r"[^\W\d_]+", _spaced(column)))
     if _IDENTITY.search(f"{asked} {text}") or _IDENTITY_ALONE.fullmatch(asked):
+        return True
+    if _PLAINEST.fullmatch(text) and not _OF_A_PROCESS.search(asked):
         return True
     return bool(_OF_AN_ANSWER.search(text)) or any(
         is_non_answer(part, column) and not _REAL_OF_THINGS.search(part)

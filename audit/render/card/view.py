@@ -14,7 +14,10 @@ from ..plots.style import Plot
 from ..view import MOST_LISTED, View
 
 _MOST_INTERSECTIONS = 200
-_FOR_THE_AUDITOR = ("flag_meaning_unstated", "maybe_unknown", "below_frontier", "more_gaps")
+_FOR_THE_AUDITOR = (
+    "flag_meaning_unstated", "maybe_unknown", "maybe_total", "unknown_unmatched", "below_frontier",
+    "more_gaps",
+)  # fmt: skip
 _SAID_BY_THE_CARD = ("groups_withheld", "people_left_out", "hypothetical_rules")
 
 
