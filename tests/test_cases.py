@@ -62,6 +62,7 @@ def test_a_blank_group_counts_overall_but_not_in_spreads():
     assert [impact.group for impact in result.record.impact] == ["a", "b"]
     frame = result.metric_frame("current", "group")
     assert (frame.overall["accuracy"], frame.difference()["accuracy"]) == (0.8, 0)
+    assert frame.difference(method="to_overall")["accuracy"] == approx(1 - 0.8)
 
 
 def test_a_blank_outcome_counts_in_the_positive_rate():

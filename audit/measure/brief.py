@@ -12,7 +12,7 @@ _SHARED = (
 )  # fmt: skip
 
 
-def brief_record(study: Study, whole: Record, data: Data, panels: groups.Panels) -> Record:
+def brief_record(study: Study, whole: Record, data: Data) -> Record:
     return Record(
         **{name: getattr(whole, name) for name in _SHARED},
         data=data,
@@ -21,7 +21,7 @@ def brief_record(study: Study, whole: Record, data: Data, panels: groups.Panels)
         strategies=[row for row in whole.strategies if row.name in study.rules],
         rules=[row for row in whole.rules if row.strategy in study.rules],
         counts=list(groups.count_rows(study)),
-        metrics=list(groups.metric_rows(study, panels)),
-        spreads=list(spread_rows(study, panels)),
+        metrics=list(groups.metric_rows(study)),
+        spreads=list(spread_rows(study)),
         impact=list(impact_rows(study)),
     )

@@ -12,10 +12,7 @@ from ..record.figures import Counts, Group, MetricValue, MixCounts
 from ..stats.intervals import Estimates
 from ..tally import PEOPLE, SQUARES, WEIGHT
 from ..words import CROSS, UNKNOWN
-from .frames import Panel, measure_panels
 from .study import Study
-
-Panels = dict[tuple[str, str | None], Panel]
 
 
 def group_rows(study: Study) -> Iterator[Group]:
@@ -82,32 +79,10 @@ def cells_of(rows: Sequence[Counts]) -> Floats:
     return np.array(masses, float).reshape(-1, 3, 6).swapaxes(1, 2)
 
 
-def measure(study: Study) -> Panels:
-    """Every row's metrics, and the spreads of the known groups alone."""
-    compared: dict[tuple[str, str | None], Floats] = {
-        (s, a.name): counts[..., WEIGHT] for s, a, counts in study.panels() if len(counts)
-    }
-    apart = {
-        key: counts[len(compared.get(key, ())) :, :, WEIGHT] for key, counts in study.counts.items()
-    }
-    *panels, others = measure_panels(
-        [*compared.values(), np.concatenate(list(apart.values()))], study.metrics
-    )
-    nothing = Panel(others.values[:0], np.full(len(study.metrics), np.nan))
-    known: Panels = dict(zip(compared, panels, strict=True))
-    rest = np.split(others.values, np.cumsum([len(rows) for rows in apart.values()])[:-1])
-    return {
-        key: Panel(
-            np.vstack([known.get(key, nothing).values, own]), known.get(key, nothing).spreads
-        )
-        for key, own in zip(apart, rest, strict=True)
-    }
-
-
-def metric_rows(study: Study, panels: Panels) -> Iterator[MetricValue]:
+def metric_rows(study: Study) -> Iterator[MetricValue]:
     keys = [(*key, label) for key in study.counts for label in study.labels[key[1]]]
     counts = np.concatenate(list(study.counts.values()))
-    values = np.concatenate([panels[key].values for key in study.counts])
+    values = np.concatenate(list(study.values.values()))
     columns = [_column(name, counts, study.alpha) for name in study.metrics]
     for row, (strategy, attribute, group) in enumerate(keys):
         for name, value, column in zip(study.metrics, values[row].tolist(), columns, strict=True):

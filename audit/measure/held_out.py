@@ -1,16 +1,17 @@
 """Cross-fitted figures: each person is judged by a rule that was fitted without them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
-from .. import rates
 from ..fit import CannotFit, NoRule, Problem, find_strategy
 from ..people import Floats
 from ..record.figures import HeldOut
 from ..stats.intervals import Estimates
 from ..tally.folds import folds
 from ..tolerances import bounded_metrics
+from .frames import metric_tables
 from .study import Study
 
 
@@ -18,16 +19,21 @@ def held_out_rows(study: Study, strategies: Sequence[str]) -> Iterator[HeldOut]:
     if not (strategies and study.tally.has_outcomes):
         return
     metrics = list(dict.fromkeys(["accuracy", *bounded_metrics(study.settings.tolerance)]))
-    for strategy, by_attribute in _cross_fitted_counts(study, strategies).items():
-        for attribute in study.labels:
-            for metric in metrics:
-                blank = HeldOut(strategy=strategy, attribute=attribute, metric=metric, value=None)
-                if by_attribute:
-                    yield _figure(blank, by_attribute[attribute], study.alpha)
-                else:
-                    yield blank.model_copy(
-                        update={"reason": "no rule could be fitted in some fold"}
-                    )
+    counts = _cross_fitted_counts(study, strategies)
+    # Everyone, then the known groups of each attribute.
+    tables = {
+        (strategy, attribute): own[:-1] if attribute else own[None]
+        for strategy, by_attribute in counts.items()
+        for attribute, own in by_attribute.items()
+    }
+    values = metric_tables(tables, metrics)
+    for strategy, attribute in product(counts, study.labels):
+        for column, metric in enumerate(metrics):
+            blank = HeldOut(strategy=strategy, attribute=attribute, metric=metric, value=None)
+            if (key := (strategy, attribute)) in tables:
+                yield _figure(blank, tables[key], values[key][:, column], study.alpha)
+            else:
+                yield blank.model_copy(update={"reason": "no rule could be fitted in some fold"})
 
 
 def _cross_fitted_counts(
@@ -56,15 +62,15 @@ def _cross_fitted_counts(
     return counts
 
 
-def _figure(blank: HeldOut, counts: Floats, alpha: float) -> HeldOut:
-    counts = counts[:-1] if blank.attribute else counts[None]
-    estimates = Estimates.of(blank.metric, counts[~np.isnan(rates.rate(blank.metric, counts))])
-    if len(estimates.values) < (2 if blank.attribute else 1):
+def _figure(blank: HeldOut, counts: Floats, values: Floats, alpha: float) -> HeldOut:
+    defined = ~np.isnan(values)
+    estimates, values = Estimates.of(blank.metric, counts[defined]), values[defined]
+    if len(values) < (2 if blank.attribute else 1):
         return blank.model_copy(update={"reason": "it is defined in too few groups"})
     if blank.attribute:
-        figures = np.ptp(estimates.values), *estimates.spread_interval(alpha)
+        figures = np.ptp(values), *estimates.spread_interval(alpha)
     else:
-        figures = estimates.values[0], *np.ravel(estimates.interval(alpha))
+        figures = values[0], *np.ravel(estimates.interval(alpha))
     return blank.model_copy(
         update=dict(zip(("value", "low", "high"), map(float, figures), strict=True))
     )

@@ -13,7 +13,6 @@ from ..record.figures import Spread
 from ..stats.contrasts import pair_count
 from ..stats.intervals import Estimates
 from ..words import listed
-from .groups import Panels
 from .study import Study
 
 POWER = 0.8
@@ -29,11 +28,12 @@ class Comparison:
     seed: int
 
 
-def spread_rows(study: Study, panels: Panels) -> Iterator[Spread]:
+def spread_rows(study: Study) -> Iterator[Spread]:
     settings = study.settings
     known: dict[tuple[str, str, str], Spread] = {}
     for strategy, attribute, counts in study.panels():
-        spreads = dict(zip(study.metrics, panels[strategy, attribute.name].spreads, strict=True))
+        values = study.values[strategy, attribute.name][: len(counts)]
+        spreads = dict(zip(study.metrics, rates.spread(values), strict=True))
         for metric in sorted(spreads, key=lambda name: bool(METRICS[name].mirrors)):
             blank = Spread(strategy=strategy, attribute=attribute.name, metric=metric)
             if mirror := METRICS[metric].mirrors:

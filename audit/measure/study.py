@@ -14,6 +14,7 @@ from ..settings import Settings
 from ..stats.allowance import Allowance
 from ..tally import PEOPLE, Attribute, Scores, Tally
 from ..words import UNKNOWN
+from .frames import metric_tables
 from .steps import FEWEST_A_STEP
 
 
@@ -75,6 +76,11 @@ class Study:
             for strategy, flagged in self.flagged.items()
             for name in self.labels
         }
+
+    @cached_property
+    def values(self) -> dict[tuple[str, str | None], Floats]:
+        """As `counts`, with a column for each of `metrics`."""
+        return metric_tables(self.counts, self.metrics)
 
     @cached_property
     def labels(self) -> dict[str | None, list[str | None]]:

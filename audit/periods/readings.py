@@ -69,8 +69,8 @@ def _estimate(study: Study, measure: str) -> tuple[Floats, Floats, Floats]:
         mean = Mean(*moments(samples.scores), rates.effective_size(samples.cells))
         return mean.value, *mean.bounds(study.alpha)
     if measure in METRICS:
-        estimates = Estimates.of(measure, samples.cells)
-        value, bounds = estimates.values, estimates.interval(study.alpha)
+        value = study.values[measure]
+        bounds = Estimates.of(measure, samples.cells).interval(study.alpha)
     else:
         own = Proportion.of(*samples.masses(measure)[0])
         value, bounds = (
@@ -93,7 +93,7 @@ def spread_readings(study: Study, *, without_small: bool = False) -> Iterator[Re
     present = study.samples.mass()[..., PEOPLE] > 0
     small = rates.is_small(cells, study.min_group_size)
     for metric in HEADLINES:
-        values = rates.rate(metric, cells)
+        values = study.values[metric]
         if np.isnan(values).all():
             continue
         for attribute, known in study.rows.known.items():
@@ -109,8 +109,9 @@ def spread_readings(study: Study, *, without_small: bool = False) -> Iterator[Re
                 else:
                     estimates = Estimates.of(metric, cells[period, defined])
                     low, high = map(rates.settled, estimates.spread_interval(study.alpha))
-                    ends = defined[[estimates.values.argmin(), estimates.values.argmax()]]
-                    value, by_small = np.ptp(estimates.values), bool(small[period, ends].any())
+                    own = values[period, defined]
+                    ends = defined[[own.argmin(), own.argmax()]]
+                    value, by_small = np.ptp(own), bool(small[period, ends].any())
                     yield Reading(**about, value=value, low=low, high=high, small=by_small)
 
 

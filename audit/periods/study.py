@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from .. import rates
+from ..measure.frames import metric_values
 from ..people import Floats
 from ..record.over_time import Period
 from .estimates import Proportion
-from .measures import MEASURES
+from .measures import MEASURES, RATES
 from .samples import Rows, Samples
 
 
@@ -26,6 +28,12 @@ class Study:
     primary: str | None = None
     shared: Floats | None = None  # the people whom each two periods have in common, if known
     independent: bool = True
+
+    @cached_property
+    def values(self) -> dict[str, Floats]:
+        """Each rate, by period and row."""
+        values = metric_values(self.samples.cells, RATES)
+        return dict(zip(RATES, np.moveaxis(values, -1, 0), strict=True))
 
     def favoured(self, samples: Samples, periods: Sequence[int]) -> Proportion:
         """The favourable rate of samples, by what a flag means in each of these periods."""

@@ -56,7 +56,6 @@ def assemble(study: Study, chosen: RuleSet, data: Data, inputs: dict[str, str]) 
     with ThreadPoolExecutor(1) as beside:  # NumPy's passes over every score leave Python free
         sha256 = beside.submit(lambda: data.sha256 or tally.sha256())
         quality = beside.submit(lambda: list(quality_rows(study)))
-        panels = groups.measure(study)
         record = Record(
             format_version=FORMAT_VERSION,
             date=settings.date or datetime.date.today(),
@@ -87,8 +86,8 @@ def assemble(study: Study, chosen: RuleSet, data: Data, inputs: dict[str, str]) 
             counts=list(groups.count_rows(study)),
             partly_known=list(groups.partly_known_rows(study)),
             stratum_counts=list(stratum_rows(study)),
-            metrics=list(groups.metric_rows(study, panels)),
-            spreads=list(spread_rows(study, panels)),
+            metrics=list(groups.metric_rows(study)),
+            spreads=list(spread_rows(study)),
             impact=list(impact_rows(study)),
             within=list(within_rows(study)),
             changes=list(change_rows(study)),

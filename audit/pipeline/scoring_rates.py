@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from ..measure import groups
 from ..measure.brief import brief_record
 from ..measure.study import Study
 from ..record import Lookup, Record
@@ -15,7 +14,7 @@ def over_everyone_scored(record: Record, scored: Study) -> Record:
     look, name = Lookup(record), scored.lead
     # It is one among the audit's strategies, and gets only that much of the error allowance.
     scored = replace(scored, foremost=record.foremost_metric, among=list(look.strategies))
-    wider = with_categories(brief_record(scored, record, record.data, groups.measure(scored)))
+    wider = with_categories(brief_record(scored, record, record.data))
 
     def belongs(row: Any) -> bool:
         """A group that no one with a decision is in has a row only in a standard's table."""

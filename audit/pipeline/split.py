@@ -1,16 +1,14 @@
 """One table as a line of periods, each measured under the whole table's rule."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from .. import rates
 from ..errors import AuditError
 from ..fit import Problem, Rule
 from ..measure.brief import brief_record
-from ..measure.frames import Panel
 from ..measure.quality import quality_rows
 from ..measure.study import Study
 from ..people import Codes, Grouping, People, Recurrence
@@ -103,7 +101,7 @@ class Split:
             what: [each for each in whom if each.period in labels]
             for what, whom in self.people.absent.items()
         }
-        record = brief_record(study, whole, with_missing(data, absent, tally), dict(_panels(study)))
+        record = brief_record(study, whole, with_missing(data, absent, tally))
         return judge(record.model_copy(update={"quality": list(quality_rows(study))}))
 
 
@@ -111,11 +109,3 @@ def _has(people: People, column: str, group: str) -> bool:
     grouping = next(each for each in people.attributes if each.name == column)
     code = grouping.code_of(group)
     return code is not None and bool((grouping.codes == code).any())
-
-
-def _panels(study: Study) -> Iterator[tuple[tuple[str, str | None], Panel]]:
-    """As `groups.measure`, but from the counts: a MetricFrame for every period is too slow."""
-    for (strategy, name), counts in study.counts.items():
-        values = np.column_stack([rates.rate(metric, counts) for metric in study.metrics])
-        known = len(study.tally.attributes[name].labels) if name else 0
-        yield (strategy, name), Panel(values, rates.spread(values[:known]))

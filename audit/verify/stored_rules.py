@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..fit import Cut, Problem, Rule
-from ..measure import groups
 from ..measure.brief import brief_record
 from ..measure.changes import change_rows
 from ..measure.quality import quality_rows
@@ -31,7 +30,7 @@ def under_stored_rules(record: Record, today: Record, data: Path, settings: Sett
     study = Study(Problem(tally, settings), rules, record.foremost_metric)
     own = {name: getattr(record, name) for name in ("attributes", "strategies", "rules")}
     whole = today.model_copy(update=own)
-    brief = with_categories(brief_record(study, whole, data_now, groups.measure(study)))
+    brief = with_categories(brief_record(study, whole, data_now))
     return brief.model_copy(
         update={
             "within": list(within_rows(study)),

@@ -70,6 +70,6 @@ def recounted(look: Lookup, without: Collection[Mix], strategies: Sequence[str])
         decided={name: own[present, 1] for name, own in cells.items()},
     )
     data = whole.data.less(whole.data.people - round(mass[:, PEOPLE].sum()))
-    record = with_categories(brief_record(study, whole, data, groups.measure(study)))
+    record = with_categories(brief_record(study, whole, data))
     partly_known = [row for row in whole.partly_known if tuple(row.members) not in without]
     return record.model_copy(update={"partly_known": partly_known})
