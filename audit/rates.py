@@ -53,7 +53,7 @@ def effective_size(counts: Floats, cells: Sequence[int] = EVERYONE) -> Any:
     return kish(mass_of(counts, cells))
 
 
-def linearised_size(part: Floats, whole: Floats) -> Any:
+def _linearised_size(part: Floats, whole: Floats) -> Any:
     """The size at which a plain proportion has the variance of this weighted one."""
     value = divide(part[..., WEIGHT], whole[..., WEIGHT]).clip(0, 1)
     inside, outside = part[..., SQUARES], whole[..., SQUARES] - part[..., SQUARES]
@@ -62,13 +62,16 @@ def linearised_size(part: Floats, whole: Floats) -> Any:
 
 
 def sample_size(share: Share, counts: Floats) -> Any:
-    """The effective size behind a share.
+    return size_behind(mass_of(counts, share.numerator), mass_of(counts, share.denominator))
+
+
+def size_behind(part: Floats, whole: Floats) -> Any:
+    """The effective size behind one mass as a share of another.
 
     Kish's takes weights to be unrelated to what is counted. Where heavy people are clearly the
     unusual ones, it is too large, and the size that gives the linearised variance is used.
     """
-    part, whole = mass_of(counts, share.numerator), mass_of(counts, share.denominator)
-    size, linearised = kish(whole), linearised_size(part, whole)
+    size, linearised = kish(whole), _linearised_size(part, whole)
     return np.where((linearised > 0) & (linearised < 0.85 * size), np.maximum(linearised, 1), size)
 
 

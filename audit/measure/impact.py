@@ -13,7 +13,8 @@ from ..people import Floats
 from ..record.figures import Impact
 from ..settings import Settings
 from ..stats.contrasts import pair_count, two_by_two
-from ..stats.intervals import ratio_interval, wilson
+from ..stats.intervals import wilson
+from ..stats.ratios import Favoured
 from ..tally import PEOPLE, Attribute
 from ..words import CROSS
 from .moments import published_moments
@@ -30,19 +31,17 @@ class Selection:
     counts: Floats
 
     @cached_property
-    def favoured(self) -> tuple[int, ...]:
-        return rates.favoured_cells(self.study.settings.flag_means)
+    def favoured(self) -> Favoured:
+        return Favoured(self.counts, self.study.settings.flag_means)
 
-    @cached_property
+    @property
     def rates(self) -> Floats:
-        return np.asarray(rates.total(self.counts, self.favoured) / rates.total(self.counts))
+        return self.favoured.shares
 
     def effective(self, counts: Floats) -> Floats:
         """Effective people, as (…, favoured or not)."""
-        share = rates.favourable(self.study.settings.flag_means)
-        value = rates.share_of(share, counts)
-        size = rates.sample_size(share, counts)
-        return np.stack([value * size, (1 - value) * size], axis=-1)
+        own = Favoured(counts, self.study.settings.flag_means)
+        return np.stack([own.shares * own.sizes, (1 - own.shares) * own.sizes], axis=-1)
 
     @cached_property
     def table(self) -> Floats:
@@ -95,9 +94,10 @@ def selections(study: Study) -> Iterator[Selection]:
 
 
 def impact_rows(study: Study) -> Iterator[Impact]:
+    cells = rates.favoured_cells(study.settings.flag_means)
     for selection in selections(study):
         low, high = wilson(selection.rates, selection.table.sum(axis=1), study.alpha)
-        selected = rates.total(selection.counts, selection.favoured, PEOPLE)
+        selected = rates.total(selection.counts, cells, PEOPLE)
         rows = [
             Impact(
                 strategy=selection.strategy,
@@ -123,35 +123,26 @@ def impact_rows(study: Study) -> Iterator[Impact]:
                 yield row.model_copy(update=own)
             else:
                 pair = [code, selection.reference]
-                figures = _against_reference(selection, pair, row, reference)
+                figures = _against_reference(selection, pair)
                 if study.tally.has_scores:
                     figures["mean_difference"] = _standardised(sizes[pair], *moments[pair].T)
                 yield row.model_copy(update=figures)
 
 
-def _against_reference(
-    selection: Selection, pair: list[int], row: Impact, reference: Impact
-) -> dict[str, object]:
+def _against_reference(selection: Selection, pair: list[int]) -> dict[str, object]:
     counts = selection.counts[pair]
     table = selection.table[pair]
-    own, base = [_exact_rate(cells, selection.favoured) for cells in counts]
+    own, base = map(selection.favoured.exactly, pair)
     z, p_value = two_by_two(table)
     adjusted = min(p_value * selection.comparisons, 1)
-    low, high = ratio_interval(
-        row.rate,
-        row.rate_low,
-        row.rate_high,
-        reference.rate,
-        reference.rate_low,
-        reference.rate_high,
-    )
+    ratio = selection.favoured.ratio(pair[0], pair[1], selection.study.alpha)
     people, base_people = rates.total(counts, mass=PEOPLE).tolist()
     return {
-        "reference": reference.group,
-        "ratio": float(own / base),
-        "low": rates.defined(low),
-        "high": rates.defined(high),
-        "below_four_fifths": own / base < Fraction(4, 5),
+        "reference": selection.attribute.labels[pair[1]],
+        "ratio": ratio.value,
+        "low": rates.defined(ratio.low),
+        "high": rates.defined(ratio.high),
+        "below_four_fifths": ratio.below_four_fifths,
         "z": z,
         "p_value": p_value,
         "p_adjusted": adjusted,
@@ -160,12 +151,6 @@ def _against_reference(
         "flip_flop": own < base and own + 1 / Fraction(people) > base - 1 / Fraction(base_people),
         "shortfall": float(max(base - own, Fraction()) * Fraction(people)),
     }
-
-
-def _exact_rate(cells: Floats, favoured: tuple[int, ...]) -> Fraction:
-    """Whole counts stay exact; sums of weights lose the digits that rounding put there."""
-    top, bottom = (f"{total:.12g}" for total in (rates.total(cells, favoured), rates.total(cells)))
-    return Fraction(top) / Fraction(bottom)
 
 
 def _standardised(sizes: Floats, means: Floats, deviations: Floats) -> float | None:

@@ -11,6 +11,7 @@ from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ..metrics import FLAGGED
 from ..people import Floats
 from ..record.curves import Path, Step
+from ..stats.ratios import Favoured
 from ..tally import PEOPLE, WEIGHT
 from ..tolerances import bounded_metrics
 from .histogram import MOST_GROUPS
@@ -35,13 +36,11 @@ def lowest_ratio(study: Study, by_group: Floats, named: int | None) -> Any:
     settings = study.settings
     if not settings.flag_means or len(by_group) < 2:
         return np.full(by_group.shape[1], np.nan)
-    favoured = rates.total(by_group, rates.favoured_cells(settings.flag_means))
-    shares = rates.divide(favoured, rates.total(by_group))
     eligible = rates.may_be_reference(by_group[:, 0], settings.min_group_size)
     large = ~rates.is_small(by_group[:, 0], settings.min_group_size)
-    compared = shares[large] if large.sum() > 1 else shares
-    reference = np.fmax.reduce(shares[eligible]) if named is None else shares[named]
-    ratios = rates.divide(np.fmin.reduce(compared), reference)
+    ratios = Favoured(by_group, settings.flag_means).lowest_ratio(
+        large | (large.sum() < 2), eligible if named is None else [named]
+    )
     return np.where(rates.total(by_group, FLAGGED).any(axis=0), ratios, np.nan)
 
 

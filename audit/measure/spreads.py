@@ -19,7 +19,7 @@ POWER = 0.8
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SpreadTerms:
     """The terms on which groups are compared."""
 
     alpha: float
@@ -44,7 +44,9 @@ def spread_rows(study: Study) -> Iterator[Spread]:
                 )
             else:
                 claim_alpha = study.allowance.share(strategy, metric)
-                terms = Comparison(study.alpha, claim_alpha, settings.min_group_size, settings.seed)
+                terms = SpreadTerms(
+                    study.alpha, claim_alpha, settings.min_group_size, settings.seed
+                )
                 row = describe_spread(blank, spreads[metric], counts, attribute.labels, terms)
             known[strategy, attribute.name, metric] = row
         yield from (known[strategy, attribute.name, metric] for metric in study.metrics)
@@ -56,7 +58,7 @@ def _mirrored(spread: Spread, metric: str) -> Spread:
 
 
 def describe_spread(
-    blank: Spread, value: float, counts: Floats, labels: Sequence[str], terms: Comparison
+    blank: Spread, value: float, counts: Floats, labels: Sequence[str], terms: SpreadTerms
 ) -> Spread:
     if np.isnan(value):
         return blank.model_copy(update={"reason": _why_undefined(blank.metric, counts)})

@@ -14,14 +14,14 @@ from .outcomes import incomplete
 from .samples import Rows, samples_of
 from .shifts import A_COMPARISON, A_PERIOD, Runs, find_shifts, runs_in_time
 from .side_by_side import both_at_once, comparison_findings, why_same_people
-from .study import Study
+from .timeline import Timeline
 from .tracking import track
 
 
 def build_history(lineup: Lineup, strategy: str | None = None) -> History:
     strategy = terms.choose_strategy(lineup.entries, strategy)
-    study = _study(lineup, strategy, terms.breaks(lineup.entries, strategy))
-    history = with_carried(_measured("history", lineup, study, runs_in_time), lineup)
+    timeline = _timeline(lineup, strategy, terms.breaks(lineup.entries, strategy))
+    history = with_carried(_measured("history", lineup, timeline, runs_in_time), lineup)
     tracked = track(lineup.entries, history.periods, lineup.withheld)
     history = history.model_copy(update={"tracked": tracked})
     return history.model_copy(update={"findings": history_findings(history, lineup)})
@@ -34,14 +34,18 @@ def build_comparison(lineup: Lineup, strategy: str | None = None) -> History:
         for entry in lineup.entries:
             terms.choose_strategy([entry], strategy)
     same_people = why_same_people(one.look, other.look)
-    study = _study(lineup, strategy or "", terms.breaks(lineup.entries, strategy or ""), apart=True)
+    timeline = _timeline(
+        lineup, strategy or "", terms.breaks(lineup.entries, strategy or ""), apart=True
+    )
     history = _measured(
-        "comparison", lineup, replace(study, independent=not same_people), both_at_once
+        "comparison", lineup, replace(timeline, independent=not same_people), both_at_once
     )
     return history.model_copy(update={"findings": comparison_findings(history, same_people)})
 
 
-def _study(lineup: Lineup, strategy: str, breaks: list[list[str]], *, apart: bool = False) -> Study:
+def _timeline(
+    lineup: Lineup, strategy: str, breaks: list[list[str]], *, apart: bool = False
+) -> Timeline:
     entries = lineup.entries
     strategies = [entry.followed(strategy) for entry in entries]
     rows = Rows.of(entries, lineup.withheld)
@@ -78,7 +82,7 @@ def _study(lineup: Lineup, strategy: str, breaks: list[list[str]], *, apart: boo
         for own in series
     ]
     settings = entries[-1].look.settings
-    return Study(
+    return Timeline(
         periods,
         rows,
         samples,
@@ -101,17 +105,19 @@ def _references(entry: Entry, strategy: str, rows: Rows) -> dict[str, int]:
 def _measured(
     kind: Literal["history", "comparison"],
     lineup: Lineup,
-    study: Study,
+    timeline: Timeline,
     runs_for: Runs,
 ) -> History:
     shifts, comparisons = find_shifts(
-        study, runs_for, A_PERIOD if kind == "history" else A_COMPARISON
+        timeline, runs_for, A_PERIOD if kind == "history" else A_COMPARISON
     )
-    kept = readings.kept_rows(study, shifts)
-    names = {study.rows.names[row] for row in kept}
+    kept = readings.kept_rows(timeline, shifts)
+    names = {timeline.rows.names[row] for row in kept}
     records = [entry.record for entry in lineup.entries]
-    latest, strategy = lineup.entries[-1].look, study.periods[-1].strategy
-    pairs = list(zip(lineup.entries, study.periods, strict=True))[-1 if kind == "history" else 0 :]
+    latest, strategy = lineup.entries[-1].look, timeline.periods[-1].strategy
+    pairs = list(zip(lineup.entries, timeline.periods, strict=True))[
+        -1 if kind == "history" else 0 :
+    ]
     return History(
         format_version=HISTORY_VERSION,
         kind=kind,
@@ -120,19 +126,19 @@ def _measured(
         strategy=strategy,
         strategy_label=latest.strategies[strategy].label,
         confidence=latest.settings["confidence"],
-        min_group_size=study.min_group_size,
-        flag_means=study.meanings[-1],
+        min_group_size=timeline.min_group_size,
+        flag_means=timeline.meanings[-1],
         withheld_below=max((r.withheld.below for r in records if r.withheld), default=None),
-        same_people=not study.independent,
-        primary=study.primary,
+        same_people=not timeline.independent,
+        primary=timeline.primary,
         hypothetical=any(entry.look.in_use != period.strategy for entry, period in pairs),
-        columns=study.columns,
+        columns=timeline.columns,
         comparisons=comparisons,
-        periods=study.periods,
-        metrics=list(readings.metric_readings(study, kept)),
-        spreads=list(readings.spread_readings(study)),
-        spreads_without_small=list(readings.spread_readings(study, without_small=True)),
-        impact=list(readings.ratio_readings(study, kept)),
+        periods=timeline.periods,
+        metrics=list(readings.metric_readings(timeline, kept)),
+        spreads=list(readings.spread_readings(timeline)),
+        spreads_without_small=list(readings.spread_readings(timeline, without_small=True)),
+        impact=list(readings.ratio_readings(timeline, kept)),
         changes=[shift for shift in shifts if (shift.attribute, shift.group) in names],
     )
 

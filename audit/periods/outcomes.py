@@ -7,9 +7,9 @@ import numpy as np
 from ..metrics import EVERYONE, FN, FP, KNOWN, TN, TP
 from ..people import Floats
 from ..rates import mass_of
+from ..stats.combined import Proportion, interval_of_sum
 from ..words import percent
 from .entry import Doubt
-from .estimates import Proportion, interval_of_sum
 
 _ALPHA = 0.001
 _FEWER_KNOWN = 0.8  # of the usual share of known outcomes

@@ -9,33 +9,34 @@ from .. import rates
 from ..metrics import METRICS
 from ..people import Floats
 from ..record.over_time import RatioReading, Reading, Shift
-from ..stats.intervals import Estimates, ratio_interval, wilson
+from ..stats.combined import Mean, Proportion, moments
+from ..stats.intervals import Estimates, wilson
+from ..stats.ratios import Favoured
 from ..tally import PEOPLE
 from .entry import key_of
-from .estimates import Mean, Proportion, moments
 from .measures import HEADLINES, MEASURES, RATES
-from .study import Study
+from .timeline import Timeline
 
 MOST_GROUPS = 50  # of an attribute; the others are tested all the same, and kept if they change
 INCOMPLETE = "the outcomes look incomplete"
 
 
-def kept_rows(study: Study, shifts: Collection[Shift]) -> list[int]:
-    people = study.samples.mass()[..., PEOPLE].sum(axis=0)
-    moved = {study.rows.index[key_of(s.attribute, s.group)] for s in shifts if s.beyond_noise}
+def kept_rows(timeline: Timeline, shifts: Collection[Shift]) -> list[int]:
+    people = timeline.samples.mass()[..., PEOPLE].sum(axis=0)
+    moved = {timeline.rows.index[key_of(s.attribute, s.group)] for s in shifts if s.beyond_noise}
     beyond = {
         int(row)
-        for known in study.rows.known.values()
+        for known in timeline.rows.known.values()
         for row in known[np.argsort(-people[known], kind="stable")[MOST_GROUPS:]]
     }
     return [row for row in range(len(people)) if row in moved or row not in beyond]
 
 
-def metric_readings(study: Study, rows: list[int]) -> Iterator[Reading]:
-    present = study.samples.mass()[..., PEOPLE] > 0
-    small = rates.is_small(study.samples.cells, study.min_group_size)
+def metric_readings(timeline: Timeline, rows: list[int]) -> Iterator[Reading]:
+    present = timeline.samples.mass()[..., PEOPLE] > 0
+    small = rates.is_small(timeline.samples.cells, timeline.min_group_size)
     for measure in (*RATES, "auc", "share", "mean_score"):
-        value, low, high = _estimate(study, measure)
+        value, low, high = _estimate(timeline, measure)
         if np.isnan(value).all():
             continue
         for period, row in ((p, r) for r in rows for p in np.flatnonzero(present[:, r]).tolist()):
@@ -43,12 +44,12 @@ def metric_readings(study: Study, rows: list[int]) -> Iterator[Reading]:
                 continue
             reason = None
             # Prevalence stays, as it is the evidence that outcomes are incomplete.
-            if not (study.shown(measure, period) or measure == "prevalence"):
+            if not (timeline.shown(measure, period) or measure == "prevalence"):
                 reason = INCOMPLETE
             elif np.isnan(value[period, row]):
-                reason = _why_undefined(measure, study.samples.cells[period, row])
+                reason = _why_undefined(measure, timeline.samples.cells[period, row])
             yield Reading(
-                **_about(study, period, row),
+                **_about(timeline, period, row),
                 metric=measure,
                 value=None if reason else value[period, row],
                 low=None if reason else rates.settled(low[period, row]),
@@ -58,24 +59,24 @@ def metric_readings(study: Study, rows: list[int]) -> Iterator[Reading]:
             )
 
 
-def _about(study: Study, period: int, row: int) -> dict[str, Any]:
-    attribute, group = study.rows.names[row]
-    return {"period": study.periods[period].label, "attribute": attribute, "group": group}
+def _about(timeline: Timeline, period: int, row: int) -> dict[str, Any]:
+    attribute, group = timeline.rows.names[row]
+    return {"period": timeline.periods[period].label, "attribute": attribute, "group": group}
 
 
-def _estimate(study: Study, measure: str) -> tuple[Floats, Floats, Floats]:
-    samples = study.samples
+def _estimate(timeline: Timeline, measure: str) -> tuple[Floats, Floats, Floats]:
+    samples = timeline.samples
     if measure == "mean_score":
         mean = Mean(*moments(samples.scores), rates.effective_size(samples.cells))
-        return mean.value, *mean.bounds(study.alpha)
+        return mean.value, *mean.bounds(timeline.alpha)
     if measure in METRICS:
-        value = study.values[measure]
-        bounds = Estimates.of(measure, samples.cells).interval(study.alpha)
+        value = timeline.values[measure]
+        bounds = Estimates.of(measure, samples.cells).interval(timeline.alpha)
     else:
         own = Proportion.of(*samples.masses(measure)[0])
         value, bounds = (
             own.value,
-            wilson(own.value, np.where(own.size, own.size, np.nan), study.alpha),
+            wilson(own.value, np.where(own.size, own.size, np.nan), timeline.alpha),
         )
     return value, bounds[0].clip(0, 1), bounds[1].clip(0, 1)
 
@@ -88,56 +89,52 @@ def _why_undefined(measure: str, counts: Floats) -> str:
     return next(empty, "not measured")
 
 
-def spread_readings(study: Study, *, without_small: bool = False) -> Iterator[Reading]:
-    cells = study.samples.cells
-    present = study.samples.mass()[..., PEOPLE] > 0
-    small = rates.is_small(cells, study.min_group_size)
+def spread_readings(timeline: Timeline, *, without_small: bool = False) -> Iterator[Reading]:
+    cells = timeline.samples.cells
+    present = timeline.samples.mass()[..., PEOPLE] > 0
+    small = rates.is_small(cells, timeline.min_group_size)
     for metric in HEADLINES:
-        values = study.values[metric]
+        values = timeline.values[metric]
         if np.isnan(values).all():
             continue
-        for attribute, known in study.rows.known.items():
+        for attribute, known in timeline.rows.known.items():
             for period in np.flatnonzero(present[:, known].any(axis=1)).tolist():
-                about = {**_about(study, period, 0), "attribute": attribute, "metric": metric}
+                about = {**_about(timeline, period, 0), "attribute": attribute, "metric": metric}
                 defined = known[np.isfinite(values[period, known])]
                 if without_small and len(large := defined[~small[period, defined]]) > 1:
                     defined = large
-                if not study.shown(metric, period):
+                if not timeline.shown(metric, period):
                     yield Reading(**about, value=None, reason=INCOMPLETE)
                 elif len(defined) < 2:
                     yield Reading(**about, value=None, reason="defined in fewer than two groups")
                 else:
                     estimates = Estimates.of(metric, cells[period, defined])
-                    low, high = map(rates.settled, estimates.spread_interval(study.alpha))
+                    low, high = map(rates.settled, estimates.spread_interval(timeline.alpha))
                     own = values[period, defined]
                     ends = defined[[own.argmin(), own.argmax()]]
                     value, by_small = np.ptp(own), bool(small[period, ends].any())
                     yield Reading(**about, value=value, low=low, high=high, small=by_small)
 
 
-def ratio_readings(study: Study, rows: list[int]) -> Iterator[RatioReading]:
-    cells = study.samples.cells
-    favoured = study.favoured(study.samples, range(len(study.periods)))
-    value = favoured.value
-    figures = np.stack([value, *wilson(value, favoured.size, study.alpha)], axis=-1)
-    small = rates.is_small(cells, study.min_group_size)
-    for attribute, known in study.rows.known.items():
+def ratio_readings(timeline: Timeline, rows: list[int]) -> Iterator[RatioReading]:
+    cells = timeline.samples.cells
+    favoured = [Favoured(*own) for own in zip(cells, timeline.meanings, strict=True)]
+    value = np.array([own.shares for own in favoured])
+    small = rates.is_small(cells, timeline.min_group_size)
+    for attribute, known in timeline.rows.known.items():
         for row in known[np.isin(known, rows)]:
             for period in np.flatnonzero(np.isfinite(value[:, row])).tolist():
-                base = study.references[period].get(attribute)
+                base = timeline.references[period].get(attribute)
                 if base is None or not value[period, base]:
                     continue
-                ratio = value[period, row] / value[period, base]
-                bounds = (np.nan, np.nan)
-                if row != base:
-                    bounds = ratio_interval(*figures[period, row], *figures[period, base])
+                ratio = favoured[period].ratio(row, base, timeline.alpha)
                 yield RatioReading(
-                    **_about(study, period, row),
+                    **_about(timeline, period, row),
                     metric="impact_ratio",
-                    value=ratio,
-                    low=rates.settled(bounds[0]),
-                    high=rates.settled(bounds[1]),
+                    value=ratio.value,
+                    low=rates.settled(ratio.low),
+                    high=rates.settled(ratio.high),
                     small=bool(small[period, row]),
-                    reference=study.rows.names[base][1],
-                    below_four_fifths=bool(ratio < rates.FOUR_FIFTHS - rates.SLACK),
+                    reference=timeline.rows.names[base][1],
+                    below_four_fifths=ratio.below_four_fifths,
                 )

@@ -9,10 +9,18 @@ import numpy as np
 from .. import rates
 from ..metrics import METRICS
 from ..people import Codes, Floats
+from ..stats.combined import (
+    Logarithm,
+    Mean,
+    Proportion,
+    Terms,
+    WithNormalMargins,
+    interval_of_sum,
+    moments,
+)
 from ..tally import PEOPLE
-from .estimates import Logarithm, Mean, Proportion, Terms, Uncapped, interval_of_sum, moments
 from .measures import HEADLINES
-from .study import Study
+from .timeline import Timeline
 
 _ENOUGH_FOR_A_MEAN = 30
 
@@ -61,7 +69,7 @@ class Contrast:
 class Series:
     """One measure's figures of one kind."""
 
-    study: Study
+    timeline: Timeline
     periods: Sequence[int]
     metric: str
     kind: Literal["value", "gap", "ratio"]
@@ -83,7 +91,7 @@ class Series:
             terms += [(-coefficient, before), (coefficient, after)]
             sides.append(coefficient * np.array([before.value, after.value]))
         before, after = np.exp(sum(sides)) if self.kind == "ratio" else np.sum(sides, axis=0)
-        return Contrast(before, after, terms, self.study.independent)
+        return Contrast(before, after, terms, self.timeline.independent)
 
     def _estimates(self, old: Floats, new: Floats, inflation: Any) -> list[Any]:
         is_mean = self.metric == "mean_score"
@@ -99,16 +107,16 @@ class Series:
             ]
         if self.kind == "ratio":
             return list(map(Logarithm, sides))
-        return list(map(Uncapped, sides)) if len(self.parts) > 1 else list(sides)
+        return list(map(WithNormalMargins, sides)) if len(self.parts) > 1 else list(sides)
 
     def _inflation(self, at: Windows) -> Any:
         """How much noisier a change is, should people fare alike in each period that they are in.
 
         People on both sides of a split make it steadier, and those on one side alone do not.
         """
-        if self.study.shared is None:
+        if self.timeline.shared is None:
             return 1
-        shared = self.study.shared[np.ix_(self.periods, self.periods)]
+        shared = self.timeline.shared[np.ix_(self.periods, self.periods)]
         totals = np.pad(shared.cumsum(axis=0).cumsum(axis=1), (1, 0))
         sizes = np.append(0, shared.diagonal().cumsum())
 
@@ -124,9 +132,9 @@ class Series:
         )
 
 
-def series_of(study: Study, measure: str, periods: Sequence[int]) -> Iterator[Series]:
-    samples = study.samples.pooled([[period] for period in periods])
-    meaning = study.meanings[periods[-1]]
+def series_of(timeline: Timeline, measure: str, periods: Sequence[int]) -> Iterator[Series]:
+    samples = timeline.samples.pooled([[period] for period in periods])
+    meaning = timeline.meanings[periods[-1]]
     if measure == "impact_ratio":
         sums = [(samples.mass(rates.favoured_cells(meaning)), samples.mass())]
     elif measure == "mean_score":
@@ -138,26 +146,28 @@ def series_of(study: Study, measure: str, periods: Sequence[int]) -> Iterator[Se
 
     def against(kind: Literal["gap", "ratio"], bases: dict[str, int]) -> Series:
         pairs = [
-            (row, base, len(study.rows.known[attribute]))
+            (row, base, len(timeline.rows.known[attribute]))
             for attribute, base in bases.items()
-            for row in study.rows.known[attribute].tolist()
+            for row in timeline.rows.known[attribute].tolist()
             if row != base and seen[row] and seen[base]
         ]
         row, base, groups = np.array(pairs, int).reshape(-1, 3).T
         parts = [(1.0, totals[0][:, row]), (-1.0, totals[0][:, base])]
         # A reference is picked for its rate, so any pair of groups could have been the one.
         choices = groups / 2 if kind == "ratio" else 1
-        return Series(study, periods, measure, kind, row, base, parts, choices)
+        return Series(timeline, periods, measure, kind, row, base, parts, choices)
 
     if measure == "impact_ratio":
-        yield against("ratio", study.references[periods[-1]])
+        yield against("ratio", timeline.references[periods[-1]])
         return
     rows = np.flatnonzero(seen)
     parts = [(1 / len(totals), own[:, rows]) for own in totals]
-    yield Series(study, periods, measure, "value", rows, None, parts)
+    yield Series(timeline, periods, measure, "value", rows, None, parts)
     if measure in METRICS and measure in HEADLINES:
         people = samples.mass()[..., PEOPLE].sum(axis=0)
-        largest = {name: int(own[people[own].argmax()]) for name, own in study.rows.known.items()}
+        largest = {
+            name: int(own[people[own].argmax()]) for name, own in timeline.rows.known.items()
+        }
         yield against("gap", largest)
 
 

@@ -16,9 +16,9 @@ from ..words import listed
 from .measures import HEADLINES, MEASURES
 from .series import Contrast, Series, Windows, series_of
 from .splits import after_a_spell, between_neighbours, find_splits, has_recovered
-from .study import Study
+from .timeline import Timeline
 
-Runs = Callable[[Study, str], list[list[int]]]
+Runs = Callable[[Timeline, str], list[list[int]]]
 Verdict = Literal["worse", "better"] | None
 
 # Of the error allowance, for the comparisons that end in one period. A year of monthly gates stays
@@ -30,21 +30,21 @@ _PRIMARY, _MAIN, _OTHER = _CLASSES = range(3)
 _WEIGHTS = np.array([12, 3, 2])
 
 
-def runs_in_time(study: Study, measure: str) -> list[list[int]]:
+def runs_in_time(timeline: Timeline, measure: str) -> list[list[int]]:
     """The periods in which the measure can be compared, in runs that share a set-up."""
     series = "rule_series" if MEASURES[measure].needs_rule else "series"
-    shown = (index for index in range(len(study.periods)) if study.shown(measure, index))
-    return [list(run) for _, run in groupby(shown, lambda i: getattr(study.periods[i], series))]
+    shown = (index for index in range(len(timeline.periods)) if timeline.shown(measure, index))
+    return [list(run) for _, run in groupby(shown, lambda i: getattr(timeline.periods[i], series))]
 
 
-def find_shifts(study: Study, runs_for: Runs, spent: float) -> tuple[list[Shift], int]:
+def find_shifts(timeline: Timeline, runs_for: Runs, spent: float) -> tuple[list[Shift], int]:
     """Those beyond noise and those of the latest period; and the number of comparisons."""
     planned = [
         (series, _classes(series))
         for measure in MEASURES
-        for run in runs_for(study, measure)
-        for periods in _with_and_without_skewed(study, run)
-        for series in series_of(study, measure, periods)
+        for run in runs_for(timeline, measure)
+        for periods in _with_and_without_skewed(timeline, run)
+        for series in series_of(timeline, measure, periods)
         if len(series.row)
     ]
     # A figure counts once, however many runs it is followed through.
@@ -52,7 +52,7 @@ def find_shifts(study: Study, runs_for: Runs, spent: float) -> tuple[list[Shift]
     for series, classes in planned:
         figures |= Counter((series.metric, series.kind, own) for own in classes.tolist())
     counts = np.bincount([key[2] for key in figures], list(figures.values()), len(_CLASSES))
-    each = spent * study.alpha * rates.divide(_WEIGHTS, counts * _WEIGHTS[counts > 0].sum())
+    each = spent * timeline.alpha * rates.divide(_WEIGHTS, counts * _WEIGHTS[counts > 0].sum())
 
     found = [shift for series, classes in planned for shift in _shifts(series, each[classes])]
     found.sort(key=lambda shift: (not shift.beyond_noise, -(shift.size or 0)))
@@ -60,18 +60,18 @@ def find_shifts(study: Study, runs_for: Runs, spent: float) -> tuple[list[Shift]
     return found, sum(windows)
 
 
-def _with_and_without_skewed(study: Study, run: list[int]) -> list[list[int]]:
+def _with_and_without_skewed(timeline: Timeline, run: list[int]) -> list[list[int]]:
     """A period that may lack people is no baseline, yet a leap into it is worth telling."""
-    sound = [index for index in run if not study.periods[index].skewed]
+    sound = [index for index in run if not timeline.periods[index].skewed]
     return [periods for periods in [sound, *[run] * (sound != run)] if len(periods) > 1]
 
 
 def _classes(series: Series) -> Codes:
-    study = series.study
-    of_column = [study.rows.names[row][0] in (None, *study.columns) for row in series.row]
+    timeline = series.timeline
+    of_column = [timeline.rows.names[row][0] in (None, *timeline.columns) for row in series.row]
     metric = "positive_rate" if series.kind == "ratio" else series.metric
     own = _MAIN if metric in HEADLINES else _OTHER
-    own = _PRIMARY if study.primary and metric == distinct_metric(study.primary) else own
+    own = _PRIMARY if timeline.primary and metric == distinct_metric(timeline.primary) else own
     return np.where(np.array(of_column) & (series.kind != "gap"), own, _OTHER)
 
 
@@ -80,7 +80,7 @@ def _shifts(series: Series, alphas: Floats) -> Iterator[Shift]:
         """The splits that end in one period share its part, whatever periods come after."""
         return np.asarray((alphas / series.choices)[at.figure] / (at.end - 1))
 
-    skewed = np.array([series.study.periods[index].skewed for index in series.periods])
+    skewed = np.array([series.timeline.periods[index].skewed for index in series.periods])
     # Among periods that may lack people, only the leap into them or out of them is looked for.
     found = find_splits(series, level, np.diff(skewed, prepend=False) | ~skewed.any())
     changes = between_neighbours(series, level, found)
@@ -103,14 +103,14 @@ def _shifts(series: Series, alphas: Floats) -> Iterator[Shift]:
         found_so = {"verdict": verdicts[entry], "standing": bool(standing[entry])}
         size = rates.settled(sizes[entry])
         yield shift.model_copy(update={"beyond_noise": True, "size": size, **found_so})
-    has_latest = series.periods[-1] == len(series.study.periods) - 1
+    has_latest = series.periods[-1] == len(series.timeline.periods) - 1
     if has_latest and series.kind != "gap" and skewed[-1] == skewed.any():
         yield from _latest_steps(series, changes)
 
 
 def _reaches_the_present(series: Series) -> bool:
     """A new set-up or rule starts afresh."""
-    last, latest = (series.study.periods[index] for index in (series.periods[-1], -1))
+    last, latest = (series.timeline.periods[index] for index in (series.periods[-1], -1))
     needs_rule = MEASURES[series.metric].needs_rule
     return last.rule_series == latest.rule_series if needs_rule else last.series == latest.series
 
@@ -126,15 +126,15 @@ def _latest_steps(series: Series, changes: Windows) -> Iterator[Shift]:
 
 
 def _rows(series: Series, at: Windows, contrast: Contrast) -> Iterator[Shift]:
-    study = series.study
-    low, high = contrast.interval(study.alpha)
+    timeline = series.timeline
+    low, high = contrast.interval(timeline.alpha)
     if series.kind == "ratio":
         low, high = np.exp(low), np.exp(high)
     elif series.metric != "mean_score":
         low, high = np.clip([low, high], *((-2, 2) if series.kind == "gap" else (-1, 1)))
     for entry, (figure, start, split, _, end) in enumerate(zip(*at, strict=True)):
-        attribute, group = study.rows.names[series.row[figure]]
-        against = None if series.against is None else study.rows.names[series.against[figure]][1]
+        attribute, group = timeline.rows.names[series.row[figure]]
+        against = None if series.against is None else timeline.rows.names[series.against[figure]][1]
         before, after, *bounds = (v[entry] for v in (contrast.before, contrast.after, low, high))
         if series.kind == "gap" and after < 0:
             group, against, before, after = against, group, -before, -after
@@ -142,9 +142,9 @@ def _rows(series: Series, at: Windows, contrast: Contrast) -> Iterator[Shift]:
         yield Shift(
             attribute=attribute,
             group=group,
-            period=study.periods[series.periods[split]].label,
-            later=_span(study, series.periods[split:end]),
-            earlier=_span(study, series.periods[start:split]),
+            period=timeline.periods[series.periods[split]].label,
+            later=_span(timeline, series.periods[split:end]),
+            earlier=_span(timeline, series.periods[start:split]),
             pooled=bool(split - start > 1 or end - split > 1),
             metric=series.metric,
             kind=series.kind,
@@ -157,10 +157,10 @@ def _rows(series: Series, at: Windows, contrast: Contrast) -> Iterator[Shift]:
         )
 
 
-def _span(study: Study, periods: Sequence[int]) -> str:
+def _span(timeline: Timeline, periods: Sequence[int]) -> str:
     """Exactly these periods, such as "2026-01 to 2026-03 and 2026-05"."""
     blocks = (list(run) for _, run in groupby(enumerate(periods), lambda pair: pair[1] - pair[0]))
-    ends = (dict.fromkeys(study.periods[run[at][1]].label for at in (0, -1)) for run in blocks)
+    ends = (dict.fromkeys(timeline.periods[run[at][1]].label for at in (0, -1)) for run in blocks)
     return listed(map(" to ".join, ends), len(periods))
 
 
@@ -181,7 +181,7 @@ def _verdict(series: Series, before: float, after: float) -> Verdict:
         if min(before, after) >= rates.FOUR_FIFTHS - rates.SLACK:
             return None
         return "worse" if after < before else "better"
-    better, meaning = MEASURES[series.metric].better, series.study.meanings[series.periods[-1]]
+    better, meaning = MEASURES[series.metric].better, series.timeline.meanings[series.periods[-1]]
     if series.metric == "positive_rate" and meaning:
         better = "higher" if meaning == "benefit" else "lower"
     if series.kind == "gap" or not better:

@@ -10,8 +10,8 @@ from .entry import key_of, note
 from .findings import about_shifts, hypothetical, incomplete_outcomes, numbered
 from .measures import MEASURES, POPULATION
 from .placing import stated_days
-from .study import Study
 from .terms import OUTCOME, POSITIVE, RULE, SCORE
+from .timeline import Timeline
 
 
 def why_same_people(one: Lookup, other: Lookup) -> str | None:
@@ -34,12 +34,12 @@ def blocking(differs_in: Sequence[str]) -> list[str]:
     return [way for way in differs_in if way not in (SCORE, RULE)]
 
 
-def both_at_once(study: Study, measure: str) -> list[list[int]]:
-    differs_in = study.periods[1].differs_in
+def both_at_once(timeline: Timeline, measure: str) -> list[list[int]]:
+    differs_in = timeline.periods[1].differs_in
     bearable = () if MEASURES[measure].needs_outcomes else (OUTCOME, POSITIVE)
     blocked = set(blocking(differs_in)) - set(bearable)
     other_scale = measure == "mean_score" and SCORE in differs_in
-    shown = study.shown(measure, 0) and study.shown(measure, 1)
+    shown = timeline.shown(measure, 0) and timeline.shown(measure, 1)
     return [[0, 1]] if shown and not (blocked or other_scale) else []
 
 

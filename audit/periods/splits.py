@@ -86,7 +86,7 @@ def has_recovered(series: Series, falls: Windows, size: Floats) -> Bools:
     later = (periods[:, None] >= falls.since[:, None, None]) & (periods[:, None] < periods)
     fall, since, end = np.nonzero(later & ends[falls.figure, None])
     contrast = series.contrast(falls.take(fall)._replace(since=since, end=end))
-    back = is_back(size[fall], contrast.interval, series.study.alpha)
+    back = is_back(size[fall], contrast.interval, series.timeline.alpha)
     return np.asarray(np.bincount(fall, back, len(size)) > 0)
 
 

@@ -41,7 +41,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Shown:
+class TabledGroups:
     """An attribute, with the groups that its tables have room for."""
 
     name: str
@@ -112,17 +112,17 @@ class View(Lookup):
         return any(len(group.group or "") > 36 for group in self.record.groups)
 
     @cached_property
-    def shown(self) -> dict[str, Shown]:
+    def shown(self) -> dict[str, TabledGroups]:
         return {attribute: self._shown(attribute) for attribute in self.attributes}
 
-    def _shown(self, attribute: str) -> Shown:
+    def _shown(self, attribute: str) -> TabledGroups:
         """The largest groups, and any that page one names or that ratios are taken against."""
         groups = self.groups[attribute]
         named = {name for f in self.page_one for name in (*f.groups[:4], *f.below)}
         named |= {UNKNOWN, *(row.reference or "" for row in self.impact[self.lead, attribute][:1])}
         first = sorted(groups, key=lambda group: (group.group not in named, -group.people))
         kept = {group.group for group in first[:MOST_ROWS]}
-        return Shown(
+        return TabledGroups(
             attribute,
             [group for group in groups if group.group in kept],
             [group for group in groups if group.group not in kept],
@@ -157,7 +157,7 @@ class View(Lookup):
     def labels(self, strategies: list[str]) -> list[str]:
         return [self.strategies[name].label for name in strategies]
 
-    def of_all(self, shown: Shown) -> str:
+    def of_all(self, shown: TabledGroups) -> str:
         """What a caption adds when its table cannot hold every group."""
         everything = len(self.groups[shown.name])
         return f" ({len(shown.groups)} of {everything:,} groups)" if shown.others else ""

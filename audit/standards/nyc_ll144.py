@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from ..measure.groups import cells_of
 from ..record import Finding, Lookup
 from ..record.figures import Category
+from ..stats.ratios import Favoured
 from ..verdicts.standard import Item, Standard, given
 from ..words import listed, quoted, ratio
 
@@ -34,7 +36,10 @@ def categories(look: Lookup) -> Iterator[Category]:
             flags_anyone = look.value(strategy, "positive_rate") > 0
             if not (top and top.rate and flags_anyone and look.settings["flag_means"]):
                 top = None
-            for row in rows:
+            counts = cells_of([look.counts[strategy, attribute, row.group] for row in rows])
+            favoured, base = Favoured(counts, look.settings["flag_means"]), top and rows.index(top)
+            for place, row in enumerate(rows):
+                compared = base is not None and row.group not in excluded
                 yield Category(
                     standard=NAME,
                     strategy=strategy,
@@ -43,7 +48,7 @@ def categories(look: Lookup) -> Iterator[Category]:
                     people=people[row.group],
                     selected=row.selected,
                     rate=row.rate,
-                    ratio=row.rate / top.rate if top and row.group not in excluded else None,
+                    ratio=favoured.ratio(place, base or 0, look.alpha).value if compared else None,
                     reference=top.group if top else None,
                     excluded=row.group in excluded,
                     unknown=everyone - sum(people.values()),

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from ..record import Lookup
 from ..words import UNKNOWN
 from .mixes import Inferred, Mixes, Row
-from .span import Span, Vector
+from .subspace import Subspace, Vector
 
 _KEPT_IN_VIEW = ("impact_ratio", "error_rate_gap", "even_accuracy_uneven_errors")
 _EVERYONE = 0  # the axis of the total, which is always published
@@ -43,7 +43,7 @@ def _in_one_table(look: Lookup, below: int, cells: Mixes) -> set[Row]:
         _Cell({_EVERYONE: 1} | {axes[r]: 1 for r in cells.rows(mix) if r in axes}, people)
         for mix, people in cells.people.most_common()
     ]
-    covered = Span({axes[row]: 1} for row in hidden)
+    covered = Subspace({axes[row]: 1} for row in hidden)
     while exposed := _still_exposed(exposed, covered, below):
         needed = _covering_axes(exposed, covered, len(rows))
         # A few at a time, as pooling some cells often covers the others.
@@ -70,7 +70,7 @@ def _by_worth(look: Lookup) -> list[Row]:
     )
 
 
-def _still_exposed(cells: list[_Cell], covered: Span, below: int) -> list[_Cell]:
+def _still_exposed(cells: list[_Cell], covered: Subspace, below: int) -> list[_Cell]:
     """Widen `covered` as far as can be proved, and return the cells outside it."""
     for cell in cells:
         if cell.people >= below:
@@ -90,7 +90,7 @@ def _left_after_bases(cells: list[_Cell], rounds: int) -> list[_Cell]:
     involves it involves a person from every round, and one more of its own.
     """
     while cells and rounds:
-        span = Span()
+        span = Subspace()
         taken = [span.add(cell.vector) for cell in cells]
         repeats = min(rounds, *(c.people for c, used in zip(cells, taken, strict=True) if used))
         rounds -= repeats
@@ -102,9 +102,9 @@ def _left_after_bases(cells: list[_Cell], rounds: int) -> list[_Cell]:
     return cells
 
 
-def _covering_axes(exposed: list[_Cell], covered: Span, count: int) -> list[int]:
+def _covering_axes(exposed: list[_Cell], covered: Subspace, count: int) -> list[int]:
     """The least valued rows whose loss would cover these cells, in that order."""
-    traced = Span({**covered.rest({axis: 1}), -axis: 1} for axis in range(count, _EVERYONE, -1))
+    traced = Subspace({**covered.rest({axis: 1}), -axis: 1} for axis in range(count, _EVERYONE, -1))
     traces = {place for cell in exposed for place in traced.rest(cell.vector) if place < 0}
     return [-place for place in sorted(traces)]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import rates
 from ..measure.groups import cells_of
-from ..measure.spreads import Comparison, describe_spread
+from ..measure.spreads import SpreadTerms, describe_spread
 from ..measure.steps import FEWEST_A_STEP
 from ..record.curves import Alternatives, FrontierPoint
 from ..record.figures import Category, HeldOut, Impact, Quality, Spread, Within
@@ -41,7 +41,7 @@ def _among_shown(shown: Shown, allowance: Allowance, spread: Spread) -> Spread:
     # Each pair gets no more of the allowance than it had among all the groups.
     pairs = pair_count(max(int((~np.isnan(values)).sum()), 2)) / pair_count(len(known))
     claim_alpha = allowance.share(strategy, metric) * pairs
-    terms = Comparison(
+    terms = SpreadTerms(
         allowance.alpha, claim_alpha, look.settings["min_group_size"], look.settings["seed"]
     )
     counts = cells_of([look.counts[strategy, attribute, label] for label in labels])

@@ -7,7 +7,7 @@ from scipy.stats import binom
 
 from benchmarks import drift
 from fairness_audit import audit, history
-from fairness_audit.periods.estimates import Proportion, Uncapped, interval_of_sum
+from fairness_audit.stats.combined import Proportion, WithNormalMargins, interval_of_sum
 from tests.tables import cells, metric, row
 
 MISSES = "false_negative_rate"
@@ -45,7 +45,7 @@ def test_the_test_holds_its_level_at_any_size(sizes, alpha):
 def test_a_gap_between_tiny_groups_holds_its_level(sizes):
     hits = [grid.ravel() for grid in np.meshgrid(*(np.arange(size + 1) for size in sizes))]
     counts = list(zip(hits, sizes, strict=True))
-    rates = [Uncapped(Proportion(h / n, h * 0.0 + n, h * 0.0 + n)) for h, n in counts]
+    rates = [WithNormalMargins(Proportion(h / n, h * 0.0 + n, h * 0.0 + n)) for h, n in counts]
     terms = list(zip((1, -1, -1, 1), rates, strict=True))
     low, high = interval_of_sum(terms, 1e-5, independent=True)
     for rate in (0.1, 0.5):

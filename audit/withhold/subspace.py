@@ -8,7 +8,7 @@ Vector = dict[int, int]
 _PRIME = 2**61 - 1
 
 
-class Span:
+class Subspace:
     """Negative coordinates are never pivots, so they can trace what a vector was made from."""
 
     def __init__(self, vectors: Iterable[Vector] = ()) -> None:

@@ -10,13 +10,13 @@ from .. import rates
 from ..measure.frames import metric_values
 from ..people import Floats
 from ..record.over_time import Period
-from .estimates import Proportion
+from ..stats.combined import Proportion
 from .measures import MEASURES, RATES
 from .samples import Rows, Samples
 
 
 @dataclass(frozen=True)
-class Study:
+class Timeline:
     periods: list[Period]
     rows: Rows
     samples: Samples

@@ -9,7 +9,7 @@ from scipy.special import ndtri, stdtrit
 from statsmodels.stats.proportion import proportion_confint
 
 from ..people import Floats
-from ..rates import divide, kish, linearised_size
+from ..rates import divide, size_behind
 from ..tally import PEOPLE, WEIGHT
 
 
@@ -28,11 +28,8 @@ class Proportion:
 
     @classmethod
     def of(cls, part: Floats, whole: Floats) -> "Proportion":
-        """From masses. Kish's size is too large where the heavy weights fall on the rarer side."""
         value = divide(part[..., WEIGHT], whole[..., WEIGHT]).clip(0, 1)
-        size, linearised = kish(whole), linearised_size(part, whole)
-        size = np.where(linearised > 0, np.fmin(size, linearised), size)
-        return cls(value, size, whole[..., PEOPLE])
+        return cls(value, size_behind(part, whole), whole[..., PEOPLE])
 
     def __getitem__(self, index: Any) -> "Proportion":
         return Proportion(self.value[index], self.size[index], self.people[index])
@@ -53,7 +50,7 @@ class Proportion:
 
 
 @dataclass(frozen=True)
-class Uncapped:
+class WithNormalMargins:
     """A proportion in a sum of more than two. A tiny group's bounds stop at 0 and 1 however
     strict the level is, and several such margins in quadrature would be too narrow.
     """

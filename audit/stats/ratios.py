@@ -1,0 +1,57 @@
+"""Impact ratios: one group's share of favourable decisions over another's."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import rates
+from ..people import Floats
+from .intervals import ratio_interval, wilson
+
+
+class ImpactRatio(NamedTuple):
+    value: float
+    low: float
+    high: float
+    below_four_fifths: bool
+
+
+@dataclass(frozen=True)
+class Favoured:
+    """Who gets the favourable decision. The first axis of `counts` is the groups."""
+
+    counts: Floats
+    flag_means: str | None
+
+    @cached_property
+    def shares(self) -> Floats:
+        return np.asarray(rates.share_of(rates.favourable(self.flag_means), self.counts))
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return np.asarray(rates.sample_size(rates.favourable(self.flag_means), self.counts))
+
+    def exactly(self, group: int) -> Fraction:
+        """Whole counts stay exact; sums of weights lose the digits that rounding put there."""
+        cells = self.counts[group]
+        totals = rates.total(cells, rates.favoured_cells(self.flag_means)), rates.total(cells)
+        top, bottom = (Fraction(f"{total:.12g}") for total in totals)
+        return top / bottom
+
+    def ratio(self, group: int, reference: int, alpha: float) -> ImpactRatio:
+        """Someone in the reference must get the favourable decision."""
+        pair = [group, reference]
+        own, base = zip(
+            self.shares[pair], *wilson(self.shares[pair], self.sizes[pair], alpha), strict=True
+        )
+        value = self.exactly(group) / self.exactly(reference)
+        bounds = (np.nan, np.nan) if group == reference else ratio_interval(*own, *base)
+        return ImpactRatio(float(value), *bounds, value < Fraction(4, 5))
+
+    def lowest_ratio(self, compared: Any, references: Any) -> Any:
+        """The lowest of some groups against the highest of others, under many rules at once."""
+        highest = np.fmax.reduce(self.shares[references])
+        return rates.divide(np.fmin.reduce(self.shares[compared]), highest)
