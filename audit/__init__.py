@@ -1,4 +1,7 @@
-"""From a table of scores, outcomes and groups to a fairness audit that can be filed."""
+"""From a table of scores, outcomes and groups to a fairness audit that can be filed.
+
+Start with `audit()`. `load()` opens a saved audit, and `history()` and `compare()` take several.
+"""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -6,9 +9,7 @@ from typing import TYPE_CHECKING, Any
 from .errors import AuditError
 
 if TYPE_CHECKING:
-    from .api import audit, compare, history, load
-    from .history_result import Comparison, HistoryResult
-    from .result import Result
+    from .api import Comparison, HistoryResult, Result, audit, compare, history, load
 
 __all__ = [
     "AuditError",
@@ -27,3 +28,7 @@ def __getattr__(name: str) -> Any:
     if name in __all__:
         return getattr(importlib.import_module(".api", __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *globals()]

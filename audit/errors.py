@@ -7,6 +7,10 @@ from collections.abc import Iterable
 class AuditError(Exception):
     """The audit could not run. The message names the cause and the fix."""
 
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message)
+        self.with_flags = message  # for the command, as the Python API names keywords instead
+
 
 def suggestion(typed: str, valid: Iterable[str]) -> str:
     """Return ' Did you mean "x"?' for the nearest valid name, or nothing."""

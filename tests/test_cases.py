@@ -148,5 +148,5 @@ def test_names_that_collide(column):
 
 
 def test_a_score_that_runs_backwards_names_both_causes():
-    with pytest.raises(AuditError, match=r"AUC is 0\.19.*--lower-is-positive.*--positive"):
+    with pytest.raises(AuditError, match=r"AUC is 0\.19.*lower_is_positive=True.*positive="):
         audit(people().eval("score = 1 - score"), **COLUMNS)

@@ -70,7 +70,7 @@ def test_no_file_holds_anyones_score(below, tmp_path):
     paths = result.save(tmp_path / "audit", format=FORMATS)
     halves = [audit(half, **OPTIONS, period=on) for on, half in table.groupby("on")]
     paths += history(halves).save(tmp_path / "history", format=["html", "json"])
-    texts = {path.name: text_of(path) for path in paths} | {"terminal": repr(result)}
+    texts = {path.name: text_of(path) for path in paths} | {"terminal": str(result)}
     assert {name: found for name, t in texts.items() if (found := scores_found(table, t))} == {}
 
 

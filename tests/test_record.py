@@ -92,7 +92,7 @@ def test_any_damage_ends_in_a_result_or_an_audit_error(tmp_path, seed):
         (tmp_path / "record.json").write_text(json.dumps(record))
         try:
             result = load(tmp_path / "record.json")
-            assert repr(result) and len(result.metrics)
+            assert str(result) and len(result.metrics)
             result.save(tmp_path / str(attempt), format="html")
         except AuditError:
             refused += 1

@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
                 return 2
             return int(arguments.execute(arguments))
     except AuditError as error:
-        _tell(f"Error: {error}")
+        _tell(f"Error: {error.with_flags}")
     except MemoryError:
         _tell("Error: out of memory. Save the table as Parquet, which is read in pieces.")
     except KeyboardInterrupt:

@@ -10,7 +10,7 @@ from .options import LAYOUT, add_options
 from .output import print_written
 
 if TYPE_CHECKING:
-    from ..history_result import Comparison, HistoryResult
+    from ..api import Comparison, HistoryResult
 
 _VERDICTS = {0: "no regression is seen", 1: "there is a regression", 3: "it cannot be decided"}
 
@@ -78,5 +78,5 @@ def check_shared(arguments: argparse.Namespace) -> None:
 def save_and_print(result: "HistoryResult | Comparison", arguments: argparse.Namespace) -> None:
     layout = {name: getattr(arguments, name) for name in LAYOUT}
     written = result.save(arguments.out, format=arguments.format, force=arguments.force, **layout)
-    print(f"{result!r}\n")
+    print(f"{result}\n")
     print_written(written)

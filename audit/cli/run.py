@@ -37,7 +37,7 @@ def audit_and_save(settings: Settings) -> int:
     result = audit_with(None, settings, tell)
     tell("Writing the report")
     written = result.save()
-    print(f"{result!r}\n")
+    print(f"{result}\n")
     print_written(written)
     if settings.gate:
         hypothetical = ", a hypothetical rule" * (settings.gate not in STATED_RULES)

@@ -1,8 +1,10 @@
 """Use an audited rule on new people."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -10,14 +12,20 @@ import pandas as pd
 from ..errors import AuditError
 from ..people import Floats, Grouping
 from ..read import read_for_decisions, scores_and_groups, write_with_decisions
-from ..record import Record
+from ..record import Lookup, Record
 from ..settings import Settings, make_settings, unknown
+from ..settings.keywords import naming_keywords
 from ..tally.build import cross
 from ..words import group_key
 from .frozen import stored_rule
 
+if TYPE_CHECKING:
+    from .estimator import RuleClassifier
+
 COLUMN = "flagged"
 _READING = ("score", "id", "aggregate", "cutoff")  # as the audit read its table
+# An entry of `unknown` is told from a bare value by the names of the columns.
+_KEPT = (*_READING, "bins", "positive", "unknown", *unknown.COLUMN_ROLES)
 
 
 @dataclass(frozen=True)
@@ -33,16 +41,73 @@ class Decisions:
 
 
 class AuditedRule:
-    """One strategy's thresholds, exactly as they were audited."""
+    """One strategy's thresholds, exactly as they were audited. It holds no figures."""
 
     def __init__(self, record: Record, strategy: str) -> None:
-        self._record, self._rule = record, stored_rule(record, strategy)
+        self._rule = stored_rule(record, strategy)
+        self._stored: dict[str, Any] = {name: record.settings.get(name) for name in _KEPT}
+        self.flags_low_scores = record.scale.lower_is_positive
+        self._in_brief = Lookup(record).rule_in_brief(strategy)
+        self.strategy = strategy
+        self.on_probabilities = record.scale.probabilities
+        self.columns: list[str] = next(  # those that its thresholds vary by
+            (a.columns for a in record.attributes if a.name == self._rule.attribute), []
+        )
 
+    def __repr__(self) -> str:
+        return f"<AuditedRule {self.strategy}: {self._in_brief}>"
+
+    @naming_keywords()
+    def as_estimator(self, model: Any) -> "RuleClassifier":
+        """The rule as a scikit-learn classifier, which can be pickled.
+
+        Parameters
+        ----------
+        model : fitted classifier or function
+            What gave the audited scores. A classifier gives the second column of `predict_proba`
+            or, where the scores were not probabilities, `decision_function`. For any other
+            score, give a function from X to the scores.
+
+        Examples
+        --------
+        >>> from sklearn.linear_model import LogisticRegression
+        >>> X, y, race = frame[["score", "age"]], frame["outcome"], frame["race"]
+        >>> model = LogisticRegression().fit(X, y)
+        >>> audited = audit(score=model.predict_proba(X)[:, 1], outcome=y, group=race)
+        >>> classifier = audited.rule("varying").as_estimator(model)
+        >>> decisions = classifier.predict(X, sensitive_features=race)
+        """
+        from .estimator import RuleClassifier, scorer_of
+
+        scorer_of(model, self)  # refuse an unfit model now, and not at the first prediction
+        return RuleClassifier(model, self)
+
+    @property
+    def audited_with(self) -> Mapping[str, Any]:
+        """The settings that say how the audit read its table."""
+        return MappingProxyType(self._stored)
+
+    @naming_keywords()
     def apply(self, data: object, *, column: str = COLUMN, **reading: Any) -> pd.DataFrame:
         """The table's rows and columns, and a column of decisions: 1, 0, or NA for no score.
 
         `attrs["decisions"]` holds the counts, such as the rows of a group that the audit never
-        saw. `reading` takes options such as `score` and `sheet`.
+        saw.
+
+        Parameters
+        ----------
+        data : path or frame
+            The people to decide on, with the columns named as in the audit.
+        column : str, default "flagged"
+            The name of the new column.
+        **reading
+            `score`, `id`, `unknown`, `sheet`, `encoding` and `decimal`, as in `audit`.
+
+        Examples
+        --------
+        >>> new = pd.DataFrame({"score": [0.4, 0.5, 0.6]})
+        >>> result.rule("current").apply(new)["flagged"].tolist()
+        [0, 1, 1]
         """
         table, scores, groups = read_for_decisions(data, self._settings(reading))
         if column in table.columns:
@@ -63,10 +128,7 @@ class AuditedRule:
         return decisions
 
     def _settings(self, reading: dict[str, Any]) -> Settings:
-        stored: dict[str, Any] = self._record.settings
-        columns = next(
-            (a.columns for a in self._record.attributes if a.name == self._rule.attribute), []
-        )
+        stored, columns = self._stored, self.columns
         bins = {name: edges for name, edges in stored["bins"].items() if name in columns}
         options = {name: stored[name] for name in _READING} | {"group": columns, "bins": bins}
         options |= {name: value for name, value in reading.items() if value is not None}
@@ -83,7 +145,7 @@ class AuditedRule:
     def _decide(self, scores: Floats, groupings: tuple[Grouping, ...]) -> Decisions:
         groups = cross(list(groupings)) if groupings else None
         codes = groups.codes if groups else np.zeros(len(scores), int)
-        direction = -1 if self._record.scale.lower_is_positive else 1
+        direction = -1 if self.flags_low_scores else 1
         flags, missing = scores * direction > self._rule.bounds(groups)[codes], np.isnan(scores)
         unseen = unknown = 0
         if groups:

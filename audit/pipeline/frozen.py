@@ -1,11 +1,12 @@
 """The rules of a stored audit, used again."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from ..errors import AuditError
 from ..fit import Cut, Rule
-from ..record import Lookup, Record
+from ..record import Lookup, Record, read_record
 from ..settings import Settings, make_settings, unknown
 from ..verdicts.standard import find_standard
 from ..withhold import require_whole_rule
@@ -22,6 +23,11 @@ _JUDGING = (
     "primary", "tolerance", "standard", "reference", "confidence", "min_group_size", "system",
     "system_version", "purpose",
 )  # fmt: skip
+
+
+def record_of(earlier: Any) -> Record:
+    """From the value of `rules` or `previous`: a path, or a result."""
+    return read_record(earlier) if isinstance(earlier, Path) else earlier.record
 
 
 def inheriting(settings: Settings, stored: Record) -> Settings:

@@ -28,7 +28,7 @@ def stored_settings(settings: Settings) -> dict[str, Any]:
         if name not in _NOT_STORED:
             stored[name] = Path(source).name if isinstance(source, str | Path) else None
             if source is not None and not stored[name]:
-                stored[name] = "DATA"
+                stored[name] = "RECORD" if name in ("rules", "previous") else "DATA"
     return stored
 
 
@@ -45,6 +45,7 @@ def _versions() -> dict[str, str]:
 def input_files(source: object, settings: Settings) -> list[Path]:
     """Every file that an audit reads."""
     tables = (table for table in (source, settings.fit_on) if isinstance(table, str | os.PathLike))
-    records = (record_file(path) for path in (settings.rules, settings.previous) if path)
+    earlier = (settings.rules, settings.previous)
+    records = (record_file(path) for path in earlier if isinstance(path, Path))
     files = [file.path for table in tables for file in find_files(Path(table))[1]]
     return [*files, *records, *filter(None, [settings.logo])]

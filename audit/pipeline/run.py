@@ -9,13 +9,13 @@ from ..errors import AuditError
 from ..fit import Problem
 from ..people import People
 from ..read import read
-from ..record import Lookup, Record, read_record
+from ..record import Lookup, Record
 from ..record.over_time import OverTime
 from ..settings import Settings, require_columns
 from ..withhold import withhold
 from .attributes import tally_of
 from .few import Few
-from .frozen import frozen_rules, inheriting
+from .frozen import frozen_rules, inheriting, record_of
 from .measuring import Measured, Reader, measured
 from .over_time import by_period, since, with_over_time
 from .rules import RuleSet, fit_rules
@@ -35,12 +35,12 @@ def run(
         settings = settings.model_copy(update={"date": datetime.date.today()})
     chosen, inputs, cutoff = RuleSet(), {}, settings.cutoff
     if settings.rules:
-        stored = read_record(settings.rules)
+        stored = record_of(settings.rules)
         settings = inheriting(settings, stored)
         chosen, inputs["rules"] = frozen_rules(stored, settings), stored.data.sha256
         cutoff = cutoff or Lookup(stored).settings.get("cutoff")
     require_columns(settings)
-    previous = read_record(settings.previous) if settings.previous else None
+    previous = record_of(settings.previous) if settings.previous else None
     if previous:
         inputs["previous"] = previous.data.sha256
     if settings.fit_on is not None:

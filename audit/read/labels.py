@@ -23,6 +23,7 @@ _TRUTH = dict.fromkeys(("1", "true", "yes", "y"), YES) | dict.fromkeys(
     ("0", "false", "no", "n"), NO
 )
 _LETTERS = {"t": YES, "f": NO}  # as PostgreSQL and R write them; among other words, mere letters
+_SIGNS = {"1": YES, "-1": NO}  # as margin classifiers write them; beside 0, -1 is a third value
 
 
 def label_key(value: str) -> str:
@@ -52,6 +53,8 @@ def code_labels(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     if settings.count is not None:
         _check_no_total(role, distinct)
     truth = _LETTERS if values and set(values) <= _LETTERS.keys() else _TRUTH
+    if "-1" in values and set(values) <= _SIGNS.keys():
+        truth = _SIGNS
     notes = []
     if all(key in truth for key in [*values, *named]):
         positive = {truth[key] for key in named} or {YES}

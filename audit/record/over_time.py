@@ -105,6 +105,10 @@ class History(Part):
     tracked: Many[Tracked] = []
     findings: Many[Finding] = []
 
+    def __repr_args__(self) -> list[tuple[str, object]]:
+        """Every field would fill hundreds of screens."""
+        return [("kind", self.kind), ("periods", len(self.periods)), ("strategy", self.strategy)]
+
 
 class OverTime(Part):
     history: History | None = None  # under --every

@@ -123,3 +123,12 @@ class Record(Part):
     over_time: OverTime | None = None
     withheld: Withheld | None = None
     findings: Many[Finding] = []
+
+    def __repr_args__(self) -> list[tuple[str, object]]:
+        """Every field would fill hundreds of screens."""
+        return [
+            ("date", str(self.date)),
+            ("people", self.data.people),
+            ("attributes", [attribute.name for attribute in self.attributes]),
+            ("strategies", [strategy.name for strategy in self.strategies]),
+        ]

@@ -256,7 +256,9 @@ class View(Lookup):
 
     @cached_property
     def curves(self) -> dict[str | None, list[CalibrationPoint]]:
-        attribute = self.columns[0]
+        return self.curves_by(self.columns[0])
+
+    def curves_by(self, attribute: str) -> dict[str | None, list[CalibrationPoint]]:
         groups = [g for g in self.shown[attribute].groups if (attribute, g.group) in self.quality]
         largest = {g.group for g in sorted(groups, key=lambda g: -g.people)[:_MOST_CURVES]}
         rows = [self.quality[attribute, g.group] for g in groups if g.group in largest]
@@ -277,7 +279,7 @@ class View(Lookup):
         if record.histogram:
             plots["histogram"] = score_plots.histogram(self, record.histogram)
         if self.curves and record.histogram:
-            plots["calibration"] = score_plots.calibration(self, self.curves)
+            plots["calibration"] = score_plots.calibration(self, self.columns[0], self.curves)
         if record.sweep and tradeoff_plots.path_series(self, record.sweep):
             plots["sweep"] = tradeoff_plots.sweep(self, record.sweep)
         if record.shrinkage_path and tradeoff_plots.path_series(self, record.shrinkage_path):

@@ -12,6 +12,7 @@ from .. import catalogue, tolerances
 from ..metrics import METRICS, SCORE_METRICS
 from ..words import folded, listed, quoted
 from . import values
+from .metric_names import metric_named
 from .unknown import entries as unknown_entries
 from .values import Cutoff
 
@@ -59,7 +60,7 @@ def _choices(valid: Collection[str]) -> BeforeValidator:
 
 def _tolerances(value: Any) -> dict[str, float]:
     def known(name: str) -> str:
-        return values.one_of(name, tolerances.NAMES)
+        return metric_named(name, tolerances.NAMES)
 
     stated = values.pairs(value, "accuracy=0.05", values.number, known)
     named = {known(name): bound for name, bound in stated.items()}
@@ -74,13 +75,14 @@ def _tolerances(value: Any) -> dict[str, float]:
 
 
 def _primary(value: Any) -> str:
-    name = values.one_of(value, (*PRIMARY_METRICS, tolerances.IMPACT_RATIO))
+    name = metric_named(value, (*PRIMARY_METRICS, tolerances.IMPACT_RATIO))
     return "positive_rate" if name == tolerances.IMPACT_RATIO else name
 
 
 Text = Annotated[str | None, _parsed(values.text)]
 Texts = Annotated[list[str], _parsed(values.texts)]
 Fraction = Annotated[float, _parsed(values.fraction)]
+EarlierAudit = Annotated[Any, _parsed(values.earlier_audit)]  # a path, or a result
 Cost = Annotated[float, _parsed(values.number)]
 
 
@@ -149,7 +151,7 @@ class Settings(BaseModel):
         RULES, "FRACTION", "the performance that an alternative cut-off may give up", 0.01
     )
     fit_on: Any = _option(RULES, "DATA", "fit thresholds on this table, and judge them on DATA")
-    rules: Path | None = _option(RULES, "RECORD", "audit under the frozen rules of this record")
+    rules: EarlierAudit = _option(RULES, "RECORD", "audit under the frozen rules of this record")
 
     confidence: Fraction = _option(NOISE, "LEVEL", "the level of intervals", 0.95, ge=0.5, lt=1)
     min_group_size: int = _option(NOISE, "N", "groups with fewer people are small", 30, ge=0)
@@ -185,7 +187,7 @@ class Settings(BaseModel):
     date_order: Annotated[str | None, _choice("day-first", "month-first")] = _option(
         TIME, "day-first|month-first", "how to read a date such as 01/02/2026"
     )
-    previous: Path | None = _option(TIME, "RECORD", "an earlier audit to compare this one with")
+    previous: EarlierAudit = _option(TIME, "RECORD", "an earlier audit to compare this one with")
 
     system: Text = _option(EVIDENCE, "TEXT", "the system's name")
     system_version: Text = _option(EVIDENCE, "TEXT", "its version")
@@ -265,7 +267,7 @@ class Settings(BaseModel):
             ),
             (
                 bool(self.every) != bool(self.date_column),
-                "--date-column and --every go together, as in --date-column screened --every month",
+                "--date-column and --every go together, as in --every month",
             ),
             (
                 self.fit_on is not None and self.rules,

@@ -26,7 +26,7 @@ _ELSEWHERE = {
 def make_settings(options: Mapping[str, Any], config: Path | str | None = None) -> Settings:
     """Validate options, which override those of the TOML file."""
     given = {name: value for name, value in options.items() if value is not None}
-    merged = {**(_read_config(Path(config)) if config else {}), **given}
+    merged = {**(read_config(Path(config)) if config else {}), **given}
     for name in merged:
         if name not in OPTIONS:
             raise AuditError(
@@ -84,7 +84,7 @@ def _explain(problem: Mapping[str, Any]) -> str:
     return f'{option}{problem["msg"].lower()}, but got "{problem["input"]}".'
 
 
-def _read_config(path: Path) -> dict[str, Any]:
+def read_config(path: Path) -> dict[str, Any]:
     try:
         options = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:

@@ -16,6 +16,7 @@ Options = Mapping[str, Any]  # settings by name, as a record stores them
 
 _TAKE_UNKNOWN = ("group", "within", "outcome", "decision", "score", "date_column")
 _REFUSE_UNKNOWN = ("id", "count", "weight")
+COLUMN_ROLES = (*_TAKE_UNKNOWN, *_REFUSE_UNKNOWN)
 _SEEMS_A_COLUMN = re.compile(r"([^=]*[^\W\d_][^=]*)(?<![<>!])=")  # not ">=65" or "9=Refused"
 
 
@@ -76,7 +77,7 @@ def _columns(options: Options, roles: tuple[str, ...]) -> list[str]:
 
 def _split(entry: str, options: Options) -> tuple[str | None, str]:
     """The column, as the settings spell it, and the value. A column's name may hold "=" too."""
-    columns = _columns(options, (*_TAKE_UNKNOWN, *_REFUSE_UNKNOWN))
+    columns = _columns(options, COLUMN_ROLES)
     for equals in re.finditer("=", entry):
         name = entry[: equals.start()]
         if alike := [column for column in columns if folded(column) == folded(name)]:

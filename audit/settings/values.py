@@ -2,8 +2,10 @@
 
 import datetime
 import math
+import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import suggestion
@@ -42,6 +44,14 @@ def texts(value: Any) -> list[Any]:
     for item in [value] if len(items) > 20 else items:  # a short array can be of names
         _refuse_data(item)
     return list(dict.fromkeys(map(str, items)))
+
+
+def earlier_audit(value: Any) -> Any:
+    if isinstance(value, str | os.PathLike):
+        return Path(value)
+    if value is None or hasattr(getattr(value, "record", None), "rules"):
+        return value
+    raise ValueError(f"expected an audit or its folder, but got a {type(value).__name__}")
 
 
 def number(value: Any) -> float:

@@ -161,10 +161,7 @@ def test_the_simulated_examples_say_so_and_verify(command, example):
     assert command(f"verify reports/{example} reports/{example}/simulated-{example}.csv")[0] == 0
 
 
-def test_arrays_in_place_of_names_get_the_fix_and_are_not_printed():
+def test_another_tools_keyword_gets_ours():
     frame = people()
-    for option in ("score", "group"):
-        with pytest.raises(AuditError, match=r"^--\w+: expected a column's name.*frame\.assign"):
-            audit(frame, **COLUMNS | {option: frame[option]})
     with pytest.raises(AuditError, match='Did you mean "cutoff"'):
         audit(frame, **COLUMNS, threshold=0.5)

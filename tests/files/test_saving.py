@@ -12,7 +12,7 @@ def test_an_audit_of_other_data_is_replaced_only_by_force(example, tmp_path, for
     example.save(tmp_path, format=format)
     before = contents(tmp_path)
     other = audit(people(), **COLUMNS)
-    with pytest.raises(AuditError, match=r"different data.*--force"):
+    with pytest.raises(AuditError, match=r"different data.*force=True"):
         other.save(tmp_path, format=format)
     assert contents(tmp_path) == before
     audit(STRATA, **COLUMNS, shrinkage=0.5).save(tmp_path, format=format)
@@ -22,7 +22,7 @@ def test_an_audit_of_other_data_is_replaced_only_by_force(example, tmp_path, for
 
 def test_someone_elses_file_is_not_replaced(example, tmp_path):
     (tmp_path / "audit.json").write_text("{}")
-    with pytest.raises(AuditError, match="--force"):
+    with pytest.raises(AuditError, match="force=True"):
         example.save(tmp_path, format="json")
 
 
@@ -47,7 +47,7 @@ def test_another_sheet_score_or_a_lost_decision_needs_force(tmp_path):
     first = COLUMNS | {"sheet": "Q1", "review_decision": "Keep", "out": tmp_path, "format": "json"}
     audit(tmp_path / "book.xlsx", **first).save()
     for change in ({"sheet": "Q2"}, {"score": "other"}, {"review_decision": None}):
-        with pytest.raises(AuditError, match="--force"):
+        with pytest.raises(AuditError, match="force=True"):
             audit(tmp_path / "book.xlsx", **first | change).save()
 
 

@@ -33,7 +33,7 @@ def test_history_of_a_parent_folder(reports):
 
 def test_a_history_does_not_replace_another(reports):
     history(reports / "q1", reports / "q2").save(reports / "h", format="json")
-    with pytest.raises(AuditError, match="--force"):
+    with pytest.raises(AuditError, match="force=True"):
         history(reports / "q3", reports / "q4").save(reports / "h", format="json")
     history(reports / "q2", reports / "q3").save(reports / "h", format="json")
 

@@ -96,7 +96,7 @@ def test_outcomes(read_columns, values, positive, expected):
     ("columns", "options", "message"),
     [
         ({"outcome": [0, 1, 2]}, {}, r'3 values \("0", "1" and "2"\).*--positive'),
-        ({"outcome": [-1, 1]}, {}, "--positive"),
+        ({"outcome": [-1, 0, 1]}, {}, "--positive"),
         ({"decision": ["Hired", "Rejected"]}, {}, '"Hired" and "Rejected".*--flagged'),
         ({"outcome": ["Hired", "No"]}, {"positive": "hire"}, 'nothing.*Did you mean "Hired"'),
         ({"decision": ["x", None] * 20}, {"flagged": "x"}, "If a blank means no"),

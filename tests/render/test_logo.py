@@ -143,5 +143,5 @@ def test_a_logo_is_known_by_its_content(tmp_path):
 )
 def test_what_is_no_logo_is_refused(content, tmp_path):
     (tmp_path / "logo.png").write_bytes(content)
-    with pytest.raises(AuditError, match="--logo takes a PNG, JPEG or SVG"):
+    with pytest.raises(AuditError, match="logo= takes a PNG, JPEG or SVG"):
         audit(people(), **COLUMNS, logo=tmp_path / "logo.png")

@@ -55,7 +55,7 @@ def test_prevalences_can_be_stated_by_group():
 
 def test_scores_alone_are_compared_at_their_median():
     assert [s.name for s in audit(people(), **NO_OUTCOMES).record.strategies] == ["median"]
-    with pytest.raises(AuditError, match=r"Strategy single needs outcomes \(--outcome\)"):
+    with pytest.raises(AuditError, match=r"Strategy single needs outcomes \(outcome=\)"):
         audit(people(), **NO_OUTCOMES, strategy="single")
 
 

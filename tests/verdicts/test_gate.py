@@ -236,7 +236,7 @@ def test_a_stratum_has_the_same_obstacles_to_a_pass():
         x={"F": (300, 2000), "M": (20, 2000)}, y={"F": (1700, 20_000), "M": (1750, 20_000)}
     )
     result = gated(frame, within="job", flag_means="harm")
-    assert result.exit_status == 3 and "15.0 times as often" in repr(result).replace("\n", " ")
+    assert result.exit_status == 3 and "15.0 times as often" in str(result).replace("\n", " ")
     frame = jobs(**{job: {"F": (1000, 2000), "M": (1000, 2000)} for job in "xy"}).reset_index()
     lacks = (frame.group == frame.job.map({"x": "F", "y": "M"})) & (frame.index % 4 > 0)
     result = gated(frame.assign(hired=frame.hired.mask(lacks)), within="job")

@@ -136,7 +136,7 @@ def test_an_even_primary_metric_does_not_bury_a_harm():
 
 
 def test_a_primary_metric_needs_its_columns():
-    with pytest.raises(AuditError, match="--primary auc needs a column, named with --score"):
+    with pytest.raises(AuditError, match='primary="auc" needs a column, named with score='):
         audit(selected(a=(1, 2), b=(1, 2)), **HIRING, primary="auc")
 
 
@@ -154,12 +154,12 @@ def test_with_no_rule_in_use_every_output_says_hypothetical(tmp_path):
     result = audit(people(3000), **COLUMNS, flag_means="benefit", standard=standards)
     assert {f.status for f in findings(result, "four_fifths")} == {"not_assessable"}
     assert findings(result, "checks")[0].headline == "No verdict on the system"
-    assert "hypothetical" in repr(result)
+    assert "hypothetical" in str(result)
     result.save(tmp_path, format=["html", "json", "csv", "card"])
     for name in ("report.html", "public-summary.html", "audit.json", "table-findings.csv"):
         assert "hypothetical" in (tmp_path / name).read_text(encoding="utf-8")
     assert "is hypothetical.**" in (tmp_path / "model-card.md").read_text(encoding="utf-8")
-    assert "hypothetical" not in repr(audit(people(3000), **COLUMNS, cutoff=0.5))
+    assert "hypothetical" not in str(audit(people(3000), **COLUMNS, cutoff=0.5))
 
 
 def test_a_capacity_is_the_rule_in_use():
@@ -170,7 +170,7 @@ def test_a_capacity_is_the_rule_in_use():
 def test_the_tally_of_checks_is_a_status():
     result = audit(selected(a=(48, 80), b=(12, 40)), **HIRING, standard="uniform-guidelines")
     assert findings(result, "checks")[0].rank is None and page_one(result)[0].harmed == "b"
-    assert "the check fails" in repr(result) and "the check fails" in result._repr_html_()
+    assert "the check fails" in str(result) and "the check fails" in result._repr_html_()
 
 
 def test_scores_that_are_all_the_same():

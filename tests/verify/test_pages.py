@@ -19,8 +19,8 @@ from pypdf.generic import (
 )
 
 from fairness_audit import audit, load
+from fairness_audit.api import Result
 from fairness_audit.render.documents import Documents
-from fairness_audit.result import Result
 from fairness_audit.verify import document
 from tests.tables import COLUMNS, ROOT, STRATA, people
 

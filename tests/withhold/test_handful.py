@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from fairness_audit import AuditError, audit, load
+from fairness_audit.api import Result
 from fairness_audit.record import Lookup, Record, record_bytes
-from fairness_audit.result import Result
 from fairness_audit.withhold import record as declared
 from fairness_audit.withhold import withhold
 

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from fairness_audit import AuditError, audit, load
+from fairness_audit.api import Result
 from fairness_audit.cli import main
 from fairness_audit.record import Finding, Lookup, record_bytes
 from fairness_audit.record.over_time import OverTime
-from fairness_audit.result import Result
 from fairness_audit.verdicts import gate_status
 from fairness_audit.withhold import withhold
 from tests.outputs import text_of
@@ -68,7 +68,7 @@ def test_no_output_holds_a_withheld_name_or_figure(whole, record, tmp_path):
     assert all(secret in record_bytes(whole.record).decode().lower() for secret in secrets)
     formats = ["html", "pdf", "json", "xlsx", "csv", "card"]
     texts = {p.name: text_of(p) for p in whole.save(tmp_path, format=formats, suppress_below=11)}
-    texts["terminal"] = repr(Result(record))
+    texts["terminal"] = str(Result(record))
     assert [(n, s) for n, text in texts.items() for s in secrets if s in text.lower()] == []
     assert "Avalon" in texts["report.pdf"]
     assert "30 people by land" in texts["report.html"]

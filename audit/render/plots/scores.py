@@ -152,9 +152,9 @@ def _name_axes(figure: Figure, across: str, up: str) -> None:
 
 @plotted
 def calibration(
-    look: Lookup, curves: dict[str | None, list[CalibrationPoint]]
+    look: Lookup, attribute: str, curves: dict[str | None, list[CalibrationPoint]]
 ) -> tuple[Figure, str]:
-    bars, attribute = look.record.histogram, look.columns[0]
+    bars = look.record.histogram
     assert bars
     colours = style.group_colours(look, attribute)
     overlaid = len(curves) <= MOST_OVERLAID

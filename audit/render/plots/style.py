@@ -7,7 +7,6 @@ import math
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ParamSpec
 
@@ -70,33 +69,73 @@ _FONT_STACK = (
 Arguments = ParamSpec("Arguments")
 
 
-@dataclass(frozen=True)
 class Plot:
-    svg: bytes
-    alt: str
+    """A figure that is drawn when it is first needed. `draw` also gives the alt text."""
+
+    def __init__(self, draw: Callable[[], tuple[Figure, str]]) -> None:
+        self._draw = draw
+        self._saved: tuple[bytes, str] | None = None
+
+    @property
+    def svg(self) -> bytes:
+        return self._save()[0]
+
+    @property
+    def alt(self) -> str:
+        return self._save()[1]
 
     @property
     def uri(self) -> str:
         return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
 
+    def figure(self) -> Figure:
+        """A new figure, which keeps its look when it is shown under the caller's settings."""
+        with _house_style():
+            figure, _ = self._draw()
+            figure.draw_without_rendering()  # ticks are made on demand, in the style of the moment
+            letters = font_manager.get_font(FONT_FILES["regular"]).get_charmap()
+            for text in figure.findobj(Text):
+                if all(ord(letter) in letters for letter in text.get_text().replace("\n", "")):
+                    text.get_fontproperties().set_file(FONT_FILES["regular"])
+            return figure
+
+    def _save(self) -> tuple[bytes, str]:
+        if self._saved is None:
+            with _house_style():
+                figure, alt = self._draw()
+                self._saved = _svg(figure), alt
+        return self._saved
+
+
+class _NotebookFigure(Figure):
+    """A notebook shows a plain figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        content = io.BytesIO()
+        self.savefig(content, format="png", dpi=130)
+        return content.getvalue()
+
 
 def plotted(draw: Callable[Arguments, tuple[Figure, str]]) -> Callable[Arguments, Plot]:
-    """Draw in the house style, whatever the caller's own, and save. `draw` gives the alt text."""
-
     @wraps(draw)
     def plot(*args: Arguments.args, **options: Arguments.kwargs) -> Plot:
-        with (
-            DRAWING,
-            _own_fonts(),
-            matplotlib.style.context(["default", _STYLE]),
-            warnings.catch_warnings(),
-        ):
-            # Text stays text, so the viewer's fonts supply what Matplotlib's lack.
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-            figure, alt = draw(*args, **options)
-            return Plot(_svg(figure), alt)
+        return Plot(lambda: draw(*args, **options))
 
     return plot
+
+
+@contextlib.contextmanager
+def _house_style() -> Iterator[None]:
+    """Whatever the caller's own style is, which is put back afterwards."""
+    with (
+        DRAWING,
+        _own_fonts(),
+        matplotlib.style.context(["default", _STYLE]),
+        warnings.catch_warnings(),
+    ):
+        # Text stays text, so the viewer's fonts supply what Matplotlib's lack.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        yield
 
 
 @contextlib.contextmanager
@@ -147,7 +186,7 @@ def grid(
     right = 0.16
     whole = top + rows * height + (rows - 1) * gap[1] + bottom
     panel = (width - left - right - (columns - 1) * gap[0]) / columns
-    figure = Figure((width, whole))
+    figure = _NotebookFigure((width, whole))
     panels = [
         figure.add_axes(
             (

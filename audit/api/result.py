@@ -1,91 +1,62 @@
 """An audit in Python: its figures as data frames, its rules, and its files."""
 
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from jinja2 import UndefinedError
 
-from .errors import AuditError, suggestion
-from .measure.frames import MetricFrame, metric_frame
-from .measure.groups import cells_of
-from .metrics import METRICS
-from .pipeline.apply import AuditedRule
-from .record import Lookup, Record
-from .render.pages import Layout, in_frame
-from .render.tables import frame_of
-from .render.terminal import summary
-from .settings import Settings, make_settings
-from .tally import WEIGHT
-from .verdicts import gate_status
-from .withhold import withhold
-from .words import listed
+from ..errors import AuditError, suggestion
+from ..measure.frames import MetricFrame, metric_frame
+from ..measure.groups import cells_of
+from ..metrics import METRICS
+from ..pipeline.apply import AuditedRule
+from ..record import Lookup, Record
+from ..render.pages import Layout, in_frame
+from ..render.tables import frame_of
+from ..render.terminal import summary
+from ..settings import Settings, make_settings
+from ..settings.keywords import naming_keywords
+from ..tally import WEIGHT
+from ..verdicts import gate_status
+from ..withhold import withhold
+from ..words import counted, listed, printable
+from .base import BaseResult
+from .damage import suspecting_damage
 
-_SIGNS_OF_DAMAGE = (
-    ArithmeticError,
-    AssertionError,
-    AttributeError,
-    LookupError,
-    TypeError,
-    ValueError,
-    UndefinedError,
-)
-_Method = TypeVar("_Method", bound=Callable[..., Any])
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
-def _suspecting_damage(method: _Method) -> _Method:
-    """A loaded record can be edited in ways that show only when a row is looked for."""
+class Result(BaseResult[Record]):
+    """A finished audit, from `audit` or `load`. `print(result)` gives its summary.
 
-    @wraps(method)
-    def guarded(self: "Result", *arguments: Any, **options: Any) -> Any:
-        try:
-            return method(self, *arguments, **options)
-        except _SIGNS_OF_DAMAGE as error:
-            if not self._loaded:
-                raise
-            raise AuditError(
-                f"The record seems damaged, as its parts do not fit together ({error!r}). Restore "
-                "it from a copy or from its PDF, or check it with fairness-audit verify."
-            ) from error
+    `record` holds every figure, as `audit.json` does.
 
-    return cast(_Method, guarded)
-
-
-class Result:
-    """A finished audit. `record` holds every figure, as `audit.json` does."""
+    Examples
+    --------
+    >>> result
+    <Result: 1,200 people by race; current, single, varying, quantile>
+    >>> wider_than_chance = result.spreads.query("beyond_chance")
+    """
 
     def __init__(
         self, record: Record, settings: Settings | None = None, inputs: Sequence[Path] = ()
     ) -> None:
-        self.record = record
-        self._inputs = [path.absolute() for path in inputs]  # never to be written over
+        super().__init__(record, inputs)
         self._settings = settings or Settings()
         self._loaded = settings is None
 
     @property
-    def metrics(self) -> pd.DataFrame:
-        """A row for each strategy, group and metric. An undefined value is NaN, with a reason."""
-        return frame_of(self.record, "metrics")
-
-    @property
-    def spreads(self) -> pd.DataFrame:
-        """Highest group less lowest. Read `beyond_chance` before you act on `value`."""
-        return frame_of(self.record, "spreads")
-
-    @property
-    def impact(self) -> pd.DataFrame:
-        return frame_of(self.record, "impact")
-
-    @property
     def rules(self) -> pd.DataFrame:
+        """Each strategy's thresholds. The row with no group is for everyone else."""
         return frame_of(self.record, "rules")
 
     @property
-    def findings(self) -> pd.DataFrame:
-        return frame_of(self.record, "findings")
+    def quality(self) -> pd.DataFrame:
+        """AUC and calibration of the scores, for everyone and by group."""
+        return frame_of(self.record, "quality").drop(columns="curve")
 
     @property
     def exit_status(self) -> int:
@@ -93,10 +64,23 @@ class Result:
         gate = self.record.settings.get("gate")
         return gate_status(self.record.findings, str(gate)) if gate else 0
 
+    @naming_keywords()
     def metric_frame(self, strategy: str, attribute: str) -> MetricFrame:
         """A Fairlearn frame of the known groups; `overall` counts everyone.
 
         Its `difference()` gives 0 where only one group has a value. `spreads` does not.
+
+        Parameters
+        ----------
+        strategy : str
+            The rule that decides, such as "current" or "varying".
+        attribute : str
+            A group column, or an intersection as `metrics` names it.
+
+        Examples
+        --------
+        >>> result.metric_frame("current", "race").by_group.index.tolist()
+        ['Asian', 'Black', 'White']
         """
         look = Lookup(self.record)
         for name, valid in ((strategy, list(look.strategies)), (attribute, look.attributes)):
@@ -113,11 +97,23 @@ class Result:
         metrics = [name for name in METRICS if (strategy, attribute, name) in look.spread]
         return metric_frame(cells[..., WEIGHT], overall[..., WEIGHT], metrics, attribute, labels)
 
+    @naming_keywords()
     def rule(self, strategy: str) -> AuditedRule:
-        """A strategy's rule, to apply to new people."""
+        """A strategy's rule, to apply to new people.
+
+        Parameters
+        ----------
+        strategy : str
+            One of the audit's, such as "current" or "varying".
+
+        Examples
+        --------
+        >>> decided = result.rule("varying").apply(frame)
+        """
         return AuditedRule(self.record, strategy)
 
-    @_suspecting_damage
+    @naming_keywords(out="folder")
+    @suspecting_damage
     def save(
         self,
         folder: str | Path | None = None,
@@ -129,13 +125,28 @@ class Result:
     ) -> list[Path]:
         """Write the files, all or none, and return their paths.
 
-        `suppress_below` withholds smaller groups from every file, and needs a folder of its own.
-        `layout` can set `paper`, `pdf_standard` and `templates` anew.
+        Parameters
+        ----------
+        folder : path, optional
+            By default the audit's `out`, else reports/<the data's name>.
+        format : str or list of str, optional
+            From html, pdf, json, xlsx, csv and card. By default the first three.
+        force : bool, optional
+            Replace an audit that was made from different data.
+        suppress_below : int, optional
+            Withhold smaller groups from every file. It needs a folder of its own.
+        **layout
+            `paper`, `pdf_standard` and `templates`, as in `audit`.
+
+        Examples
+        --------
+        >>> [path.name for path in result.save("reports/first", format="json")]
+        ['audit.json']
         """
-        from .render.card.files import CARD_NAME, card_files
-        from .render.card.saving import present, spent_by_an_update
-        from .render.documents import DEFAULT_FORMATS, Documents
-        from .saving import default_folder, save_audit
+        from ..render.card.files import CARD_NAME, card_files
+        from ..render.card.saving import present, spent_by_an_update
+        from ..render.documents import DEFAULT_FORMATS, Documents
+        from ..saving import default_folder, save_audit
 
         own = self._settings.model_dump(include={"out", "format", "force"})
         given = {"out": folder, "format": format, "force": force, "suppress_below": suppress_below}
@@ -168,7 +179,8 @@ class Result:
             copy=copy,
         )
 
-    @_suspecting_damage
+    @naming_keywords(out="folder")
+    @suspecting_damage
     def card(
         self,
         folder: str | Path | None = None,
@@ -180,17 +192,33 @@ class Result:
     ) -> list[Path]:
         """Write `model-card.md` in a folder, or update the card `into`. Figures go beside it.
 
-        Only our marked section and our metrics change. Groups under 11 people are withheld,
-        unless the audit or `suppress_below` sets another number.
+        Only our marked section and our metrics change.
+
+        Parameters
+        ----------
+        folder : path, optional
+            Where to write a new card. By default where `save` writes.
+        into : path, optional
+            A Markdown file to update, in place of `folder`.
+        strategy : str, optional
+            The rule to describe. By default the audit's first.
+        suppress_below : int, optional
+            Withhold smaller groups. By default the audit's number, else 11.
+        templates : path, optional
+            A folder whose files replace the built-in templates.
+
+        Examples
+        --------
+        >>> paths = result.card("reports/card")
         """
-        from .render.card.files import CARD_NAME, card_files
-        from .render.card.saving import present, write_card
-        from .saving import default_folder
+        from ..render.card.files import CARD_NAME, card_files
+        from ..render.card.saving import present, write_card
+        from ..saving import default_folder
 
         if into is not None and folder is not None:
             raise AuditError("Name a folder for a new card, or a card to update, but not both.")
         if folder is not None and Path(folder).suffix.lower() == ".md":
-            raise AuditError(f"{folder} is a card, not a folder. Name it with into= or --into.")
+            raise AuditError(f"{folder} is a card, not a folder. Name it with --into.")
         chosen = make_settings({"out": folder, "suppress_below": suppress_below})
         out = chosen.out or self._settings.out or default_folder(self.record)
         path = out / CARD_NAME if into is None else Path(into)
@@ -213,12 +241,32 @@ class Result:
         stored = {name: self.record.settings.get(name) for name in ("paper", "pdf_standard")}
         return Layout.of(given, **stored, templates=self._settings.templates)
 
-    @_suspecting_damage
+    @suspecting_damage
+    def _plot(self, name: str, by: str | None) -> "Figure":
+        from ..render import gallery
+
+        return gallery.chosen(gallery.of_audit(self.record), name, by).figure()
+
+    def _checked_strategy(self) -> str:
+        look = Lookup(self.record)
+        if strategy := self.record.settings.get("gate") or look.in_use:
+            return str(strategy)
+        raise AssertionError(
+            "No rule in use was given, so there is no verdict. Give cutoff= or decision=, or name "
+            "a hypothetical rule with gate=."
+        )
+
     def __repr__(self) -> str:
+        by = listed([attribute.name for attribute in self.record.attributes], 4)
+        strategies = ", ".join(strategy.name for strategy in self.record.strategies)
+        return printable(f"<Result: {counted(self.record.data.people)} by {by}; {strategies}>")
+
+    @suspecting_damage
+    def __str__(self) -> str:
         return summary(self.record)
 
-    @_suspecting_damage
+    @suspecting_damage
     def _repr_html_(self) -> str:
-        from .render.documents import Documents
+        from ..render.documents import Documents
 
         return in_frame(Documents(self.record, self._layout({})).page())

@@ -2,25 +2,29 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from .errors import AuditError
-from .record.over_time import History
-from .render.history.terminal import summary
-from .render.pages import Layout, in_frame
-from .render.tables import frame_of
-from .settings import make_settings
-from .verdicts import gate_status
-from .words import listed
+from ..errors import AuditError
+from ..record.over_time import History
+from ..render.history.terminal import summary
+from ..render.pages import Layout, in_frame
+from ..render.tables import frame_of
+from ..settings import make_settings
+from ..settings.keywords import naming_keywords
+from ..verdicts import gate_status
+from ..words import counted, listed
+from .base import BaseResult
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
-class _Audits:
+class _Audits(BaseResult[History]):
     def __init__(self, record: History, folder: Path, inputs: Sequence[Path] = ()) -> None:
-        self.record = record
+        super().__init__(record, inputs)
         self._folder = folder
-        self._inputs = [path.absolute() for path in inputs]  # never to be written over
 
     @property
     def periods(self) -> pd.DataFrame:
@@ -28,27 +32,11 @@ class _Audits:
         return frame_of(self.record, "periods")
 
     @property
-    def metrics(self) -> pd.DataFrame:
-        """A row for each period, group and metric. An undefined value is NaN, with a reason."""
-        return frame_of(self.record, "metrics")
-
-    @property
-    def spreads(self) -> pd.DataFrame:
-        return frame_of(self.record, "spreads")
-
-    @property
-    def impact(self) -> pd.DataFrame:
-        return frame_of(self.record, "impact")
-
-    @property
     def changes(self) -> pd.DataFrame:
         """Act on `beyond_noise`: `low` and `high` make no allowance for the other comparisons."""
         return frame_of(self.record, "changes")
 
-    @property
-    def findings(self) -> pd.DataFrame:
-        return frame_of(self.record, "findings")
-
+    @naming_keywords(out="folder")
     def save(
         self,
         folder: str | Path | None = None,
@@ -57,11 +45,29 @@ class _Audits:
         force: bool = False,
         **layout: Any,
     ) -> list[Path]:
-        """Write all the files or none. `layout` sets `paper`, `pdf_standard` and `templates`."""
-        from .render.documents import DEFAULT_FORMATS
-        from .render.history.documents import history_files
-        from .render.history.view import HistoryView
-        from .saving import save_history
+        """Write all the files or none, and return their paths.
+
+        Parameters
+        ----------
+        folder : path, optional
+            By default reports/history, or reports/compare.
+        format : str or list of str, optional
+            From html, pdf and json. By default all three.
+        force : bool, default False
+            Replace files that were made from other audits.
+        **layout
+            `paper`, `pdf_standard` and `templates`, as in `audit`.
+
+        Examples
+        --------
+        >>> stricter = audit(frame, score="score", outcome="outcome", group="race", cutoff=0.7)
+        >>> [path.name for path in compare(result, stricter).save(format="json")]
+        ['compare.json']
+        """
+        from ..render.documents import DEFAULT_FORMATS
+        from ..render.history.documents import history_files
+        from ..render.history.view import HistoryView
+        from ..saving import save_history
 
         chosen = make_settings({"out": folder, "format": format})
         if others := [name for name in chosen.format if name not in DEFAULT_FORMATS]:
@@ -70,12 +76,24 @@ class _Audits:
         files = history_files(HistoryView(self.record), look, chosen.format or DEFAULT_FORMATS)
         return save_history(self.record, files, chosen.out or self._folder, force, self._inputs)
 
+    def _plot(self, name: str, by: str | None) -> "Figure":
+        from ..render import gallery
+
+        return gallery.chosen(gallery.of_history(self.record), name, by).figure()
+
+    def _checked_strategy(self) -> str:
+        return self.record.strategy
+
     def __repr__(self) -> str:
+        audits = counted(len(self.record.periods), "audit", "audits")
+        return f"<{type(self).__name__}: {audits} under {self.record.strategy}>"
+
+    def __str__(self) -> str:
         return summary(self.record)
 
     def _repr_html_(self) -> str:
-        from .render.history.documents import history_files
-        from .render.history.view import HistoryView
+        from ..render.history.documents import history_files
+        from ..render.history.view import HistoryView
 
         ((_, page),) = history_files(HistoryView(self.record), Layout(), ["html"])
         return in_frame(page.decode())
