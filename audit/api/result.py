@@ -248,13 +248,21 @@ class Result(BaseResult[Record]):
         return gallery.chosen(gallery.of_audit(self.record), name, by).figure()
 
     def _checked_strategy(self) -> str:
-        look = Lookup(self.record)
-        if strategy := self.record.settings.get("gate") or look.in_use:
-            return str(strategy)
-        raise AssertionError(
-            "No rule in use was given, so there is no verdict. Give cutoff= or decision=, or name "
-            "a hypothetical rule with gate=."
-        )
+        if gate := self.record.settings.get("gate"):
+            return str(gate)
+        in_use, over_time = Lookup(self.record).in_use, self.record.over_time
+        if in_use is None:
+            raise AssertionError(
+                "No rule in use was given, so there is no verdict. Give cutoff= or decision=, or "
+                "name a hypothetical rule with gate=."
+            )
+        histories = (over_time.history, over_time.since) if over_time else ()
+        if others := [each.strategy for each in histories if each and each.strategy != in_use]:
+            raise AssertionError(
+                f"The rule in use is {in_use}, but {others[0]} was followed over time. Name the "
+                "one to decide on with gate=."
+            )
+        return in_use
 
     def __repr__(self) -> str:
         by = listed([attribute.name for attribute in self.record.attributes], 4)

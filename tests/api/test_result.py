@@ -97,3 +97,16 @@ def test_a_function_gives_scores_that_a_model_leaves_in_doubt():
     assert rule.as_estimator(np.ravel).predict([[0.4], [0.5]]).tolist() == [1, 0]
     with pytest.raises(AuditError, match="no score for 1 row"):
         rule.as_estimator(np.ravel).predict([[0.4], [np.nan]])
+
+
+def test_a_regression_fails_without_a_gate():
+    options = {"decision": "hired", "group": "group", "flag_means": "benefit"}
+    before = audit(selected(a=(1000, 2000), b=(1000, 2000)), **options)
+    after = audit(
+        selected(a=(1000, 2000), b=(500, 2000)),
+        **options,
+        previous=before,
+        tolerance={"selection_rate": 0.5},
+    )
+    with pytest.raises(AssertionError, match="fail: Regression"):
+        after.assert_passes()

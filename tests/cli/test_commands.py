@@ -51,10 +51,10 @@ def test_a_mistake_names_its_fix_and_writes_nothing(command, extra, says):
     assert (status, says in said, Path("reports").exists()) == (2, True, False), said
 
 
-def test_python_raises_what_the_command_prints(command):
+def test_an_error_keeps_what_the_command_prints(command):
     with pytest.raises(AuditError) as raised:
         audit("scores.csv", **COLUMNS, shrinkage="much")
-    assert command(f"{RUN} --shrinkage much")[1] == f"Error: {raised.value}\n"
+    assert command(f"{RUN} --shrinkage much")[1] == f"Error: {raised.value.with_flags}\n"
 
 
 @pytest.mark.parametrize("arguments", ["run --help", f"{RUN} --strategy nope", "run scores.csv"])

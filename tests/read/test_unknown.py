@@ -79,8 +79,8 @@ def test_a_bare_word_holds_everywhere_and_a_bare_zero_spares_outcomes(read_colum
     [
         ({"unknown": "gruop=5"}, 'column "gruop".*Did you mean "group"'),
         ({"unknown": {"sex": "F"}}, 'column "sex", which is not among those that are read'),
-        ({"unknown": "sex=F", "id": "sex"}, "column of --id"),
-        ({"unknown": "outcome=1", "positive": 1}, "both --positive and --unknown"),
+        ({"unknown": "sex=F", "id": "sex"}, "column of id="),
+        ({"unknown": "outcome=1", "positive": 1}, "both positive= and unknown="),
     ],
 )
 def test_an_entry_is_never_ignored(options, message):

@@ -194,7 +194,7 @@ def test_a_tolerance_can_bound_a_ratio(tolerance, status):
 
 
 @pytest.mark.parametrize(
-    ("tolerance", "says"), [("impact_ratio=0.8", "--flag-means"), ("ppv_ratio=1.25", "up to 1")]
+    ("tolerance", "says"), [("impact_ratio=0.8", "flag_means="), ("ppv_ratio=1.25", "up to 1")]
 )
 def test_a_ratio_that_cannot_be_bounded(tolerance, says):
     with pytest.raises(AuditError, match=says):
