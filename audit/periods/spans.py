@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ..read.dates import readings_of
+from ..read import readings_of
 from ..words import folded
 
 _BETWEEN = re.compile(r"\b(?:to|until|till|through|and)\b|\.\.+|[-–—/]")

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import AuditError
+from ..export import write_with_decisions
 from ..people import Floats, Grouping
-from ..read import read_for_decisions, scores_and_groups, write_with_decisions
+from ..read import read_for_decisions, scores_and_groups
 from ..record import Record
 from ..settings import Settings, make_settings, unknown
 from ..tally.build import cross

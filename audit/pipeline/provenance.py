@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from ..read.files import find_files
+from ..read import find_files
 from ..record import record_file
 from ..record.data import Data
 from ..record.record import Provenance

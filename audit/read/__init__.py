@@ -1,14 +1,17 @@
 """Read: a file, frame or relation in; clean, typed columns and a ledger out."""
 
-from .decisions import read_for_decisions, scores_and_groups, write_with_decisions
 from .describe import ColumnSummary, describe_columns
+from .for_rules import read_for_decisions, scores_and_groups
+from .formats.paths import find_files
 from .reader import read
+from .values.dates import readings_of
 
 __all__ = [
     "ColumnSummary",
     "describe_columns",
+    "find_files",
     "read",
     "read_for_decisions",
+    "readings_of",
     "scores_and_groups",
-    "write_with_decisions",
 ]

@@ -11,11 +11,11 @@ from ..errors import AuditError
 from ..settings.model import Settings
 from ..words import folded, printable
 from .cells import MISSING, Column, cell_text, cell_texts, shown
-from .dates import looks_like_dates
-from .files import find_files, reading
-from .groups import natural_order
-from .numbers import NumberReader
+from .formats.paths import find_files, reading
 from .roles import Role
+from .values.dates import looks_like_dates
+from .values.groups import natural_order
+from .values.numbers import NumberReader
 
 SAMPLE_ROWS = 5_000
 _FEW_VALUES, _VALUES_SHOWN = 20, 6

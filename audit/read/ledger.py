@@ -1,7 +1,6 @@
 """The last step of every way in: leave out what cannot be used, and account for each row."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,29 +13,15 @@ from ..record.data import Data, LeftOut, Note
 from ..settings.model import Settings
 from ..words import UNKNOWN, counted, listed, quoted
 from .cells import all_shown, shown
-from .coding import Coding, recoded, tallied, too_many_values
-from .persons import Entries, disagreement_note, recurrence, settle
+from .engines.entries import Coded, Entries
+from .engines.repeated_rows import disagreement_note, recurrence, settle
 from .roles import Role, unmatched_unknowns
 from .totals import check_counted_groups, check_summed_score
+from .values.coding import Coding, recoded, tallied, too_many_values
 
 MOST_INTERSECTIONS = 10_000
 # From this many people on, a column in which nearly everyone differs is taken for names.
 _ENOUGH_TO_TELL, _NEARLY_ALL = 12, 0.8
-
-
-@dataclass
-class Coded:
-    """A table whose values are clean, with nothing left out yet but totals rows."""
-
-    entries: Entries
-    codings: dict[Role, Coding]
-    totals_rows: int = 0
-    score_digits: int | None = None
-    files: int = 1
-
-
-def no_rows() -> AuditError:
-    return AuditError("The table has its columns, but no rows. Check the export or the filter.")
 
 
 def account(

@@ -12,10 +12,11 @@ import pyarrow as pa
 from ..errors import AuditError
 from ..people import People
 from ..settings.model import Settings
-from .files import File, find_files, reading, sha256_of
-from .frames import library_of, open_frame
-from .ledger import Coded, account
-from .memory import Gatherer, typed_batches, without_totals
+from .engines.entries import Coded
+from .engines.memory import Gatherer, typed_batches, without_totals
+from .formats.frames import library_of, open_frame
+from .formats.paths import File, find_files, reading, sha256_of
+from .ledger import account
 from .roles import Role, check_bins, roles_of
 
 MOST_ROWS_IN_MEMORY = 15_000_000
@@ -40,7 +41,7 @@ def read(
             coded = replace(_from_files(files, roles, settings, keep), files=len(files))
             return account(coded, roles, settings, name, sha256.result())
     if is_remote(source):
-        from .engines import from_engine
+        from .engines.connections import from_engine
 
         return account(from_engine(source, roles, settings, keep), roles, settings, None, "")
     gatherer = Gatherer(roles, settings)
@@ -87,7 +88,7 @@ def _from_files(
 ) -> Coded:
     stream, coded = _Stream(files, roles, settings), None
     if files[0].is_parquet and sum(map(_parquet_rows, files)) > MOST_ROWS_IN_MEMORY:
-        from .engines import duckdb_reads_alike, from_parquet
+        from .engines.connections import duckdb_reads_alike, from_parquet
 
         if duckdb_reads_alike(files, roles, settings):
             return from_parquet(files, roles, settings, keep)
@@ -95,7 +96,7 @@ def _from_files(
         with reading(files[0].path):
             coded = _in_memory(stream)
     if coded is None:
-        from .engines import from_batches
+        from .engines.connections import from_batches
 
         coded = from_batches(iter(stream), roles, settings, keep)
     coded.totals_rows = stream.totals_rows

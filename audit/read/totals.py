@@ -11,10 +11,10 @@ from ..errors import AuditError
 from ..people import Bools, Floats
 from ..words import UNKNOWN, counted, number
 from .cells import all_shown, shown
-from .coding import Coding, tallied
-from .persons import Entries
+from .engines.entries import Entries
 from .roles import Role
-from .rows import NOT_A_TOTAL, about_the_sum, reads_like_total
+from .total_words import NOT_A_TOTAL, about_the_sum, reads_like_total
+from .values.coding import Coding, tallied
 
 _MOST_PARTS = 12  # among more groups than this, only all of them together are tried
 _IMPLAUSIBLE = 0.01  # the chance of sums that agree by coincidence

@@ -12,7 +12,8 @@ import pandas as pd
 import pytest
 
 from fairness_audit.errors import AuditError
-from fairness_audit.read import describe_columns, read, read_for_decisions, write_with_decisions
+from fairness_audit.export import write_with_decisions
+from fairness_audit.read import describe_columns, read, read_for_decisions
 from fairness_audit.settings.model import Settings
 
 ROUNDS = 150

@@ -96,7 +96,7 @@ def test_single_precision_scores_meet_the_cutoff_wherever_it_is_used(tmp_path):
 
 def test_counts_on_a_grid_are_exact_for_the_printed_rule(monkeypatch):
     frame = people(20_000)
-    monkeypatch.setattr("fairness_audit.read.shrink.MOST_ENTRIES", 8000)
+    monkeypatch.setattr("fairness_audit.read.engines.query.MOST_ENTRIES", 8000)
     strategies = ["single", "varying", "quantile", "group-quantile", "best-single", "best-varying"]
     result = audit(
         duckdb.from_df(frame), **COLUMNS, cutoff=0.51234567, strategy=strategies, capacity=777

@@ -1,0 +1,1 @@
+"""Engines: a table in; its clean entries out, gathered in memory or counted by DuckDB or Spark."""

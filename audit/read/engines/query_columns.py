@@ -1,0 +1,114 @@
+"""Give a query engine's columns the types that the in-memory reader gives its own."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+
+from ...errors import AuditError
+from ...settings.model import Settings
+from ..cells import MISSING, cell_texts, shown
+from ..roles import Role
+from ..values.dates import TIME_OF_DAY
+from ..values.numbers import (
+    MOST_WORDS,
+    PLAIN_NUMBER,
+    blank_texts,
+    check_range,
+    stated_numbers,
+    unknown_numbers,
+)
+from .entries import no_rows
+
+_SPACES = " \t\r\n\u00a0"
+
+
+def collect(frame: Any) -> Any:
+    return frame.collect(backend="pyarrow").to_native()
+
+
+def typed_columns(frame: Any, roles: Sequence[Role], settings: Settings) -> tuple[Any, int, float]:
+    """The checked frame, with its number of rows and the size of its largest score."""
+    schema = frame.collect_schema()
+    for role in roles:
+        if schema[role.key].is_nested():
+            raise AuditError(f"{role.title} holds lists or records. Name a plain column.")
+    frame = frame.select(
+        **{role.key: _typed(frame, role, schema[role.key], settings) for role in roles}
+    )
+    checks = {"rows": nw.len()}
+    for role in roles:
+        if role.is_number:
+            column = nw.col(role.key)
+            checks |= {f"{role.key} low": column.min(), f"{role.key} high": column.max()}
+    if settings.count is not None:
+        count = nw.col("count")
+        checks["count fraction"] = nw.when(count % 1 > 0).then(count).max()
+    found = collect(frame.select(**checks)).to_pylist()[0]
+    if not found["rows"]:
+        raise no_rows()
+    for role in roles:
+        extremes = [value for name, value in found.items() if name.startswith(f"{role.key} ")]
+        check_range(role, np.array(extremes, float), lambda _: "one of its rows")
+    largest = max(abs(found.get("score low") or 0), abs(found.get("score high") or 0))
+    return frame, found["rows"], largest
+
+
+def _typed(frame: Any, role: Role, dtype: Any, settings: Settings) -> nw.Expr:
+    column = nw.col(role.key)
+    is_text = dtype in (nw.String, nw.Categorical, nw.Enum)
+    if is_text:
+        column = column.cast(nw.String)
+    elif dtype.is_float():
+        column = column.fill_nan(None)
+    if role.is_number:
+        column = (
+            _from_text(frame, role, column, settings) if is_text else _number(role, column, dtype)
+        )
+        precision = np.float32 if dtype == nw.Float32 else np.float64
+        column = _without_codes(frame, role, column, unknown_numbers(role, precision))
+        stated = stated_numbers(role, settings, precision)
+        as_stated = [nw.when(column == held).then(value) for held, value in stated.items()]
+        return nw.coalesce(*as_stated, column) if as_stated else column
+    if role.option == "date_column" and dtype in (nw.Date, nw.Datetime):  # as dates.without_time
+        month = column.dt.year().cast(nw.Int32) * 100 + column.dt.month().cast(nw.Int32)
+        day = (month * 100 + column.dt.day().cast(nw.Int32)).cast(nw.String).str.zfill(8)
+        return day if role.unknown.own else month
+    if role.option == "date_column" and is_text:
+        return column.str.replace_all(TIME_OF_DAY, " ")
+    if role.option == "id" and is_text:
+        column = column.str.strip_chars(_SPACES)
+        return nw.when(~column.str.to_lowercase().is_in(sorted(MISSING))).then(column)
+    return column
+
+
+def _number(role: Role, column: nw.Expr, dtype: Any) -> nw.Expr:
+    if not (dtype.is_numeric() or dtype == nw.Boolean):
+        raise AuditError(f"{role.title} holds {dtype}, not numbers. Name a column of numbers.")
+    return (column.cast(nw.String) if dtype.is_decimal() else column).cast(nw.Float64)
+
+
+def _without_codes(frame: Any, role: Role, column: nw.Expr, codes: dict[float, str]) -> nw.Expr:
+    if not codes:
+        return column
+    coded = frame.select(code=column).filter(nw.col("code").is_in(list(codes))).unique()
+    role.unknown.met.update(codes[code] for code in collect(coded)["code"].to_pylist())
+    return nw.when(~column.is_in(list(codes))).then(column)
+
+
+def _from_text(frame: Any, role: Role, column: nw.Expr, settings: Settings) -> nw.Expr:
+    """Plain numbers only. Engines differ in what else they take, and some make it null."""
+    text = column.str.strip_chars(_SPACES).str.to_lowercase()
+    is_number = text.str.contains(PLAIN_NUMBER)
+    if settings.decimal == "comma":
+        is_number = is_number & ~text.str.contains(".", literal=True)
+    others = frame.filter(~is_number).select(role.key).unique().head(MOST_WORDS)
+    words = cell_texts(collect(others)[0])
+    wrong = set(words).difference(blank_texts(role, words))
+    if wrong or len(words) == MOST_WORDS:
+        raise AuditError(
+            f"{role.title} has {shown(min(wrong or words))}, which is not a plain number such as "
+            "0.63. Convert the column to numbers in the query or the files."
+        )
+    return nw.when(is_number).then(text).cast(nw.Float64)

@@ -1,0 +1,1 @@
+"""Values: raw cells in; numbers, groups, periods and yes or no out."""
