@@ -18,10 +18,8 @@ from .formats.json_records import open_json
 from .formats.paths import File, find_files, reading
 from .ledger import grouping_of
 from .reader import is_remote, reading_frame
-from .roles import roles_of
+from .roles import ROLES, roles_of
 from .values.coding import tallied
-
-_NOT_NEEDED = dict.fromkeys(("outcome", "decision", "count", "weight", "within", "date_column"))
 
 
 def read_for_decisions(
@@ -41,7 +39,7 @@ def read_for_decisions(
 
 def scores_and_groups(source: object, settings: Settings) -> tuple[Floats, tuple[Grouping, ...]]:
     """One entry a row, with NaN for no score. Under --id, each row has its person's values."""
-    settings = settings.model_copy(update=_NOT_NEEDED)
+    settings = _for_rules(settings)
     if settings.score is None:
         raise AuditError("A rule is applied to scores. Name their column with --score.")
     if is_remote(source):
@@ -66,12 +64,17 @@ def one_file(path: Path) -> File:
     return File(files[0].path, {})
 
 
+def _for_rules(settings: Settings) -> Settings:
+    """Without the columns that a rule does not need, and a new table may lack."""
+    return settings.model_copy(update={o: None for o in ROLES if not ROLES[o].for_rules})
+
+
 def _wanted(settings: Settings) -> list[str]:
-    return [role.column for role in roles_of(settings.model_copy(update=_NOT_NEEDED))]
+    return [role.column for role in roles_of(settings)]
 
 
 def whole_table(file: File, settings: Settings) -> Table:
-    settings = settings.model_copy(update=_NOT_NEEDED)
+    settings = _for_rules(settings)
     if file.is_json:
         return open_json(file.path, settings, [], every_key=True)
     return file.open(settings, _wanted(settings))
@@ -87,7 +90,7 @@ def _by_row(table: Table, settings: Settings) -> tuple[Floats, tuple[Grouping, .
     rows, codings = gatherer.by_row()
     if "id" in rows:
         person, people = number_people(rows.pop("id"))
-        entries = by_person(rows, person, people, codings, settings.aggregate)
+        entries = by_person(rows, person, people, roles, codings, settings.aggregate)
         settle(entries, codings)
         # A row with no id stands for itself.
         rows = {key: np.where(person < people, entries[key][person], rows[key]) for key in rows}

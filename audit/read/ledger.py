@@ -15,7 +15,7 @@ from ..words import UNKNOWN, counted, listed, quoted
 from .cells import all_shown, shown
 from .engines.entries import Coded, Entries
 from .engines.repeated_rows import disagreement_note, recurrence, settle
-from .roles import Role, unmatched_unknowns
+from .roles import ROLES, Kind, Role, unmatched_unknowns
 from .totals import check_counted_groups, check_summed_score
 from .values.coding import Coding, recoded, tallied, too_many_values
 
@@ -35,9 +35,9 @@ def account(
     check_summed_score(entries, codings, coded.score_digits)
     rows_read = _total(entries, "rows") + coded.totals_rows
     left_out = [LeftOut(reason="totals row", rows=coded.totals_rows)] if coded.totals_rows else []
-    absent: dict[str, list[Absent]] = {"score": [], "decision": []}
+    absent: dict[str, list[Absent]] = {o: [] for o in ROLES if ROLES[o].required}
     used = np.ones(_length(entries), bool)
-    for reason, unusable in _unusable(entries):
+    for reason, unusable in _unusable(entries, roles):
         if (unusable := unusable & used).any():
             left_out.append(LeftOut(reason=reason, rows=_total(entries, "rows", unusable)))
             used &= ~unusable
@@ -66,12 +66,8 @@ def account(
             "another row. Such rows still tell the person's outcome and groups."
         )
         notes.append(Note(code="partly_scored", message=message))
-    groupings = {
-        role.key: _grouping(role, coding, entries)
-        for role, coding in codings.items()
-        if role.option not in ("outcome", "decision")
-    }
-    attributes = tuple(groupings[role.key] for role in codings if role.option == "group")
+    fields = _fields(entries, roles, codings, settings)
+    attributes = fields.setdefault("attributes", ())
     _check_intersections(attributes)
     if "outcome" in entries and entries["outcome"].min() == NOT_KNOWN:
         message = f"No outcome in {quoted(settings.outcome or '')} is known."
@@ -93,19 +89,32 @@ def account(
     weight, squares = entries.get("weight"), entries.get("weight_squares")
     return People(
         data,
-        attributes,
-        score=entries.get("score"),
-        outcome=entries.get("outcome"),
-        decision=entries["decision"] == YES if "decision" in entries else None,
         count=entries.get("count"),
         weight=weight,
         weight_squares=weight**2 if weight is not None and squares is None else squares,
-        stratum=groupings.get("within"),
-        period=groupings.get("date_column"),
         rows=entries["rows"] if settings.id is not None else None,
         recurrence=recurring,
         absent=absent,
+        **fields,
     )
+
+
+def _fields(
+    entries: Entries, roles: Sequence[Role], codings: Mapping[Role, Coding], settings: Settings
+) -> dict[str, Any]:
+    """The columns, under the fields of `People` that their roles declare."""
+    fields: dict[str, Any] = {}
+    for role in roles:
+        if (into := role.declared.into) is None:
+            continue
+        column = entries[role.key]
+        if role.kind in (Kind.GROUP, Kind.DATE):
+            column = _grouping(role, codings[role], entries)
+        elif role.kind is Kind.YES_NO and role.declared.required:
+            column = column == YES
+        repeats = not isinstance(getattr(settings, role.option), str)
+        fields[into] = (*fields.get(into, ()), column) if repeats else column
+    return fields
 
 
 def _length(entries: Entries) -> int:
@@ -119,7 +128,7 @@ def _total(entries: Entries, key: str, among: Bools | None = None) -> int:
     return _length(entries) if among is None else int(np.count_nonzero(among))
 
 
-def _unusable(entries: Entries) -> Iterator[tuple[str, Bools]]:
+def _unusable(entries: Entries, roles: Sequence[Role]) -> Iterator[tuple[str, Bools]]:
     """Reasons to leave an entry out. The first that applies is the one reported."""
     if "no_id" in entries:
         yield "no id", entries["no_id"]
@@ -127,16 +136,20 @@ def _unusable(entries: Entries) -> Iterator[tuple[str, Bools]]:
         if key in entries:
             yield f"no {key}", np.isnan(entries[key])
             yield f"{key} of zero", entries[key] == 0
-    if "score" in entries:
-        yield "no score", np.isnan(entries["score"])
-    if "decision" in entries:
-        yield "no decision", entries["decision"] == NOT_KNOWN
+    lacking: dict[str, Bools] = {}
+    for role in roles:
+        if role.declared.required:
+            values = entries[role.key]
+            blank = np.isnan(values) if role.kind is Kind.SCORE else values == NOT_KNOWN
+            reason = f"no {role.option}"
+            lacking[reason] = lacking[reason] | blank if reason in lacking else blank
+    yield from lacking.items()
 
 
 def _check_blanks_are_not_noes(entries: Entries, codings: Mapping[Role, Coding]) -> None:
     """A column of ticks and blanks would otherwise show everyone as flagged, or as positive."""
     for role in codings:
-        if role.option in ("outcome", "decision"):
+        if role.kind is Kind.YES_NO:
             codes = entries[role.key]
             only_yes = codes.min() == YES and _total(entries, "count", codes == NOT_KNOWN) > 0
             if only_yes and _total(entries, "count", codes == YES) >= _ENOUGH_TO_TELL:
@@ -155,7 +168,7 @@ def _check_weights(people: int, settings: Settings) -> None:
 
 
 def _absent(entries: Entries, codings: Mapping[Role, Coding], among: Bools) -> list[Absent]:
-    roles = [role for role in codings if role.is_group or role.option == "date_column"]
+    roles = [role for role in codings if role.is_group or role.kind is Kind.DATE]
     codes = {r.key: np.minimum(entries[r.key][among], len(codings[r].labels)) for r in roles}
     if not codes:
         return []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from itertools import combinations
 
 from ..errors import AuditError, flag, suggestion
@@ -12,7 +13,57 @@ from ..words import folded, printable, quoted
 from .cells import LONGEST_NAME, MISSING, all_shown, shown
 from .unknowns import Unknowns, check_bare_codes, unknown_flag
 
-_SINGLE = ("score", "outcome", "decision", "id", "count", "weight", "within", "date_column")
+
+class Kind(Enum):
+    """What a column holds. This alone tells an engine how to clean, combine and count it."""
+
+    SCORE = auto()  # any number; a person's rows are combined by --aggregate
+    AMOUNT = auto()  # how much a row stands for: a number that is not negative
+    YES_NO = auto()  # a person has yes if any of their rows has
+    GROUP = auto()  # a label, or a number in bands; not known if a person's rows disagree
+    DATE = auto()  # placed in a period; a person has their first
+    ID = auto()
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """What an option that names columns means for reading."""
+
+    kind: Kind
+    into: str | None = None  # the field of `People`: a tuple, if the option is a list
+    required: bool = False  # people who lack this score, or this yes or no, are left out
+    for_rules: bool = False  # `apply` reads it too
+    mixed: tuple[str, str] | None = None  # the note's code and ending, if a person's rows disagree
+
+
+# By option. Columns are checked, and their notes listed, in this order.
+ROLES = {
+    "score": Declaration(Kind.SCORE, "score", required=True, for_rules=True),
+    "outcome": Declaration(
+        Kind.YES_NO,
+        "outcome",
+        mixed=("mixed_outcomes", "have mixed outcomes, which count as positive."),
+    ),
+    "decision": Declaration(
+        Kind.YES_NO,
+        "decision",
+        required=True,
+        mixed=("mixed_decisions", "have mixed decisions, which count as flagged."),
+    ),
+    "id": Declaration(Kind.ID, for_rules=True),
+    "count": Declaration(Kind.AMOUNT),
+    "weight": Declaration(Kind.AMOUNT),
+    "within": Declaration(Kind.GROUP, "stratum"),
+    "date_column": Declaration(
+        Kind.DATE,
+        "period",
+        mixed=(
+            "mixed_periods",
+            "span several periods. Each counts once here, and once in each such period.",
+        ),
+    ),
+    "group": Declaration(Kind.GROUP, "attributes", for_rules=True),
+}
 
 
 @dataclass(frozen=True)
@@ -27,16 +78,24 @@ class Role:
     unknown: Unknowns = field(default_factory=Unknowns, compare=False)
 
     @property
+    def declared(self) -> Declaration:
+        return ROLES[self.option]
+
+    @property
+    def kind(self) -> Kind:
+        return self.declared.kind
+
+    @property
     def is_group(self) -> bool:
-        return self.option in ("group", "within")
+        return self.kind is Kind.GROUP
 
     @property
     def is_number(self) -> bool:
-        return self.option in ("score", "count", "weight") or bool(self.edges)
+        return self.kind in (Kind.SCORE, Kind.AMOUNT) or bool(self.edges)
 
     @property
     def is_coded(self) -> bool:
-        return self.is_group or self.option in ("outcome", "decision", "date_column")
+        return self.kind in (Kind.GROUP, Kind.YES_NO, Kind.DATE)
 
     def __str__(self) -> str:
         return f"column {shown(self.column)} ({flag(self.option)})"
@@ -48,20 +107,20 @@ class Role:
 
 def roles_of(settings: Settings, *, by_period: bool = False) -> list[Role]:
     edges = {folded(name): tuple(values) for name, values in settings.bins.items()}
-    named = [(option, option, getattr(settings, option)) for option in _SINGLE]
-    named += [(f"group_{index}", "group", name) for index, name in enumerate(settings.group)]
-    roles = [
-        Role(
-            key,
-            option,
-            name,
-            edges.get(folded(name), ()) if option in ("group", "within") else (),
-            splits_people=by_period and option == "date_column",
-            unknown=_unknowns(option, name, settings),
-        )
-        for key, option, name in named
-        if name is not None
-    ]
+    roles = []
+    for option, declared in ROLES.items():
+        kind, named = declared.kind, getattr(settings, option)
+        for index, column in enumerate([named] if isinstance(named, str) else named or ()):
+            own, bare = stated_for(column, dict(settings))
+            role = Role(
+                f"{option}_{index}" if index else option,
+                option,
+                column,
+                edges.get(folded(column), ()) if kind is Kind.GROUP else (),
+                splits_people=by_period and kind is Kind.DATE,
+                unknown=Unknowns(own, bare if kind in (Kind.GROUP, Kind.YES_NO) else []),
+            )
+            roles.append(role)
     if not roles:
         raise AuditError("No column is named. Give --score or --decision, and --group.")
     for role in roles:
@@ -76,11 +135,6 @@ def roles_of(settings: Settings, *, by_period: bool = False) -> list[Role]:
     return roles
 
 
-def _unknowns(option: str, column: str, settings: Settings) -> Unknowns:
-    own, bare = stated_for(column, dict(settings))
-    return Unknowns(own, bare if option in ("group", "within", "outcome", "decision") else [])
-
-
 def check_unknown_codes(roles: Iterable[Role]) -> None:
     """For when the columns have been read, and each knows which values it met."""
     check_bare_codes({role.column: role.unknown for role in roles if role.unknown.bare})
@@ -93,7 +147,7 @@ def unmatched_unknowns(roles: Sequence[Role]) -> list[Note]:
     held |= {
         (role.column, value)
         for role in roles
-        if role.is_number or role.option == "date_column"
+        if role.is_number or role.kind is Kind.DATE
         for value in role.unknown.values
         if folded(value) in MISSING
     }
@@ -156,9 +210,9 @@ def twins_differ(role: Role, names: Sequence[str]) -> AuditError:
 
 
 def _may_share(one: Role, other: Role) -> bool:
-    if one.option == "score":
+    if one.kind is Kind.SCORE:
         return bool(other.edges)  # a rule on age can be audited by age band
-    return one.option == "date_column" and other.is_group
+    return one.kind is Kind.DATE and other.is_group
 
 
 def _positions(role: Role, names: Sequence[str]) -> list[int]:

@@ -12,7 +12,7 @@ from ..people import Bools, Floats
 from ..words import UNKNOWN, counted, number
 from .cells import all_shown, shown
 from .engines.entries import Entries
-from .roles import Role
+from .roles import Kind, Role
 from .total_words import NOT_A_TOTAL, about_the_sum, reads_like_total
 from .values.coding import Coding, tallied
 
@@ -25,7 +25,7 @@ _ROUNDING = 0.005  # of a sum that was saved as it was displayed
 def check_counted_groups(entries: Entries, codings: Mapping[Role, Coding]) -> None:
     """Refuse a group of a counted table that is the sum of other groups."""
     for role, coding in codings.items():
-        if role.option in ("outcome", "decision"):
+        if role.kind is Kind.YES_NO:
             continue
         column = _CountedColumn(entries, codings, role)
         for code in np.flatnonzero(column.people).tolist():
@@ -85,7 +85,7 @@ class _CountedColumn:
             stated = [
                 role.key
                 for role, coding in self.codings.items()
-                if role.option in ("outcome", "decision")
+                if role.kind is Kind.YES_NO
                 and (self.entries[role.key][self.codes == code] != coding.blank).any()
             ]
             fingerprints = self._fingerprints(self._cells(stated))

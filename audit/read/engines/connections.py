@@ -20,7 +20,7 @@ from ...words import folded
 from ..cells import cell_texts, decoded, is_text, shown
 from ..formats.frames import library_of
 from ..formats.paths import File, reading
-from ..roles import Role, locate, twins, twins_differ
+from ..roles import Kind, Role, locate, twins, twins_differ
 from .entries import Coded
 from .query import count_in_engine
 from .query_columns import collect
@@ -98,7 +98,7 @@ def from_parquet(
     files: list[File], roles: list[Role], settings: Settings, keep: Sequence[float]
 ) -> Coded:
     with _connection() as (connection, _):
-        dated = [folded(role.column) for role in roles if role.option == "date_column"]
+        dated = [folded(role.column) for role in roles if role.kind is Kind.DATE]
         _use_zone(connection, files[-1], dated)
         partitioned = any(file.partition for file in files)
         relation = connection.sql(

@@ -10,31 +10,18 @@ import pyarrow.compute as pc
 
 from ...errors import AuditError
 from ...settings.model import Settings
-from ..cells import LONGEST_NAME, Batch, Column, Table, as_arrow, cell_texts
-from ..roles import Role, check_unknown_codes, locate, twins, twins_differ
-from ..values.coding import Coding, Distinct, Encoder, recoded
-from ..values.dates import code_periods, without_time
-from ..values.groups import code_bands, code_groups
-from ..values.labels import code_labels
+from ..cells import Batch, Column, Table, as_arrow, cell_texts
+from ..roles import Kind, Role, check_unknown_codes, locate, twins, twins_differ
+from ..values.by_kind import coding_of
+from ..values.coding import Coding, Encoder, recoded
+from ..values.dates import without_time
+from ..values.groups import code_bands
 from ..values.numbers import NumberReader
 from ..values.value_labels import with_labels
 from .entries import Coded, Entries, no_rows
 from .repeated_rows import by_person, clean_ids, number_people, split_people
 
 TOTALS = "totals"
-
-
-def coding_of(role: Role, distinct: Distinct, settings: Settings) -> Coding:
-    if (longest := max(map(len, map(str.strip, distinct.present())), default=0)) > LONGEST_NAME:
-        raise AuditError(
-            f"{role.title} has a value of {longest:,} characters, where a label may have "
-            f"{LONGEST_NAME:,}. Shorten it, or check that it is the right column."
-        )
-    if role.is_group:
-        return code_groups(role, distinct, settings)
-    if role.option == "date_column":
-        return code_periods(role, distinct, settings)
-    return code_labels(role, distinct, settings)
 
 
 def typed_batches(table: Table, roles: Sequence[Role], settings: Settings) -> Iterator[pa.Table]:
@@ -53,9 +40,9 @@ def typed_batches(table: Table, roles: Sequence[Role], settings: Settings) -> It
             column = with_labels(role, column, labels, settings)
         if role.is_number:
             return pa.array(numbers.read(role, column, batch.place))
-        if role.option == "id":
+        if role.kind is Kind.ID:
             return clean_ids(role, column)
-        return without_time(role, column) if role.option == "date_column" else as_arrow(column)
+        return without_time(role, column) if role.kind is Kind.DATE else as_arrow(column)
 
     for batch in _read_ahead(table.batches([*positions.values(), *(at for _, at in further)])):
         cells = dict(zip(roles, batch.columns, strict=False))
@@ -112,7 +99,7 @@ class Gatherer:
         for role, pieces in self.pieces.items():
             column = _joined(role, pieces)
             pieces.clear()
-            rows[role.key] = column if role.option == "id" else column.to_numpy()
+            rows[role.key] = column if role.kind is Kind.ID else column.to_numpy()
         people = np.nan_to_num(rows["count"]) if "count" in rows else None
 
         def code(role: Role) -> Coding:
@@ -140,7 +127,9 @@ class Gatherer:
             for role in codings:
                 if role.splits_people:
                     person, people = split_people(person, people, entries[role.key])
-            entries = by_person(entries, person, people, codings, self.settings.aggregate)
+            entries = by_person(
+                entries, person, people, self.roles, codings, self.settings.aggregate
+            )
         elif "count" in entries and "weight" in entries:
             entries["weight_squares"] = entries["count"] * entries["weight"] ** 2
             entries["weight"] = entries["count"] * entries["weight"]

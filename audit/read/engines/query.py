@@ -16,11 +16,11 @@ import numpy as np
 from ...settings.model import Settings
 from ..cells import cell_texts
 from ..roles import Role, check_unknown_codes
+from ..values.by_kind import coding_of
 from ..values.coding import Coding, Distinct, most_values, too_many_values
 from ..values.groups import code_bands
 from . import score_grid
 from .entries import Coded, Entries
-from .memory import coding_of
 from .query_columns import collect, typed_columns
 from .repeated_rows import summable_parts
 
@@ -33,7 +33,7 @@ def count_in_engine(
     frame: Any, roles: Sequence[Role], settings: Settings, keep: Sequence[float]
 ) -> Coded:
     """`frame` is a lazy Narwhals frame with a column for each role's key."""
-    frame, rows, largest_score = typed_columns(frame, roles, settings)
+    frame, rows, largest_scores = typed_columns(frame, roles, settings)
     codings, codes = {}, {}
     for role in roles:
         if role.is_coded:
@@ -41,7 +41,7 @@ def count_in_engine(
     check_unknown_codes(roles)
     frame = frame.with_columns(**codes) if codes else frame
     if settings.id is not None:
-        frame = _by_person(frame, codings, settings, largest_score)
+        frame = _by_person(frame, codings, settings, largest_scores)
     else:
         frame = frame.with_columns(rows=nw.lit(1))
     frame = _with_totals(frame, settings)
@@ -91,7 +91,10 @@ def _looked_up(column: nw.Expr, pairs: list[tuple[Any, int]], *, in_spark: bool)
 
 
 def _by_person(
-    frame: Any, codings: Mapping[Role, Coding], settings: Settings, largest_score: float
+    frame: Any,
+    codings: Mapping[Role, Coding],
+    settings: Settings,
+    largest_scores: Mapping[str, float],
 ) -> Any:
     """As `repeated_rows.by_person`, to the last bit."""
     beside: dict[str, nw.Expr] = {}
@@ -107,33 +110,38 @@ def _by_person(
     if settings.weight is not None:
         combined |= {"weight": nw.col("weight").max(), "lightest": nw.col("weight").min()}
         after["weights_differ"] = (nw.col("lightest") < nw.col("weight")).fill_null(False)
-    if settings.score is not None:
-        score = nw.col("score")
-        combined["scored"] = score.count()
+    kept = {*combined, *person, *after, *largest_scores, "unscored_rows"} - {"id", "lightest"}
+    for key, largest in largest_scores.items():
+        frame, sums, after[key] = _person_score(frame, key, largest, person, settings.aggregate)
+        combined |= sums
+    if "score" in largest_scores:
+        combined["scored"] = nw.col("score").count()
         after["unscored_rows"] = nw.col("rows") - nw.col("scored")
-        low, high = nw.col("low"), nw.col("high")
-        if settings.aggregate == "mean":
-            parts = {f"part_{n}": p for n, p in enumerate(summable_parts(score, largest_score))}
-            beside |= parts
-            combined |= {name: nw.col(name).sum() for name in parts}
-            combined |= {"low": score.min(), "high": score.max()}
-            mean = reduce(add, map(nw.col, parts)) / nw.col("scored").cast(nw.Float64)
-            after["score"] = nw.when(nw.col("scored") > 0).then(mean.clip(low, high))
-        elif settings.aggregate == "median":  # the engines' own medians round differently
-            frame = frame.with_columns(
-                rank=score.rank("ordinal").over(person), of=score.count().over(person)
-            )
-            beside["middle"] = nw.when((2 * nw.col("rank") - nw.col("of") - 1).abs() <= 1).then(
-                score
-            )
-            combined |= {"low": nw.col("middle").min(), "high": nw.col("middle").max()}
-            after["score"] = low / 2.0 + high / 2.0
-        else:
-            combined["score"] = score.max() if settings.aggregate == "max" else score.min()
     frame = frame.with_columns(**beside) if beside else frame
     people = frame.group_by(person).agg(**combined).with_columns(**after)
-    working = ("id", "lightest", "scored", "low", "high", "part_")
-    return people.drop([name for name in people.columns if name.startswith(working)])
+    return people.select([name for name in people.columns if name in kept])
+
+
+def _person_score(
+    frame: Any, key: str, largest: float, person: list[str], aggregate: str
+) -> tuple[Any, dict[str, nw.Expr], nw.Expr]:
+    """The frame with working columns, what to take of each person's rows, and then the score."""
+    score = nw.col(key)
+    low, high, scored, rank = (f"{key}_{name}" for name in ("low", "high", "scored", "rank"))
+    if aggregate == "median":  # the engines' own medians round differently
+        ranks = {rank: score.rank("ordinal").over(person), scored: score.count().over(person)}
+        middle = nw.when((2 * nw.col(rank) - nw.col(scored) - 1).abs() <= 1).then(score)
+        frame = frame.with_columns(**ranks).with_columns(middle.alias(f"{key}_middle"))
+        bounds = {low: nw.col(f"{key}_middle").min(), high: nw.col(f"{key}_middle").max()}
+        return frame, bounds, nw.col(low) / 2.0 + nw.col(high) / 2.0
+    bounds = {low: score.min(), high: score.max()}
+    if aggregate != "mean":
+        return frame, bounds, nw.col(high if aggregate == "max" else low)
+    parts = {f"{key}_part_{n}": part for n, part in enumerate(summable_parts(score, largest))}
+    sums = {name: nw.col(name).sum() for name in parts} | {scored: score.count()}
+    mean = reduce(add, map(nw.col, parts)) / nw.col(scored).cast(nw.Float64)
+    mean = nw.when(nw.col(scored) > 0).then(mean.clip(nw.col(low), nw.col(high)))
+    return frame.with_columns(**parts), bounds | sums, mean
 
 
 def _with_totals(frame: Any, settings: Settings) -> Any:

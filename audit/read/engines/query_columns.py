@@ -9,7 +9,7 @@ import numpy as np
 from ...errors import AuditError
 from ...settings.model import Settings
 from ..cells import MISSING, cell_texts, shown
-from ..roles import Role
+from ..roles import Kind, Role
 from ..values.dates import TIME_OF_DAY
 from ..values.numbers import (
     MOST_WORDS,
@@ -28,8 +28,10 @@ def collect(frame: Any) -> Any:
     return frame.collect(backend="pyarrow").to_native()
 
 
-def typed_columns(frame: Any, roles: Sequence[Role], settings: Settings) -> tuple[Any, int, float]:
-    """The checked frame, with its number of rows and the size of its largest score."""
+def typed_columns(
+    frame: Any, roles: Sequence[Role], settings: Settings
+) -> tuple[Any, int, dict[str, float]]:
+    """The checked frame, with its number of rows and the largest size in each column of scores."""
     schema = frame.collect_schema()
     for role in roles:
         if schema[role.key].is_nested():
@@ -48,10 +50,12 @@ def typed_columns(frame: Any, roles: Sequence[Role], settings: Settings) -> tupl
     found = collect(frame.select(**checks)).to_pylist()[0]
     if not found["rows"]:
         raise no_rows()
+    largest = {}
     for role in roles:
         extremes = [value for name, value in found.items() if name.startswith(f"{role.key} ")]
         check_range(role, np.array(extremes, float), lambda _: "one of its rows")
-    largest = max(abs(found.get("score low") or 0), abs(found.get("score high") or 0))
+        if role.kind is Kind.SCORE:
+            largest[role.key] = max(abs(value or 0) for value in extremes)
     return frame, found["rows"], largest
 
 
@@ -71,13 +75,13 @@ def _typed(frame: Any, role: Role, dtype: Any, settings: Settings) -> nw.Expr:
         stated = stated_numbers(role, settings, precision)
         as_stated = [nw.when(column == held).then(value) for held, value in stated.items()]
         return nw.coalesce(*as_stated, column) if as_stated else column
-    if role.option == "date_column" and dtype in (nw.Date, nw.Datetime):  # as dates.without_time
+    if role.kind is Kind.DATE and dtype in (nw.Date, nw.Datetime):  # as dates.without_time
         month = column.dt.year().cast(nw.Int32) * 100 + column.dt.month().cast(nw.Int32)
         day = (month * 100 + column.dt.day().cast(nw.Int32)).cast(nw.String).str.zfill(8)
         return day if role.unknown.own else month
-    if role.option == "date_column" and is_text:
+    if role.kind is Kind.DATE and is_text:
         return column.str.replace_all(TIME_OF_DAY, " ")
-    if role.option == "id" and is_text:
+    if role.kind is Kind.ID and is_text:
         column = column.str.strip_chars(_SPACES)
         return nw.when(~column.str.to_lowercase().is_in(sorted(MISSING))).then(column)
     return column

@@ -1,7 +1,7 @@
 """Several rows a person (--id): combine them so that their order cannot matter."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,7 +15,7 @@ from ...people import Codes, Floats, Recurrence
 from ...record.data import Note
 from ...words import counted, quoted
 from ..cells import MISSING, decoded, is_text
-from ..roles import Role
+from ..roles import Kind, Role
 from ..values.coding import Coding
 from .entries import Entries
 
@@ -77,7 +77,12 @@ def split_people(person: Codes, people: int, codes: Codes) -> tuple[Codes, int]:
 
 
 def by_person(
-    rows: Entries, person: Codes, people: int, codings: Mapping[Role, Coding], aggregate: str
+    rows: Entries,
+    person: Codes,
+    people: int,
+    roles: Sequence[Role],
+    codings: Mapping[Role, Coding],
+    aggregate: str,
 ) -> Entries:
     """One entry a person, and a last one for any rows with no id."""
     counts = np.bincount(person)
@@ -97,19 +102,20 @@ def by_person(
     if "weight" in rows:
         entries["weight"] = reduced(np.fmax, rows["weight"], np.nan)
         entries["weights_differ"] = reduced(np.fmin, rows["weight"], np.nan) < entries["weight"]
-    if "score" in rows:
-        score = rows["score"]
-        entries["unscored_rows"] = np.bincount(person[np.isnan(score)], minlength=len(counts))
-        scored = counts - entries["unscored_rows"]
+    for key in (role.key for role in roles if role.kind is Kind.SCORE):
+        score = rows[key]
+        scored = counts - np.bincount(person[np.isnan(score)], minlength=len(counts))
+        if key == "score":
+            entries["unscored_rows"] = counts - scored
         if aggregate == "median":
-            entries["score"] = _medians(score, person, counts, scored)
+            entries[key] = _medians(score, person, counts, scored)
         elif aggregate == "mean":
             means = _sums(score, person) / np.maximum(scored, 1)
             # Three times 0.1, divided by three, is not 0.1.
             bounds = reduced(np.fmin, score, np.nan), reduced(np.fmax, score, np.nan)
-            entries["score"] = np.clip(means, *bounds)
+            entries[key] = np.clip(means, *bounds)
         else:
-            entries["score"] = reduced(np.fmax if aggregate == "max" else np.fmin, score, np.nan)
+            entries[key] = reduced(np.fmax if aggregate == "max" else np.fmin, score, np.nan)
     return entries
 
 
@@ -128,7 +134,7 @@ def _medians(score: Floats, person: Codes, counts: Codes, scored: Codes) -> Any:
 
 def recurrence(entries: Entries, codings: Mapping[Role, Coding]) -> Recurrence | None:
     """From each person's first and last period. Their other rows are spread evenly between."""
-    role = next((role for role in codings if role.option == "date_column"), None)
+    role = next((role for role in codings if role.kind is Kind.DATE), None)
     if role is None or "no_id" not in entries:
         return None
     first, last = entries[role.key], entries[f"{role.key}_highest"]
@@ -154,7 +160,7 @@ def settle(entries: Entries, codings: Mapping[Role, Coding]) -> dict[Role, Any]:
         disagree[role] = lowest < highest
         if role.is_group:
             entries[role.key] = np.where(disagree[role], len(coding.labels), lowest)
-        elif role.option != "date_column":
+        elif role.kind is Kind.YES_NO:
             entries[role.key] = np.where(disagree[role], YES, lowest)
     return disagree
 
@@ -164,12 +170,5 @@ def disagreement_note(role: Role, people: float) -> Note:
     if role.is_group:
         message = f"{rows} disagree on {quoted(role.column)}, so it counts as not known for them."
         return Note(code="mixed_groups", message=message, attribute=role.column)
-    code, message = {
-        "outcome": ("mixed_outcomes", "have mixed outcomes, which count as positive."),
-        "decision": ("mixed_decisions", "have mixed decisions, which count as flagged."),
-        "date_column": (
-            "mixed_periods",
-            "span several periods. Each counts once here, and once in each such period.",
-        ),
-    }[role.option]
+    code, message = role.declared.mixed or ("mixed_values", f"disagree on {quoted(role.column)}.")
     return Note(code=code, message=f"{rows} {message}")

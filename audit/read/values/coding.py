@@ -12,7 +12,7 @@ from ...people import Codes, Floats
 from ...record.data import Merge, Note
 from ...settings.shell import command_line
 from ..cells import cell_texts
-from ..roles import Role
+from ..roles import Kind, Role
 
 MOST_GROUPS = 1_000
 _MOST_SPELLINGS = 20 * MOST_GROUPS
@@ -68,7 +68,7 @@ def tallied(codes: Codes, size: int, people: Floats | None = None) -> Floats:
 
 
 def most_values(role: Role) -> int:
-    return _MOST_DATES if role.option == "date_column" else _MOST_SPELLINGS
+    return _MOST_DATES if role.kind is Kind.DATE else _MOST_SPELLINGS
 
 
 def too_many_values(role: Role, how_many: str) -> AuditError:

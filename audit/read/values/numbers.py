@@ -14,7 +14,7 @@ from ...people import Floats
 from ...settings.model import Settings
 from ...words import folded
 from ..cells import MISSING, Column, Place, decoded, is_text, shown
-from ..roles import Role
+from ..roles import Kind, Role
 from ..unknowns import unknown_flag
 from .non_answers import is_non_answer
 
@@ -60,7 +60,7 @@ def stated_numbers(role: Role, settings: Settings, precision: Any) -> dict[float
     Single precision stores 0.7 as 0.69999999, which a cut-off of 0.7 should still meet.
     """
     cutoff = settings.stated_cutoff
-    stated = [cutoff.threshold] if cutoff and role.option == "score" else role.edges
+    stated = [cutoff.threshold] if cutoff and role.kind is Kind.SCORE else role.edges
     return {held: value for value in stated if (held := _held_as(value, precision)) != value}
 
 
@@ -81,7 +81,7 @@ def check_range(role: Role, values: Floats, place: Callable[[int], str]) -> None
     low, high = np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)
     if max(-low, high) > LARGEST:
         refuse(abs(values) > LARGEST, ", which is infinite or too large. Correct it, or blank it.")
-    if role.option in ("count", "weight") and low < 0:
+    if role.kind is Kind.AMOUNT and low < 0:
         refuse(
             values < 0, f". A --count or --weight cannot be negative. Correct the {role.option}."
         )
@@ -185,7 +185,7 @@ class NumberReader:
     ) -> str:
         fits = {mark: pc.match_substring_regex(text, PATTERNS[mark]) for mark in _MARKS}
         if wrong := example(pc.invert(pc.or_(*fits.values()))):
-            can_name = role.edges or role.option == "score"
+            can_name = role.edges or role.kind is Kind.SCORE
             fix = (
                 f"name it with {unknown_flag(role.column, 'VALUE')}"
                 if can_name

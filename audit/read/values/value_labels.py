@@ -10,7 +10,7 @@ from ...errors import AuditError, flag
 from ...settings.model import Settings
 from ...words import group_key
 from ..cells import Column, cell_texts, decoded, shown
-from ..roles import Role
+from ..roles import Kind, Role
 from .labels import label_key, named_values, truth_of
 from .non_answers import is_non_answer, says_not_known
 
@@ -19,14 +19,14 @@ Labels = Mapping[str, str]  # by code
 
 def with_labels(role: Role, column: Column, labels: Labels, settings: Settings) -> Any:
     """Each value as its code or its label. Whichever of them an option names is the one kept."""
-    if role.option in ("id", "count", "weight"):
+    if role.kind in (Kind.ID, Kind.AMOUNT):
         return column
     column = decoded(column)
     values = pc.unique(column).drop_null().sort()
     codes = cell_texts(values)
     present = {code: labels[code] for code in codes if labels.get(code, "").strip()}
     role.unknown.see(present.values())
-    if role.is_number or role.option == "date_column":
+    if role.is_number or role.kind is Kind.DATE:
         blank = _not_numbers(role, present)
         role.unknown.see(blank)
         blanks = values.filter(pa.array([code in blank for code in codes], pa.bool_()))

@@ -1,0 +1,21 @@
+"""Choose how a column's distinct values are cleaned, in memory and in a query engine alike."""
+
+from ...errors import AuditError
+from ...settings.model import Settings
+from ..cells import LONGEST_NAME
+from ..roles import Kind, Role
+from .coding import Coding, Distinct
+from .dates import code_periods
+from .groups import code_groups
+from .labels import code_labels
+
+_CODERS = {Kind.GROUP: code_groups, Kind.DATE: code_periods, Kind.YES_NO: code_labels}
+
+
+def coding_of(role: Role, distinct: Distinct, settings: Settings) -> Coding:
+    if (longest := max(map(len, map(str.strip, distinct.present())), default=0)) > LONGEST_NAME:
+        raise AuditError(
+            f"{role.title} has a value of {longest:,} characters, where a label may have "
+            f"{LONGEST_NAME:,}. Shorten it, or check that it is the right column."
+        )
+    return _CODERS[role.kind](role, distinct, settings)
