@@ -48,12 +48,14 @@ SPARK = pytest.param(
 def source_in(request, tmp_path, monkeypatch):
     """Gives a pandas frame to the reader by the way that is named."""
     numbers = itertools.count()
+    connections = []  # in DuckDB 1.3, a relation does not keep its connection open
 
     def run(way, frame):
         if way == "memory":
             return frame
         if way == "duckdb":
-            return duckdb.connect().from_arrow(pa.table(frame))
+            connections.append(duckdb.connect())
+            return connections[-1].from_arrow(pa.table(frame))
         path = tmp_path / f"{next(numbers)}.parquet"
         frame.to_parquet(path, coerce_timestamps="us")
         if way == "spark":
