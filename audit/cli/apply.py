@@ -5,16 +5,14 @@ from pathlib import Path
 
 from ..settings import Settings
 from ..words import counted
-from .options import add_options
+from .options import add_options, add_record
 from .output import print_written
 
 _READING = ("score", "id", "unknown", "sheet", "encoding", "decimal")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "record", type=Path, metavar="RECORD", help="an audit.json, its folder or its PDF"
-    )
+    add_record(parser)
     parser.add_argument("data", type=Path, metavar="DATA", help="the people to decide on")
     parser.add_argument("--strategy", required=True, metavar="NAME", help="whose rule to use")
     parser.add_argument(

@@ -4,14 +4,12 @@ import argparse
 from pathlib import Path
 
 from ..settings import make_settings
-from .options import add_options
+from .options import add_options, add_record
 from .output import print_written
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "record", type=Path, metavar="RECORD", help="an audit.json, its folder or its PDF"
-    )
+    add_record(parser)
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--into", type=Path, metavar="FILE", help="a card to update, such as README.md"

@@ -4,10 +4,11 @@ import argparse
 from pathlib import Path
 
 from .history import add_shared, check_shared, save_and_print
+from .options import add_record
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("a", type=Path, metavar="A", help="an audit.json, its folder or its PDF")
+    add_record(parser, "a")
     parser.add_argument("b", type=Path, metavar="B", help="the audit to set beside it")
     add_shared(parser, "compare", "the strategy of both (default: each one's first)")
 

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any, NoReturn, get_origin
 
 from ..errors import AuditError, flag, suggestion
@@ -74,6 +75,11 @@ def add_options(
         else:
             action = "append" if is_repeatable(name) else "store"
             section.add_argument(flag(name), action=action, metavar=option.metavar, help=text)
+
+
+def add_record(parser: argparse.ArgumentParser, name: str = "record") -> None:
+    text = "an audit.json, its folder or its PDF"
+    parser.add_argument(name, type=Path, metavar=name.upper(), help=text)
 
 
 def is_repeatable(name: str) -> bool:

@@ -5,14 +5,12 @@ from pathlib import Path
 
 from ..errors import AuditError
 from ..settings import make_settings
-from .options import LAYOUT, add_options, given
+from .options import LAYOUT, add_options, add_record, given
 from .output import print_written
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "record", type=Path, metavar="RECORD", help="an audit.json, its folder or its PDF"
-    )
+    add_record(parser)
     parser.add_argument(
         "--out", metavar="FOLDER", help="where to write (default: beside the record)"
     )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..errors import flag
 from ..words import counted, printable
+from .options import add_record
 from .output import progress
 
 _FURTHER_INPUTS = ("fit_on", "rules", "previous")
@@ -15,9 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "Exit status: 0 all that was checked agrees; 1 something differs; 2 could not run."
     )
-    parser.add_argument(
-        "record", type=Path, metavar="RECORD", help="an audit.json, its folder or its PDF"
-    )
+    add_record(parser)
     parser.add_argument("data", type=Path, metavar="DATA", help="the table that was audited")
     for name in _FURTHER_INPUTS:
         parser.add_argument(flag(name), type=Path, metavar="FILE", help="if the audit was given it")
