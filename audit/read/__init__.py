@@ -5,11 +5,13 @@ from .for_rules import read_for_decisions, scores_and_groups
 from .formats.paths import find_files
 from .reader import read
 from .values.dates import readings_of
+from .values.labels import label_key
 
 __all__ = [
     "ColumnSummary",
     "describe_columns",
     "find_files",
+    "label_key",
     "read",
     "read_for_decisions",
     "readings_of",
