@@ -21,7 +21,7 @@ from ..people import Absent, missing_rows
 from ..record import FORMAT_VERSION, Record
 from ..record.data import Data
 from ..record.figures import Quality
-from ..record.record import Attribute, Scale
+from ..record.record import AttributeColumns, Scale
 from ..tally import Tally
 from ..verdicts.standard import find_standard, with_categories
 from .logo import embedded_logo
@@ -71,7 +71,8 @@ def assemble(study: Study, chosen: RuleSet, data: Data, inputs: dict[str, str]) 
                 weighted=tally.weighted,
             ),
             attributes=[
-                Attribute(name=a.name, columns=list(a.columns)) for a in tally.attributes.values()
+                AttributeColumns(name=a.name, columns=list(a.columns))
+                for a in tally.attributes.values()
             ],
             vary_by=problem.groups.name,
             foremost_metric=study.foremost,

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..people import People
 from ..record.data import Note
-from ..record.record import Attribute
+from ..record.record import AttributeColumns
 from ..settings import Settings
 from ..tally import Tally, build_tally
 from ..tally.build import mix_sizes
@@ -19,13 +19,15 @@ _TINY = 5
 _MOST_TINY_GROUPS = 50
 
 
-def tally_of(people: People, settings: Settings, attributes: Sequence[Attribute] = ()) -> Tally:
+def tally_of(
+    people: People, settings: Settings, attributes: Sequence[AttributeColumns] = ()
+) -> Tally:
     """Give `attributes` for a tally that must match another's."""
     chosen = attributes or attributes_of(people, settings)
     return build_tally(people, settings.direction, [each.columns for each in chosen])
 
 
-def attributes_of(people: People, settings: Settings) -> list[Attribute]:
+def attributes_of(people: People, settings: Settings) -> list[AttributeColumns]:
     """Each group column, the mix that thresholds vary by, and the full intersection."""
     columns = tuple(settings.group)
     chosen: list[tuple[str, ...]] = [(column,) for column in columns]
@@ -34,7 +36,9 @@ def attributes_of(people: People, settings: Settings) -> list[Attribute]:
     chosen.append(tuple(settings.varying_columns))
     if columns not in chosen and not _is_mostly_tiny(people):
         chosen.append(columns)
-    return [Attribute(name=CROSS.join(own), columns=list(own)) for own in dict.fromkeys(chosen)]
+    return [
+        AttributeColumns(name=CROSS.join(own), columns=list(own)) for own in dict.fromkeys(chosen)
+    ]
 
 
 def _is_mostly_tiny(people: People) -> bool:
@@ -49,7 +53,7 @@ def _is_mostly_tiny(people: People) -> bool:
     return len(tiny) > _MOST_TINY_GROUPS and bool(np.sum(tiny) > np.sum(sizes) / 2)
 
 
-def with_note_on(attributes: Sequence[Attribute], people: People) -> People:
+def with_note_on(attributes: Sequence[AttributeColumns], people: People) -> People:
     columns = len(people.attributes)
     if any(len(each.columns) == columns for each in attributes):
         return people

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 
 from ..errors import AuditError
-from ..read.labels import label_key
+from ..read import label_key
 from ..words import counted, listed, quoted
 from .arrays import columns_of, is_array, is_frame, one_column, require_same_rows, table_of
 

@@ -8,7 +8,7 @@ from ..fit import Cut, Problem
 from ..measure.study import Study
 from ..people import People
 from ..record import Record
-from ..record.record import Attribute
+from ..record.record import AttributeColumns
 from ..settings import Settings
 from ..verdicts import judge
 from .assemble import assemble, study_of, with_missing
@@ -41,7 +41,7 @@ def measured(
     settings: Settings,
     given: RuleSet,
     inputs: dict[str, str],
-    attributes: Sequence[Attribute] = (),
+    attributes: Sequence[AttributeColumns] = (),
 ) -> Measured:
     """`given` holds the rules that come from elsewhere."""
     people = read(_fixed_bounds(settings, given))

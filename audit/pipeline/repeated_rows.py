@@ -9,7 +9,7 @@ from ..measure.groups import count_rows
 from ..measure.study import Study
 from ..people import People
 from ..record.figures import Counts
-from ..record.record import Attribute
+from ..record.record import AttributeColumns
 from .attributes import tally_of
 
 _UNEVEN = 1.2  # one group's rows a person, over another's
@@ -28,7 +28,7 @@ def rows_are_uneven(people: People) -> bool:
     return False
 
 
-def row_counts(rows: People, study: Study, attributes: Sequence[Attribute]) -> list[Counts]:
+def row_counts(rows: People, study: Study, attributes: Sequence[AttributeColumns]) -> list[Counts]:
     """The lead rule on the rows as they stand, for the groups that the audit has."""
     problem = Problem(tally_of(rows, study.settings, attributes), study.settings)
     audited = {(name, label) for name, labels in study.labels.items() if name for label in labels}

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ..errors import AuditError
 from ..fit import CannotFit, NoRule, Problem, Rule, find_strategy
-from ..record.record import NotRun, Strategy
+from ..record.record import NotRun, StrategyRun
 from ..settings import Settings
 from ..settings.values import OVERALL
 from ..verdicts.standard import find_standard
@@ -21,7 +21,7 @@ _ORIGINS = {
 @dataclass
 class RuleSet:
     rules: dict[str, Rule] = field(default_factory=dict)
-    strategies: dict[str, Strategy] = field(default_factory=dict)
+    strategies: dict[str, StrategyRun] = field(default_factory=dict)
     not_run: list[NotRun] = field(default_factory=list)
     calibrated: bool = False
 
@@ -33,7 +33,7 @@ class RuleSet:
     ) -> None:
         strategy = find_strategy(name)
         self.rules[name] = rule
-        self.strategies[name] = Strategy(
+        self.strategies[name] = StrategyRun(
             name=name,
             label=strategy.label,
             summary=_ORIGINS.get(basis, "") + strategy.summary,

@@ -41,12 +41,12 @@ class Scale(Part):
     weighted: bool
 
 
-class Attribute(Part):
+class AttributeColumns(Part):
     name: str
     columns: Many[str]
 
 
-class Strategy(Part):
+class StrategyRun(Part):
     name: str
     label: str
     summary: str
@@ -94,11 +94,11 @@ class Record(Part):
     logo: Annotated[str, Field(pattern=r"^data:image/[a-z+]+;base64,[\w+/=]+$")] | None = None
     data: Data
     scale: Scale
-    attributes: Many[Attribute]
+    attributes: Many[AttributeColumns]
     vary_by: str
     foremost_metric: str | None = None  # the one that got most of the error allowance
     groups: Many[Group]
-    strategies: Annotated[Many[Strategy], Field(min_length=1)]  # the first leads the report
+    strategies: Annotated[Many[StrategyRun], Field(min_length=1)]  # the first leads the report
     not_run: Many[NotRun] = []
     rules: Many[Threshold]
     counts: Many[Counts]

@@ -32,6 +32,8 @@ def rows_to_withhold(look: Lookup, below: int, *tables: Mixes) -> set[Row]:
 def _in_one_table(look: Lookup, below: int, cells: Mixes) -> set[Row]:
     sizes = cells.sizes()
     rows = [row for row in _by_worth(look) if row[0] in cells.places]
+    if cells.people.total() < below:  # not even their total is covered
+        return set(rows)
     if isinstance(cells, Inferred):  # an attribute that the arrangement does not fit goes whole
         unfit = {row[0] for row in rows if sizes[row] != look.group[row].people}
         hidden = {row for row in rows if row[0] in unfit}

@@ -124,7 +124,9 @@ def test_withholding_again_changes_nothing(whole, record):
         withhold(record, 40)
 
 
-def test_a_table_that_is_too_small_is_refused(whole):
+def test_a_table_that_is_too_small_is_refused(table, whole):
+    with pytest.raises(AuditError, match="whole table has 8 people"):
+        audit(table[:8], **OPTIONS, suppress_below=11)
     with pytest.raises(AuditError, match="whole table has 1,230 people"):
         withhold(whole.record, 1231)
 
