@@ -55,7 +55,8 @@ def test_the_explorer_agrees_with_the_engine_and_works_by_keyboard(browser, repo
     page.locator("[value=cutoff]").press("ArrowRight")
     assert_agrees(page, example, "varying")
     slider.press("ArrowRight")
-    assert_agrees(page, audit(STRATA, **COLUMNS, shrinkage=0.25), "varying")
+    weight = next(s.setting for s in example.record.shrinkage_path.steps[5:] if s.cells)
+    assert_agrees(page, audit(STRATA, **COLUMNS, shrinkage=weight), "varying")
 
 
 def test_the_report_is_whole_without_javascript(browser, report):
