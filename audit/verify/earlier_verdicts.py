@@ -44,5 +44,8 @@ def _checks(record: Record) -> dict[tuple[object, ...], Finding]:
 
 def _page_one(record: Record) -> dict[tuple[object, ...], str]:
     """By subject, as wording changes. Checks are listed apart; today's run withholds nothing."""
-    findings = (f for f in Lookup(record).page_one if not f.code.startswith(("checks", "withh")))
-    return {(f.code, f.attribute): f.headline for f in findings}
+    subjects: dict[tuple[object, ...], str] = {}
+    for finding in Lookup(record).page_one:
+        if finding.code not in ("checks", "people_left_out") and "withheld" not in finding.code:
+            subjects.setdefault((finding.code, finding.attribute), finding.headline)
+    return subjects

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from fairness_audit import audit
+from fairness_audit.record import Lookup
+from fairness_audit.verify.earlier_verdicts import changed_verdicts
 from tests.tables import COLUMNS, ROOT, STRATA, people
 
 
@@ -27,6 +29,13 @@ def test_it_is_verified_in_part(verify):
     status, said = verify()
     assert status == 0 and "Verified in part" in said and "version 0.1.0" in said
     assert "findings and verdicts" in said.partition("Not checked:")[2]
+
+
+def test_it_names_the_finding_that_would_lead_today():
+    today = audit(STRATA, **COLUMNS).record
+    first, *others = Lookup(today).page_one
+    earlier = today.model_copy(update={"findings": others})
+    assert f"Page one would lead with: {first.headline}" in changed_verdicts(earlier, today)
 
 
 def test_a_verdict_that_would_change_is_listed_and_is_no_failure(verify, record):
