@@ -181,7 +181,7 @@ def test_tiny_and_degenerate_tables_give_a_report_or_a_clear_error(seed):
     try:
         record = audit(frame, **options).record
     except AuditError as error:
-        assert "--" in str(error)  # it names the fix
+        assert "--" in error.with_flags  # it names the fix
         return
     assert parse_record(record_bytes(record), "audit.json") == record
     assert all(
