@@ -51,9 +51,10 @@ def from_engine(source: Any, roles: list[Role], settings: Settings, keep: Sequen
         frame = nw.from_native(native)
         for key, (role, _) in further.items():
             one, other = (nw.col(name).cast(nw.String).fill_null("") for name in (role.key, key))
-            if len(collect(frame.filter(one != other).select(key).head(1))):
+            if len(collect(frame.filter(one != other).select(nw.col(key)).head(1))):
                 raise twins_differ(role, names)
-        return count_in_engine(frame.select(keys), roles, settings, keep)
+        # DuckDB 1 would take a lone name for SQL, so columns are selected as expressions.
+        return count_in_engine(frame.select(nw.col(keys)), roles, settings, keep)
 
 
 def _plain(position: int, kind: object) -> str:

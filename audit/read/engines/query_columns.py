@@ -107,7 +107,7 @@ def _from_text(frame: Any, role: Role, column: nw.Expr, settings: Settings) -> n
     is_number = text.str.contains(PLAIN_NUMBER)
     if settings.decimal == "comma":
         is_number = is_number & ~text.str.contains(".", literal=True)
-    others = frame.filter(~is_number).select(role.key).unique().head(MOST_WORDS)
+    others = frame.filter(~is_number).select(nw.col(role.key)).unique().head(MOST_WORDS)
     words = cell_texts(collect(others)[0])
     wrong = set(words).difference(blank_texts(role, words))
     if wrong or len(words) == MOST_WORDS:
