@@ -28,7 +28,7 @@ class Few:
         labels = [*rest.period.labels, UNKNOWN]
         sizes = np.bincount(rest.period.codes, rest.count, len(labels))
         stray = (sizes > 0) & (sizes < below)
-        if sizes[stray].sum() < below <= sizes[~stray].sum() and not sizes[-1] >= below:
+        if sizes[stray].sum() < below <= sizes[~stray].sum() and sizes[-1] < below:
             return replace(few, periods=[labels[code] for code in np.flatnonzero(stray)])
         return few
 

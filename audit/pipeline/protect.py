@@ -54,6 +54,8 @@ def protected_periods(split: Split, lineup: Lineup, below: int) -> Lineup:
         rows = ((a, g) for a, g in whole.group if a and g and key_of(a, g) in shown.withheld)
         return large_rows_among(whole, rows, below)
 
+    if cost(plain) == (0, 0):
+        return plain
     tiny = {
         (column, group.group or "")
         for entry in lineup.entries
@@ -63,7 +65,7 @@ def protected_periods(split: Split, lineup: Lineup, below: int) -> Lineup:
     }
     thinned = split.undating([dict([row]) for row in tiny])
     few = thinned.sizes[-1] - split.sizes[-1]
-    if cost(plain) == (0, 0) or not 0 < few <= most_to_leave_out(sum(split.sizes), below):
+    if not 0 < few <= most_to_leave_out(sum(split.sizes), below):
         return plain
     message = (
         f"Their group has fewer than {counted(below)} in some period. They count in the whole "
