@@ -6,15 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .arrays import Bools, Codes, Floats
 from .errors import AuditError, suggestion
 from .record.data import Data, Missing
 from .words import CROSS, UNKNOWN, group_key, listed
-
-Floats = NDArray[np.float64]
-Codes = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from fairness_audit.fit import Cut, Rule
-from fairness_audit.periods import Lineup, build_history
+from fairness_audit.periods import Audits, build_history
 from fairness_audit.pipeline.over_time import by_period
 from fairness_audit.pipeline.run import run
 from fairness_audit.pipeline.split import Split
@@ -106,8 +106,8 @@ def monthly_gates(rise: float, prevalence: float, groups: list[str], seed: int) 
         options | {"flag_means": "benefit", "date_column": "month", "every": "month"}
     )
     whole = run(frame, settings.model_copy(update={"every": None, "date_column": None}))
-    year = Split(read(frame, settings), settings, whole, "current", Rule(None)).lineup().entries
-    histories = (build_history(Lineup(year[:months])) for months in range(2, 13))
+    year = Split(read(frame, settings), settings, whole, "current", Rule(None)).audits().entries
+    histories = (build_history(Audits(year[:months])) for months in range(2, 13))
     return [gate_status(history.findings, "current") for history in histories]
 
 

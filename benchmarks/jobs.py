@@ -81,8 +81,8 @@ def _tolerances(both):
 def our_search(frame, both=False):
     """From the frame to the rule, which is the work of a peer's `fit`."""
     from fairness_audit.fit import Problem, find_strategy
+    from fairness_audit.metrics.rates import rate
     from fairness_audit.pipeline.attributes import tally_of
-    from fairness_audit.rates import rate
     from fairness_audit.read import read
     from fairness_audit.settings import make_settings
 

@@ -3,8 +3,8 @@
 import sys
 from unittest import mock
 
-from fairness_audit import rates
 from fairness_audit.fit import Problem, bands, candidates, find_strategy
+from fairness_audit.metrics import rates
 from fairness_audit.pipeline.attributes import tally_of
 from fairness_audit.read import read
 from fairness_audit.settings import make_settings

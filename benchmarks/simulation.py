@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fairness_audit.metrics import FN, TP
+from fairness_audit.metrics.cells import FN, TP
 from fairness_audit.stats.intervals import Estimates
 
 from .processes import print_head, print_row

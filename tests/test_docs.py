@@ -10,7 +10,7 @@ import pytest
 
 from fairness_audit.cli import main
 from fairness_audit.errors import flag
-from fairness_audit.metrics import METRICS
+from fairness_audit.metrics.definitions import METRICS
 from fairness_audit.settings import OPTIONS
 from tests.tables import ROOT, people
 

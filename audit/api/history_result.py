@@ -67,13 +67,13 @@ class _Audits(BaseResult[History]):
         from ..render.documents import DEFAULT_FORMATS
         from ..render.history.documents import history_files
         from ..render.history.view import HistoryView
-        from ..saving import save_history
+        from .replacing import save_history
 
         chosen = make_settings({"out": folder, "format": format})
         if others := [name for name in chosen.format if name not in DEFAULT_FORMATS]:
             raise AuditError(f"--format takes html, pdf and json here, but not {listed(others)}.")
-        look = Layout.of(layout)
-        files = history_files(HistoryView(self.record), look, chosen.format or DEFAULT_FORMATS)
+        audit = Layout.of(layout)
+        files = history_files(HistoryView(self.record), audit, chosen.format or DEFAULT_FORMATS)
         return save_history(self.record, files, chosen.out or self._folder, force, self._inputs)
 
     def _plot(self, name: str, by: str | None) -> "Figure":

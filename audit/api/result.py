@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..errors import AuditError, suggestion
-from ..measure.frames import MetricFrame, metric_frame
-from ..measure.groups import cells_of
-from ..metrics import METRICS
+from ..metrics.cells import WEIGHT
+from ..metrics.definitions import METRICS
+from ..metrics.frames import MetricFrame, metric_frame
 from ..pipeline.apply import AuditedRule
 from ..record import Lookup, Record
+from ..record.counts import cells_of
 from ..render.pages import Layout, in_frame
 from ..render.tables import frame_of
 from ..render.terminal import summary
 from ..settings import Settings, make_settings
 from ..settings.keywords import naming_keywords
-from ..tally import WEIGHT
 from ..verdicts import gate_status
 from ..withhold import withhold
 from ..words import counted, listed, printable
@@ -61,7 +61,7 @@ class Result(BaseResult[Record]):
     @property
     def exit_status(self) -> int:
         """Under `gate`: 0 if every check passes, 1 if one fails, 3 if one is undecided."""
-        gate = self.record.settings.get("gate")
+        gate = self.record.settings.gate
         return gate_status(self.record.findings, str(gate)) if gate else 0
 
     @naming_keywords()
@@ -82,19 +82,19 @@ class Result(BaseResult[Record]):
         >>> result.metric_frame("current", "race").by_group.index.tolist()
         ['Asian', 'Black', 'White']
         """
-        look = Lookup(self.record)
-        for name, valid in ((strategy, list(look.strategies)), (attribute, look.attributes)):
+        audit = Lookup(self.record)
+        for name, valid in ((strategy, list(audit.strategies)), (attribute, audit.attributes)):
             if name not in valid:
                 raise AuditError(
                     f'This audit has no "{name}".{suggestion(name, valid)} '
                     f"It has {listed(valid, 12)}."
                 )
-        labels = [group.group or "" for group in look.known_groups(attribute)]
+        labels = [group.group or "" for group in audit.known_groups(attribute)]
         if not labels:
             raise AuditError(f'No group of "{attribute}" is known and shown, so there is no frame.')
-        cells = cells_of([look.counts[strategy, attribute, label] for label in labels])
-        overall = cells_of([look.counts[strategy, None, None]])
-        metrics = [name for name in METRICS if (strategy, attribute, name) in look.spread]
+        cells = cells_of([audit.counts[strategy, attribute, label] for label in labels])
+        overall = cells_of([audit.counts[strategy, None, None]])
+        metrics = [name for name in METRICS if (strategy, attribute, name) in audit.spread]
         return metric_frame(cells[..., WEIGHT], overall[..., WEIGHT], metrics, attribute, labels)
 
     @naming_keywords()
@@ -144,9 +144,9 @@ class Result(BaseResult[Record]):
         ['audit.json']
         """
         from ..render.card.files import CARD_NAME, card_files
-        from ..render.card.saving import present, spent_by_an_update
+        from ..render.card.replacing import present, spent_by_an_update
         from ..render.documents import DEFAULT_FORMATS, Documents
-        from ..saving import default_folder, save_audit
+        from .replacing import default_folder, save_audit
 
         own = self._settings.model_dump(include={"out", "format", "force"})
         given = {"out": folder, "format": format, "force": force, "suppress_below": suppress_below}
@@ -212,8 +212,8 @@ class Result(BaseResult[Record]):
         >>> paths = result.card("reports/card")
         """
         from ..render.card.files import CARD_NAME, card_files
-        from ..render.card.saving import present, write_card
-        from ..saving import default_folder
+        from ..render.card.replacing import present, write_card
+        from .replacing import default_folder
 
         if into is not None and folder is not None:
             raise AuditError("Name a folder for a new card, or a card to update, but not both.")
@@ -238,7 +238,7 @@ class Result(BaseResult[Record]):
         return write_card(path, files, earlier, withholding=withholding)
 
     def _layout(self, given: dict[str, Any]) -> Layout:
-        stored = {name: self.record.settings.get(name) for name in ("paper", "pdf_standard")}
+        stored = {name: getattr(self.record.settings, name) for name in ("paper", "pdf_standard")}
         return Layout.of(given, **stored, templates=self._settings.templates)
 
     @suspecting_damage
@@ -248,7 +248,7 @@ class Result(BaseResult[Record]):
         return gallery.chosen(gallery.of_audit(self.record), name, by).figure()
 
     def _checked_strategy(self) -> str:
-        if gate := self.record.settings.get("gate"):
+        if gate := self.record.settings.gate:
             return str(gate)
         in_use, over_time = Lookup(self.record).in_use, self.record.over_time
         if in_use is None:

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..people import Codes, Floats
-from ..rates import SLACK
+from ..arrays import Codes, Floats
+from ..metrics.rates import SLACK
 
 EXACT_STEPS = 400  # after so many, the search takes the first rule that it can reach
 _LAST_STEP = 3000

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from ..metrics import NO, YES
-from ..people import Floats
-from ..rates import SLACK
+from ..arrays import Floats
+from ..metrics.cells import NO, YES
+from ..metrics.rates import SLACK
 from ..tally import Tally
 from .rule import Cut
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import rates
-from ..metrics import FP, TP
-from ..people import Bools, Floats
-from ..tally import PEOPLE, Attribute, Tally
+from ..arrays import Bools, Floats
+from ..metrics import rates
+from ..metrics.cells import FP, PEOPLE, TP
+from ..tally import Attribute, Tally
 from ..tally.tally import ByOutcome, counts_above
 from .rule import Cut
 

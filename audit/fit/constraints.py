@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import rates
-from ..metrics import METRICS
-from ..people import Bools, Floats
-from ..tolerances import Tolerance, tolerances
+from ..arrays import Bools, Floats
+from ..metrics import rates
+from ..metrics.definitions import METRICS
+from ..metrics.tolerances import Tolerance, tolerances
 from .problem import Problem
 from .rule import NoRule
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import rates
-from ..metrics import FN, FP, KNOWN, TN, TP
-from ..people import Floats
-from ..settings import Settings
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.cells import FN, FP, KNOWN, TN, TP
+from ..settings.options import Options
 from ..settings.values import OVERALL
 from ..tally import Attribute, Scores, Tally
 from ..words import CROSS, group_key
@@ -23,7 +23,7 @@ from .rule import CannotFit, Cut, Rule
 @dataclass(frozen=True)
 class Problem:
     tally: Tally
-    settings: Settings
+    settings: Options
 
     @property
     def groups(self) -> Attribute:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import AuditError
-from ..people import Floats, Grouping
-from ..tally import WEIGHT, Scores, Tally
+from ..metrics.cells import WEIGHT
+from ..people import Grouping
+from ..tally import Scores, Tally
 from ..words import Operator, group_key
 
 

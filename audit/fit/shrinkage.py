@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import betaln
 
-from ..people import Floats
+from ..arrays import Floats
 
 _LOG_CONCENTRATIONS = (np.log(0.05), np.log(1e7))
 

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from .. import rates
+from ..arrays import Bools, Codes, Floats
 from ..fit import Cut, candidates
-from ..metrics import FLAGGED, FP, KNOWN, TP
-from ..people import Bools, Codes, Floats
+from ..metrics import rates
+from ..metrics.cells import FLAGGED, FP, KNOWN, TP
 from ..record.curves import Alternative, Alternatives
+from ..study.printing import on_own_scale, printed
+from ..study.study import Study
 from ..tally import Attribute
 from .impact import named_reference
 from .paths import followed_metric, lowest_ratio
-from .printing import on_own_scale, printed
-from .study import Study
 
 # A gain is material from so much of a ratio, or a fifth of a ratio that is very low,
 _RATIO_GAIN, _RELATIVE_RATIO_GAIN = 0.05, 0.2

@@ -6,11 +6,10 @@ import numpy as np
 from scipy.special import ndtri
 from scipy.stats import binom
 
-from .. import rates
-from ..metrics import FLAGGED, FP, KNOWN, TP
+from ..metrics import rates
+from ..metrics.cells import FLAGGED, FP, KNOWN, PEOPLE, SQUARES, TP, WEIGHT
 from ..record.figures import Change
-from ..tally import PEOPLE, SQUARES, WEIGHT
-from .study import Study
+from ..study.study import Study
 
 
 def change_rows(study: Study) -> Iterator[Change]:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .. import rates
-from ..metrics import CORRECT, KNOWN
-from ..people import Floats
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.cells import CORRECT, KNOWN
 from ..record.curves import FrontierPoint
-from .study import Study
+from ..study.study import Study
 
 _MOST_POINTS = 200
 

@@ -1,18 +1,19 @@
 """Sizes, counts and metrics of each group."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from .. import rates
-from ..metrics import KNOWN, METRICS
-from ..people import Floats, Grouping
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.cells import KNOWN, PEOPLE, SQUARES, WEIGHT
+from ..metrics.definitions import METRICS
+from ..people import Grouping
 from ..record.figures import Counts, Group, MetricValue, MixCounts
 from ..stats.intervals import Estimates
-from ..tally import PEOPLE, SQUARES, WEIGHT
+from ..study.study import Study
 from ..words import CROSS, UNKNOWN
-from .study import Study
 
 
 def group_rows(study: Study) -> Iterator[Group]:
@@ -71,12 +72,6 @@ def stored_cells(study: Study, counts: Floats) -> Iterator[dict[str, Any]]:
             "weights": masses[WEIGHT] if weighted else None,
             "weight_squares": masses[SQUARES] if weighted else None,
         }
-
-
-def cells_of(rows: Sequence[Counts]) -> Floats:
-    """Stored counts as the array that they were made from."""
-    masses = [[c.people, c.weights or c.people, c.weight_squares or c.people] for c in rows]
-    return np.array(masses, float).reshape(-1, 3, 6).swapaxes(1, 2)
 
 
 def metric_rows(study: Study) -> Iterator[MetricValue]:

@@ -5,14 +5,14 @@ from itertools import product
 
 import numpy as np
 
+from ..arrays import Floats
 from ..fit import CannotFit, NoRule, Problem, find_strategy
-from ..people import Floats
+from ..metrics.frames import metric_tables
+from ..metrics.tolerances import bounded_metrics
 from ..record.figures import HeldOut
 from ..stats.intervals import Estimates
+from ..study.study import Study
 from ..tally.folds import folds
-from ..tolerances import bounded_metrics
-from .frames import metric_tables
-from .study import Study
 
 
 def held_out_rows(study: Study, strategies: Sequence[str]) -> Iterator[HeldOut]:

@@ -4,14 +4,15 @@ from typing import Literal
 
 import numpy as np
 
-from .. import rates
+from ..arrays import Floats
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
-from ..people import Floats
+from ..metrics import rates
+from ..metrics.cells import PEOPLE, WEIGHT
 from ..record.curves import Histogram
-from ..tally import PEOPLE, WEIGHT, Scores
+from ..study.steps import FEWEST_A_STEP, joined_bars
+from ..study.study import Study
+from ..tally import Scores
 from ..words import UNKNOWN
-from .steps import FEWEST_A_STEP, joined_bars
-from .study import Study
 
 MOST_GROUPS = 24
 
@@ -39,7 +40,7 @@ def histogram(study: Study) -> Histogram | None:
             labels[g]: bars[g].tolist() for g in shown if sizes[g] >= FEWEST_WITH_SCORE_FIGURES
         },
         everyone=bars.sum(axis=0).tolist(),
-        width=rates.settled(width),
+        width=rates.stable(width),
     )
 
 

@@ -7,18 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
-from .. import rates
-from ..metrics import FLAGGED
-from ..people import Floats
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.cells import FLAGGED, PEOPLE
 from ..record.figures import Impact
-from ..settings import Settings
+from ..settings.options import Options
 from ..stats.contrasts import pair_count, two_by_two
 from ..stats.intervals import wilson
 from ..stats.ratios import Favoured
-from ..tally import PEOPLE, Attribute
+from ..study.moments import published_moments
+from ..study.study import Study
+from ..tally import Attribute
 from ..words import CROSS
-from .moments import published_moments
-from .study import Study
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Selection:
         return None
 
 
-def named_reference(settings: Settings, attribute: Attribute) -> int | None:
+def named_reference(settings: Options, attribute: Attribute) -> int | None:
     """The code of the group in --reference. An intersection has one where each column does."""
     if not set(attribute.columns) <= set(settings.reference):
         return None
@@ -158,4 +158,4 @@ def _standardised(sizes: Floats, means: Floats, deviations: Floats) -> float | N
     deviation = np.sqrt(rates.divide(sizes @ deviations**2, sizes.sum() - 2))
     if not deviation > 1e-12 * abs(means).max():  # equal scores leave only rounding
         return None
-    return rates.settled((means[0] - means[1]) / deviation)
+    return rates.stable((means[0] - means[1]) / deviation)

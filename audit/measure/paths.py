@@ -5,20 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from .. import rates
+from ..arrays import Floats
 from ..fit import CannotFit, Cut
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
-from ..metrics import FLAGGED
-from ..people import Floats
+from ..metrics import rates
+from ..metrics.cells import FLAGGED, PEOPLE, WEIGHT
+from ..metrics.tolerances import bounded_metrics
 from ..record.curves import Path, Step
 from ..stats.ratios import Favoured
-from ..tally import PEOPLE, WEIGHT
-from ..tolerances import bounded_metrics
+from ..study.printing import on_own_scale
+from ..study.steps import FEWEST_A_STEP, far_enough, round_cutoffs
+from ..study.study import Study
 from .histogram import MOST_GROUPS
 from .impact import named_reference
-from .printing import on_own_scale
-from .steps import FEWEST_A_STEP, far_enough, round_cutoffs
-from .study import Study
 
 _SWEEP_STEPS = 100
 _SHRINKAGES = np.linspace(0, 1, 21).round(2)

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import rates
+from ..arrays import Floats
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
-from ..metrics import NO, YES
-from ..people import Floats
+from ..metrics import rates
+from ..metrics.cells import NO, PEOPLE, SQUARES, WEIGHT, YES
 from ..record.figures import CalibrationPoint, Quality
 from ..stats.intervals import wilson
-from ..tally import PEOPLE, SQUARES, WEIGHT, Scores
+from ..study.moments import published_moments, to_step
+from ..study.steps import FEWEST_A_STEP, joined_bars
+from ..study.study import Study
+from ..tally import Scores
 from ..tally.tally import ByOutcome
-from .moments import published_moments, to_step
-from .steps import FEWEST_A_STEP, joined_bars
-from .study import Study
 
 _CURVE_POINTS = 10
 _PEOPLE_A_POINT = 20
@@ -44,7 +44,7 @@ def quality_rows(study: Study) -> Iterator[Quality]:
         for label, (people, moments) in zip(attribute.labels, own, strict=True):
             row = _quality(study, name, label, people, moments)
             shown = row.mean_score is not None
-            yield row.model_copy(update={"usual": rates.settled(usual(people))}) if shown else row
+            yield row.model_copy(update={"usual": rates.stable(usual(people))}) if shown else row
 
 
 def _usual_rate(everyone: ByOutcome) -> Callable[[ByOutcome], float]:
@@ -102,7 +102,7 @@ def _quality(
         )
         points = [
             CalibrationPoint(
-                score=rates.settled(score) or 0.0,
+                score=rates.stable(score) or 0.0,
                 observed=observed,
                 low=below,
                 high=above,
@@ -119,17 +119,17 @@ def _quality(
     return Quality(
         attribute=attribute,
         group=group,
-        mean_score=rates.settled(mean),
-        score_sd=rates.settled(deviation),
-        rounded_to=rates.settled(step) or None,
+        mean_score=rates.stable(mean),
+        score_sd=rates.stable(deviation),
+        rounded_to=rates.stable(step) or None,
         auc=rates.defined(area),
-        auc_low=rates.settled(low),
-        auc_high=rates.settled(high),
+        auc_low=rates.stable(low),
+        auc_high=rates.stable(high),
         reason=None if weights[:2].all() else reason,
         observed=rates.defined(rates.divide(weights[YES], known)),
-        expected=rates.settled(expected),
-        brier=rates.settled(brier),
-        miscalibration=rates.settled(miscalibration),
+        expected=rates.stable(expected),
+        brier=rates.stable(brier),
+        miscalibration=rates.stable(miscalibration),
         curve=points,
     )
 

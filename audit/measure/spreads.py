@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from .. import rates
-from ..metrics import METRICS
-from ..people import Floats
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.definitions import METRICS
 from ..record.figures import Spread
 from ..stats.contrasts import pair_count
 from ..stats.intervals import Estimates
+from ..study.study import Study
 from ..words import listed
-from .study import Study
 
 POWER = 0.8
 

@@ -7,14 +7,15 @@ import numpy as np
 from scipy.stats import chi2
 from statsmodels.stats.contingency_tables import StratifiedTable
 
-from .. import rates
-from ..people import Codes, Floats, Grouping
+from ..arrays import Codes, Floats
+from ..metrics import rates
+from ..people import Grouping
 from ..record.figures import Reading, StratumCounts, Within
 from ..stats.contrasts import cohens_h, pair_count
+from ..study.study import Study
 from ..tally import Attribute
 from .groups import stored_cells
 from .impact import Selection, selections
-from .study import Study
 
 _MATERIAL_ODDS = 1.5  # beside four-fifths, which says little where nearly everyone is favoured
 
@@ -87,9 +88,9 @@ def _compared(selection: Selection, code: int, pair: Floats) -> Within:
         low=rates.defined(within.low),
         high=rates.defined(within.high),
         p_value=rates.defined(within.p_value),
-        ratio=rates.settled(rates.divide(own, base)),
-        size=rates.settled(abs(cohens_h(*vouched))),
-        p_agreement=rates.settled(agreement),
+        ratio=rates.stable(rates.divide(own, base)),
+        size=rates.stable(abs(cohens_h(*vouched))),
+        p_agreement=rates.stable(agreement),
         reading=_reading(overall, within, shared, agreement, study.alpha, claim_alpha),
     )
 

@@ -8,7 +8,7 @@ from typing import Literal
 from ..record.over_time import HISTORY_VERSION, History, Period
 from . import readings, terms
 from .carried import with_carried
-from .entry import Entry, Lineup, key_of
+from .entry import Audits, Entry, key_of
 from .findings import history_findings
 from .outcomes import incomplete
 from .samples import Rows, samples_of
@@ -18,37 +18,37 @@ from .timeline import Timeline
 from .tracking import track
 
 
-def build_history(lineup: Lineup, strategy: str | None = None) -> History:
-    strategy = terms.choose_strategy(lineup.entries, strategy)
-    timeline = _timeline(lineup, strategy, terms.breaks(lineup.entries, strategy))
-    history = with_carried(_measured("history", lineup, timeline, runs_in_time), lineup)
-    tracked = track(lineup.entries, history.periods, lineup.withheld)
+def build_history(audits: Audits, strategy: str | None = None) -> History:
+    strategy = terms.choose_strategy(audits.entries, strategy)
+    timeline = _timeline(audits, strategy, terms.breaks(audits.entries, strategy))
+    history = with_carried(_measured("history", audits, timeline, runs_in_time), audits)
+    tracked = track(audits.entries, history.periods, audits.withheld)
     history = history.model_copy(update={"tracked": tracked})
-    return history.model_copy(update={"findings": history_findings(history, lineup)})
+    return history.model_copy(update={"findings": history_findings(history, audits)})
 
 
-def build_comparison(lineup: Lineup, strategy: str | None = None) -> History:
+def build_comparison(audits: Audits, strategy: str | None = None) -> History:
     """Each of the two audits under its own lead strategy, or both under the one named."""
-    one, other = lineup.entries
+    one, other = audits.entries
     if strategy:
-        for entry in lineup.entries:
+        for entry in audits.entries:
             terms.choose_strategy([entry], strategy)
-    same_people = why_same_people(one.look, other.look)
+    same_people = why_same_people(one.audit, other.audit)
     timeline = _timeline(
-        lineup, strategy or "", terms.breaks(lineup.entries, strategy or ""), apart=True
+        audits, strategy or "", terms.breaks(audits.entries, strategy or ""), apart=True
     )
     history = _measured(
-        "comparison", lineup, replace(timeline, independent=not same_people), both_at_once
+        "comparison", audits, replace(timeline, independent=not same_people), both_at_once
     )
     return history.model_copy(update={"findings": comparison_findings(history, same_people)})
 
 
 def _timeline(
-    lineup: Lineup, strategy: str, breaks: list[list[str]], *, apart: bool = False
+    audits: Audits, strategy: str, breaks: list[list[str]], *, apart: bool = False
 ) -> Timeline:
-    entries = lineup.entries
+    entries = audits.entries
     strategies = [entry.followed(strategy) for entry in entries]
-    rows = Rows.of(entries, lineup.withheld)
+    rows = Rows.of(entries, audits.withheld)
     samples = samples_of(entries, strategies, rows)
     harmless = {terms.RULE, terms.SCORE} if apart else {terms.RULE}
     series = list(accumulate(int(bool(set(ways) - harmless)) for ways in breaks))
@@ -63,11 +63,11 @@ def _timeline(
             date=entry.record.date,
             data=entry.record.data.name,
             sha256=entry.record.data.sha256,
-            score=entry.look.settings.get("score"),
+            score=entry.audit.settings.score,
             strategy=strategies[index],
-            rule=entry.look.rule_in_brief(strategies[index]),
-            people=entry.look.group[None, None].people,
-            known_outcomes=entry.look.group[None, None].known_outcomes,
+            rule=entry.audit.rule_in_brief(strategies[index]),
+            people=entry.audit.group[None, None].people,
+            known_outcomes=entry.audit.group[None, None].known_outcomes,
             series=series[index],
             rule_series=rule_series[index],
             differs_in=breaks[index],
@@ -76,23 +76,23 @@ def _timeline(
         )
         for index, (entry, doubt) in enumerate(zip(entries, doubts, strict=True))
     ]
-    stated = [entry.look.settings["flag_means"] for entry in entries]
+    stated = [entry.audit.settings.flag_means for entry in entries]
     meanings = [
         next((m for m, its in zip(stated, series, strict=True) if m and its == own), None)
         for own in series
     ]
-    settings = entries[-1].look.settings
+    settings = entries[-1].audit.settings
     return Timeline(
         periods,
         rows,
         samples,
         [_references(entry, name, rows) for entry, name in zip(entries, strategies, strict=True)],
         meanings,
-        list(dict.fromkeys(column for e in reversed(entries) for column in e.look.columns)),
-        1 - settings["confidence"],
-        settings["min_group_size"],
-        settings["primary"],
-        lineup.recurrence.among([e.label for e in entries]) if lineup.recurrence else None,
+        list(dict.fromkeys(column for e in reversed(entries) for column in e.audit.columns)),
+        1 - settings.confidence,
+        settings.min_group_size,
+        settings.primary,
+        audits.recurrence.among([e.label for e in entries]) if audits.recurrence else None,
     )
 
 
@@ -104,7 +104,7 @@ def _references(entry: Entry, strategy: str, rows: Rows) -> dict[str, int]:
 
 def _measured(
     kind: Literal["history", "comparison"],
-    lineup: Lineup,
+    audits: Audits,
     timeline: Timeline,
     runs_for: Runs,
 ) -> History:
@@ -113,25 +113,25 @@ def _measured(
     )
     kept = readings.kept_rows(timeline, shifts)
     names = {timeline.rows.names[row] for row in kept}
-    records = [entry.record for entry in lineup.entries]
-    latest, strategy = lineup.entries[-1].look, timeline.periods[-1].strategy
-    pairs = list(zip(lineup.entries, timeline.periods, strict=True))[
+    records = [entry.record for entry in audits.entries]
+    latest, strategy = audits.entries[-1].audit, timeline.periods[-1].strategy
+    pairs = list(zip(audits.entries, timeline.periods, strict=True))[
         -1 if kind == "history" else 0 :
     ]
     return History(
         format_version=HISTORY_VERSION,
         kind=kind,
-        title=_title(lineup.entries),
+        title=_title(audits.entries),
         date=max(record.date for record in records),
         strategy=strategy,
         strategy_label=latest.strategies[strategy].label,
-        confidence=latest.settings["confidence"],
+        confidence=latest.settings.confidence,
         min_group_size=timeline.min_group_size,
         flag_means=timeline.meanings[-1],
         withheld_below=max((r.withheld.below for r in records if r.withheld), default=None),
         same_people=not timeline.independent,
         primary=timeline.primary,
-        hypothetical=any(entry.look.in_use != period.strategy for entry, period in pairs),
+        hypothetical=any(entry.audit.in_use != period.strategy for entry, period in pairs),
         columns=timeline.columns,
         comparisons=comparisons,
         periods=timeline.periods,
@@ -144,6 +144,6 @@ def _measured(
 
 
 def _title(entries: Sequence[Entry]) -> str:
-    systems = (entry.look.settings.get("system") for entry in reversed(entries))
+    systems = (entry.audit.settings.system for entry in reversed(entries))
     names = {entry.record.data.name for entry in entries}
     return next(filter(None, [*systems, *(names if len(names) == 1 else ())]), "")

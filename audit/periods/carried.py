@@ -7,7 +7,7 @@ from scipy.special import ndtri
 
 from ..record import Record
 from ..record.over_time import History, Reading, Shift
-from .entry import Lineup, key_of
+from .entry import Audits, key_of
 from .splits import is_back
 
 LAST, THIS = "the last audit", "this audit"
@@ -24,7 +24,7 @@ def standing_in(record: Record, strategy: str) -> Iterator[Shift]:
                 yield shift.model_copy(update={f: names.get(v, v) for f, v in labels.items()})
 
 
-def with_carried(history: History, lineup: Lineup) -> History:
+def with_carried(history: History, audits: Audits) -> History:
     latest = history.periods[-1]
     if latest.differs_in:
         return history
@@ -34,10 +34,10 @@ def with_carried(history: History, lineup: Lineup) -> History:
         if row.period == latest.label
     }
     carried = {}
-    for shift in lineup.carried:
+    for shift in audits.carried:
         figure = shift.metric, key_of(shift.attribute, shift.group)
-        if figure[1] not in lineup.withheld:
-            now = None if latest.skewed or lineup.no_latest else readings.get(figure)
+        if figure[1] not in audits.withheld:
+            now = None if latest.skewed or audits.no_latest else readings.get(figure)
             standing = not (now and _has_recovered(shift, now, 1 - history.confidence))
             carried[figure, shift.later] = shift.model_copy(update={"standing": standing})
     return history.model_copy(update={"changes": [*carried.values(), *history.changes]})

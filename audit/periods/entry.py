@@ -34,16 +34,16 @@ class Entry:
     doubt: Doubt | None = None  # from a closer look than the record allows
 
     @cached_property
-    def look(self) -> Lookup:
+    def audit(self) -> Lookup:
         return Lookup(self.record)
 
     def followed(self, strategy: str) -> str:
         """An audit that lacks the strategy shows its own lead one, apart from the others."""
-        return strategy if strategy in self.look.strategies else self.look.lead
+        return strategy if strategy in self.audit.strategies else self.audit.lead
 
 
 @dataclass(frozen=True)
-class Lineup:
+class Audits:
     """Audits in time order, with what must be said about how they were chosen."""
 
     entries: list[Entry]

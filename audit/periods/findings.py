@@ -8,7 +8,7 @@ from ..record.finding import Severity, Status
 from ..record.over_time import History, Shift
 from ..verdicts import ranked
 from ..words import counted, listed, lower_first, quoted
-from .entry import Lineup, note
+from .entry import Audits, note
 from .measures import MEASURES, POPULATION
 from .phrases import describe, most_telling, severity, summarise, whom
 from .terms import RULE
@@ -21,16 +21,16 @@ _STATES = {
 }
 
 
-def history_findings(history: History, lineup: Lineup) -> list[Finding]:
+def history_findings(history: History, audits: Audits) -> list[Finding]:
     return numbered(
         [
             *incomplete_outcomes(history),
-            *_not_comparable(history, lineup),
-            _regression(history, lineup),
+            *_not_comparable(history, audits),
+            _regression(history, audits),
             *_drift(history),
             *_tracked(history),
-            *_flattered(history, lineup),
-            *lineup.notes,
+            *_flattered(history, audits),
+            *audits.notes,
             *hypothetical(history),
         ]
     )
@@ -111,7 +111,7 @@ def incomplete_outcomes(history: History) -> Iterator[Finding]:
         ).model_copy(update={"status": "not_assessable"})
 
 
-def _not_comparable(history: History, lineup: Lineup) -> Iterator[Finding]:
+def _not_comparable(history: History, audits: Audits) -> Iterator[Finding]:
     apart = [p for p in history.periods if set(p.differs_in) - {RULE}]
     refitted = [p for p in history.periods if p.differs_in == [RULE]]
     found = []
@@ -125,7 +125,7 @@ def _not_comparable(history: History, lineup: Lineup) -> Iterator[Finding]:
             note("not_comparable", "Not all the audits are comparable", message, "context")
         )
     if refitted:
-        latest = lineup.entries[-1].look.strategies[history.strategy]
+        latest = audits.entries[-1].audit.strategies[history.strategy]
         cause = ", as happens when thresholds are fitted anew" * (latest.basis == "in-sample")
         message = (
             f"The rule differs from the one before in {listed((p.label for p in refitted), 4)}"
@@ -137,9 +137,9 @@ def _not_comparable(history: History, lineup: Lineup) -> Iterator[Finding]:
     yield from (finding.model_copy(update={"status": "not_assessable"}) for finding in found)
 
 
-def _flattered(history: History, lineup: Lineup) -> Iterator[Finding]:
-    for entry, period in zip(lineup.entries, history.periods[:-1], strict=False):
-        strategy = entry.look.strategies[period.strategy]
+def _flattered(history: History, audits: Audits) -> Iterator[Finding]:
+    for entry, period in zip(audits.entries, history.periods[:-1], strict=False):
+        strategy = entry.audit.strategies[period.strategy]
         followed = period.rule_series == history.periods[-1].rule_series
         own_table = period.sha256 != history.periods[-1].sha256
         if strategy.searched and strategy.basis == "in-sample" and followed and own_table:
@@ -152,12 +152,12 @@ def _flattered(history: History, lineup: Lineup) -> Iterator[Finding]:
             )
 
 
-def _regression(history: History, lineup: Lineup) -> Finding:
+def _regression(history: History, audits: Audits) -> Finding:
     latest = history.periods[-1].label
-    status, message = _judge_latest(history, lineup)
+    status, message = _judge_latest(history, audits)
     headlines = {"pass": "No regression is seen in", "fail": "There is a regression in"}
     headline = f"{headlines.get(status, 'A regression cannot be ruled out in')} {latest}"
-    if lineup.no_latest and status != "fail":
+    if audits.no_latest and status != "fail":
         headline = "The latest period cannot be checked for a regression"
     # A failure is on page one already, as drift.
     kinds: dict[Status, Severity | None] = {"fail": None, "pass": "no_gap"}
@@ -172,13 +172,13 @@ def _standing(history: History) -> list[Shift]:
     return [shift for shift in history.changes if shift.standing]
 
 
-def _judge_latest(history: History, lineup: Lineup) -> tuple[Status, str]:
+def _judge_latest(history: History, audits: Audits) -> tuple[Status, str]:
     if standing := _standing(history):
         return "fail", f"{summarise(history, standing)[0]} No recovery has been shown since."
-    if lineup.no_latest:
-        return "not_assessable", f"It is left out, as {lineup.no_latest}."
+    if audits.no_latest:
+        return "not_assessable", f"It is left out, as {audits.no_latest}."
     shifts = [s for s in history.changes if s.later.endswith(history.periods[-1].label)]
-    if obstacle := _obstacle(history, lineup, shifts):
+    if obstacle := _obstacle(history, audits, shifts):
         return "not_assessable", obstacle
     improved = {(s.attribute, s.group) for s in shifts if s.verdict == "better"}
     for shift in most_telling(history, shifts):
@@ -202,25 +202,25 @@ def _follows(shift: Shift, improved: set[tuple[str | None, str | None]]) -> bool
     return bool(improved) if shift.group is None else (shift.attribute, shift.group) in improved
 
 
-def _obstacle(history: History, lineup: Lineup, shifts: list[Shift]) -> str | None:
+def _obstacle(history: History, audits: Audits, shifts: list[Shift]) -> str | None:
     if len(history.periods) < 2:
         return "There is no earlier period to compare it with."
-    latest, before, look = history.periods[-1], lineup.entries[-2].look, lineup.entries[-1].look
+    latest, before, audit = history.periods[-1], audits.entries[-2].audit, audits.entries[-1].audit
     tested = {shift.metric for shift in shifts}
     if latest.differs_in:
         return f"It differs from the audit before in its {listed(latest.differs_in)}."
     if latest.incomplete:
         return "Its outcomes look incomplete, so its accuracy and error rates were not compared."
-    if lost := [column for column in before.columns if column not in look.columns]:
+    if lost := [column for column in before.columns if column not in audit.columns]:
         return f"Unlike the audit before, it does not compare by {listed(map(quoted, lost))}."
-    if look.group[None, None].small:
+    if audit.group[None, None].small:
         return f"It has too few people to judge: {latest.people:,}."
     run = [
         e
-        for e, p in zip(lineup.entries, history.periods, strict=True)
+        for e, p in zip(audits.entries, history.periods, strict=True)
         if p.rule_series == latest.rule_series
     ]
-    if all(entry.look.group[None, None].small for entry in run[:-1]):
+    if all(entry.audit.group[None, None].small for entry in run[:-1]):
         return "The earlier periods have too few people to judge it by."
     if "positive_rate" not in tested or (latest.known_outcomes and "accuracy" not in tested):
         return "No earlier period under this rule has outcomes that it could be compared with."

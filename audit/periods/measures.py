@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..metrics import METRICS, in_prose
+from ..metrics.definitions import METRICS, in_prose
 
 
 @dataclass(frozen=True)

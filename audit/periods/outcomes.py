@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..metrics import EVERYONE, FN, FP, KNOWN, TN, TP
-from ..people import Floats
-from ..rates import mass_of
+from ..arrays import Floats
+from ..metrics.cells import EVERYONE, FN, FP, KNOWN, TN, TP
+from ..metrics.rates import mass_of
 from ..stats.combined import Proportion, interval_of_sum
 from ..words import percent
 from .entry import Doubt
@@ -17,7 +17,7 @@ _VANISHING = 1 / 3  # of an outcome's usual share
 
 
 def incomplete(cells: Floats, series: Sequence[int]) -> list[Doubt | None]:
-    """Why each period's outcomes look incomplete, beside the sound periods before it.
+    """Why each period's outcomes look incomplete, beside the complete periods before it.
 
     `cells` has everyone's counts in each period.
     """

@@ -9,7 +9,7 @@ from itertools import pairwise
 from ..errors import AuditError
 from ..record import Finding, Record
 from ..words import listed, quoted
-from .entry import Entry, Lineup, note
+from .entry import Audits, Entry, note
 from .spans import Days, days_of
 
 _LONGEST_LABEL = 40
@@ -27,15 +27,15 @@ class _Placed:
 
 
 def stated_period(record: Record) -> str:
-    text = str(record.settings.get("period") or "")
+    text = str(record.settings.period or "")
     return "".join(textwrap.wrap(text, _LONGEST_LABEL, max_lines=1, placeholder="…"))
 
 
 def stated_days(record: Record) -> Days | None:
-    return days_of(str(record.settings.get("period") or ""))
+    return days_of(str(record.settings.period or ""))
 
 
-def line_up(named: Sequence[tuple[str, Record]]) -> Lineup:
+def line_up(named: Sequence[tuple[str, Record]]) -> Audits:
     """Audits that cannot be told apart in time keep the order in which they are given."""
     placed = [_Placed(name, record, stated_days(record)) for name, record in named]
     placed.sort(key=lambda audit: (audit.days, audit.record.date))
@@ -61,7 +61,7 @@ def line_up(named: Sequence[tuple[str, Record]]) -> Lineup:
         headline = f"{'An audit is' if len(left_out) == 1 else 'Some audits are'} left out"
         message = f"No table or period is counted twice: {listed(left_out, 4)}."
         notes.insert(0, note("audit_left_out", headline, message, "context"))
-    return Lineup(_labelled(kept), notes, no_latest)
+    return Audits(_labelled(kept), notes, no_latest)
 
 
 def _superseded(earlier: _Placed, later: _Placed) -> str:

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .. import rates
-from ..metrics import METRICS
-from ..people import Floats
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.cells import PEOPLE
+from ..metrics.definitions import METRICS
 from ..record.over_time import RatioReading, Reading, Shift
 from ..stats.combined import Mean, Proportion, moments
 from ..stats.intervals import Estimates, wilson
 from ..stats.ratios import Favoured
-from ..tally import PEOPLE
 from .entry import key_of
 from .measures import HEADLINES, MEASURES, RATES
 from .timeline import Timeline
@@ -52,8 +52,8 @@ def metric_readings(timeline: Timeline, rows: list[int]) -> Iterator[Reading]:
                 **_about(timeline, period, row),
                 metric=measure,
                 value=None if reason else value[period, row],
-                low=None if reason else rates.settled(low[period, row]),
-                high=None if reason else rates.settled(high[period, row]),
+                low=None if reason else rates.stable(low[period, row]),
+                high=None if reason else rates.stable(high[period, row]),
                 reason=reason,
                 small=bool(small[period, row]),
             )
@@ -109,7 +109,7 @@ def spread_readings(timeline: Timeline, *, without_small: bool = False) -> Itera
                     yield Reading(**about, value=None, reason="defined in fewer than two groups")
                 else:
                     estimates = Estimates.of(metric, cells[period, defined])
-                    low, high = map(rates.settled, estimates.spread_interval(timeline.alpha))
+                    low, high = map(rates.stable, estimates.spread_interval(timeline.alpha))
                     own = values[period, defined]
                     ends = defined[[own.argmin(), own.argmax()]]
                     value, by_small = np.ptp(own), bool(small[period, ends].any())
@@ -132,8 +132,8 @@ def ratio_readings(timeline: Timeline, rows: list[int]) -> Iterator[RatioReading
                     **_about(timeline, period, row),
                     metric="impact_ratio",
                     value=ratio.value,
-                    low=rates.settled(ratio.low),
-                    high=rates.settled(ratio.high),
+                    low=rates.stable(ratio.low),
+                    high=rates.stable(ratio.high),
                     small=bool(small[period, row]),
                     reference=timeline.rows.names[base][1],
                     below_four_fifths=ratio.below_four_fifths,

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from .. import rates
-from ..measure.groups import cells_of
-from ..metrics import EVERYONE, FN, FP, METRICS, TN, TP
-from ..people import Codes, Floats
+from ..arrays import Codes, Floats
+from ..metrics import rates
+from ..metrics.cells import EVERYONE, FN, FP, TN, TP, WEIGHT
+from ..metrics.definitions import METRICS
+from ..record.counts import cells_of
 from ..stats.intervals import auc_size
-from ..tally import WEIGHT
 from ..words import UNKNOWN
 from .entry import Entry, GroupKey, key_of
 
@@ -81,21 +81,21 @@ def samples_of(entries: Sequence[Entry], strategies: Sequence[str], rows: Rows) 
     cells, everyone = np.zeros((*shape, 6, 3)), np.zeros((*shape, 3))
     ranking, scores = np.zeros((*shape, 2)), np.zeros((*shape, 3))
     for period, (entry, strategy) in enumerate(zip(entries, strategies, strict=True)):
-        look = entry.look
+        audit = entry.audit
         groups = [g for g in entry.record.groups if key_of(g.attribute, g.group) in rows.index]
         present = [rows.index[key_of(g.attribute, g.group)] for g in groups]
-        own = cells_of([look.counts[strategy, g.attribute, g.group] for g in groups])
+        own = cells_of([audit.counts[strategy, g.attribute, g.group] for g in groups])
         cells[period, present] = own
         # A group that an audit lacks had no people, unless that audit withholds groups.
-        counted = [row for row, name in enumerate(rows.names) if name[0] in look.attributes]
+        counted = [row for row, name in enumerate(rows.names) if name[0] in audit.attributes]
         everyone[period, present if entry.record.withheld else counted] = cells[period, 0].sum(0)
         everyone[period, 0] = 0
         classes = (rates.effective_size(own, outcome) for outcome in ((TN, FP), (FN, TP)))
         rarer = np.minimum(*classes)
         for row, group, least in zip(present, groups, rarer, strict=True):
-            quality = look.quality.get((group.attribute, group.group))
+            quality = audit.quality.get((group.attribute, group.group))
             if quality and quality.auc is not None:
-                size = auc_size(quality.auc, quality.auc_low, least, look.settings["confidence"])
+                size = auc_size(quality.auc, quality.auc_low, least, audit.settings.confidence)
                 ranking[period, row] = size, size * quality.auc
             if quality and quality.mean_score is not None and quality.score_sd is not None:
                 mean, weight = quality.mean_score, cells[period, row, :, WEIGHT].sum()

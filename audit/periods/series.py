@@ -6,9 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from .. import rates
-from ..metrics import METRICS
-from ..people import Codes, Floats
+from ..arrays import Codes, Floats
+from ..metrics import rates
+from ..metrics.cells import PEOPLE
+from ..metrics.definitions import METRICS
 from ..stats.combined import (
     Logarithm,
     Mean,
@@ -18,7 +19,6 @@ from ..stats.combined import (
     interval_of_sum,
     moments,
 )
-from ..tally import PEOPLE
 from .measures import HEADLINES
 from .timeline import Timeline
 

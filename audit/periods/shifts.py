@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from .. import rates
-from ..metrics import distinct_metric
-from ..people import Codes, Floats
+from ..arrays import Codes, Floats
+from ..metrics import rates
+from ..metrics.definitions import distinct_metric
 from ..record.over_time import Shift
 from ..stats.contrasts import cohens_h
 from ..words import listed
@@ -62,8 +62,8 @@ def find_shifts(timeline: Timeline, runs_for: Runs, spent: float) -> tuple[list[
 
 def _with_and_without_skewed(timeline: Timeline, run: list[int]) -> list[list[int]]:
     """A period that may lack people is no baseline, yet a leap into it is worth telling."""
-    sound = [index for index in run if not timeline.periods[index].skewed]
-    return [periods for periods in [sound, *[run] * (sound != run)] if len(periods) > 1]
+    complete = [index for index in run if not timeline.periods[index].skewed]
+    return [periods for periods in [complete, *[run] * (complete != run)] if len(periods) > 1]
 
 
 def _classes(series: Series) -> Codes:
@@ -101,7 +101,7 @@ def _shifts(series: Series, alphas: Floats) -> Iterator[Shift]:
     sizes = _sizes(series, contrast, level(changes))
     for entry, shift in enumerate(_rows(series, changes, contrast)):
         found_so = {"verdict": verdicts[entry], "standing": bool(standing[entry])}
-        size = rates.settled(sizes[entry])
+        size = rates.stable(sizes[entry])
         yield shift.model_copy(update={"beyond_noise": True, "size": size, **found_so})
     has_latest = series.periods[-1] == len(series.timeline.periods) - 1
     if has_latest and series.kind != "gap" and skewed[-1] == skewed.any():
@@ -149,10 +149,10 @@ def _rows(series: Series, at: Windows, contrast: Contrast) -> Iterator[Shift]:
             metric=series.metric,
             kind=series.kind,
             against=against,
-            before=rates.settled(before) or 0,
-            after=rates.settled(after) or 0,
-            low=rates.settled(bounds[0]) or 0,
-            high=rates.settled(bounds[1]) or 0,
+            before=rates.stable(before) or 0,
+            after=rates.stable(after) or 0,
+            low=rates.stable(bounds[0]) or 0,
+            high=rates.stable(bounds[1]) or 0,
             beyond_noise=False,
         )
 

@@ -15,9 +15,9 @@ from .timeline import Timeline
 
 
 def why_same_people(one: Lookup, other: Lookup) -> str | None:
-    def sizes(look: Lookup) -> dict[object, int]:
+    def sizes(audit: Lookup) -> dict[object, int]:
         shared = (None, *(name for name in one.columns if name in other.columns))
-        groups = (g for g in look.record.groups if g.attribute in shared)
+        groups = (g for g in audit.record.groups if g.attribute in shared)
         return {key_of(group.attribute, group.group): group.people for group in groups}
 
     if one.record.data.sha256 == other.record.data.sha256:

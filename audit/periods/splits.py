@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..people import Bools, Floats
+from ..arrays import Bools, Floats
 from .series import Series, Windows
 
 Level = Callable[[Windows], Floats]

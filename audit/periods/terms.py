@@ -17,10 +17,10 @@ def differences(one: Lookup, other: Lookup) -> Iterator[str]:
     """In all but the rule. An outcome or a meaning that one of them lacks is no difference."""
 
     def differ(*names: str) -> bool:
-        return any(one.settings.get(name) != other.settings.get(name) for name in names)
+        return any(getattr(one.settings, name) != getattr(other.settings, name) for name in names)
 
     def in_both(name: str) -> bool:
-        return bool(one.settings.get(name) and other.settings.get(name))
+        return bool(getattr(one.settings, name) and getattr(other.settings, name))
 
     if in_both("outcome") and differ("outcome"):
         yield OUTCOME
@@ -37,16 +37,18 @@ def differences(one: Lookup, other: Lookup) -> Iterator[str]:
         yield MEANING
 
 
-def _labels(look: Lookup, option: str) -> set[str]:
-    return {folded(label) for label in look.settings.get(option) or ()} - _PLAIN_YES
+def _labels(audit: Lookup, option: str) -> set[str]:
+    return {folded(label) for label in getattr(audit.settings, option) or ()} - _PLAIN_YES
 
 
 def _groups_differ(one: Lookup, other: Lookup) -> bool:
     """Groups may come and go, and so may a column, as long as the others are cut alike."""
 
-    def cut(look: Lookup, column: str) -> object:
-        unknown = {group_key(value) for kind in stated_for(column, look.settings) for value in kind}
-        return (look.settings.get("bins") or {}).get(column), unknown
+    def cut(audit: Lookup, column: str) -> object:
+        unknown = {
+            group_key(value) for kind in stated_for(column, dict(audit.settings)) for value in kind
+        }
+        return audit.settings.bins.get(column), unknown
 
     def renamed(column: str) -> bool:
         own, others = (
@@ -72,10 +74,10 @@ def same_rule(one: Entry, other: Entry, strategy: str) -> bool:
 
 
 def _cuts(entry: Entry, strategy: str) -> dict[object, object]:
-    look = entry.look
-    if rows := look.rules[entry.followed(strategy)]:
+    audit = entry.audit
+    if rows := audit.rules[entry.followed(strategy)]:
         return {key_of(row.attribute, row.group): (row.operator, row.threshold) for row in rows}
-    return {look.settings.get("decision"): _labels(look, "flagged")}
+    return {audit.settings.decision: _labels(audit, "flagged")}
 
 
 def breaks(entries: Sequence[Entry], strategy: str) -> list[list[str]]:
@@ -85,10 +87,10 @@ def breaks(entries: Sequence[Entry], strategy: str) -> list[list[str]]:
     for entry in entries[1:]:
         # The audit just before may lack an outcome or a meaning that earlier ones had.
         stating = (
-            next((e for e in reversed(series) if e.look.settings.get(name)), series[-1])
+            next((e for e in reversed(series) if getattr(e.audit.settings, name)), series[-1])
             for name in ("group", "outcome", "flag_means")
         )
-        apart = list(dict.fromkeys(d for e in stating for d in differences(e.look, entry.look)))
+        apart = list(dict.fromkeys(d for e in stating for d in differences(e.audit, entry.audit)))
         refitted = not same_rule(series[-1], entry, strategy)
         found.append([*apart, *[RULE] * refitted])
         series = [entry] if apart else [*series, entry]
@@ -97,14 +99,14 @@ def breaks(entries: Sequence[Entry], strategy: str) -> list[list[str]]:
 
 def choose_strategy(entries: Sequence[Entry], asked: str | None) -> str:
     """The one asked for, or the latest gate; else the one whose rule has stood the longest."""
-    latest = entries[-1].look
+    latest = entries[-1].audit
     if asked and asked not in latest.strategies:
         raise AuditError(
             f'The audit of {entries[-1].label} has no strategy "{asked}".'
             f"{suggestion(asked, latest.strategies)} It has {listed(latest.strategies, 12)}."
         )
-    if asked or latest.settings.get("gate") in latest.strategies:
-        return str(asked or latest.settings["gate"])
+    if asked or latest.settings.gate in latest.strategies:
+        return str(asked or latest.settings.gate)
 
     def standing(name: str) -> int:
         return sum(same_rule(entry, entries[-1], name) for entry in entries)

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .. import rates
-from ..measure.frames import metric_values
-from ..people import Floats
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.frames import metric_values
 from ..record.over_time import Period
 from ..stats.combined import Proportion
 from .measures import MEASURES, RATES

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ..metrics import METRICS
+from ..metrics.definitions import METRICS
 from ..record import Finding, Lookup
 from ..record.figures import Group, Spread
 from ..record.over_time import Period, Tracked
@@ -35,7 +35,7 @@ def track(
     for entry, period in zip(entries, periods, strict=True):
         seen = {
             concern.headline: concern
-            for concern in _concerns(entry.look, period.strategy)
+            for concern in _concerns(entry.audit, period.strategy)
             if not (concern.needs_outcomes and period.incomplete)
             and not any(key_of(concern.attribute, name) in withheld for name in concern.groups)
         }
@@ -45,7 +45,7 @@ def track(
             doubtful = period.skewed or (concern.needs_outcomes and period.incomplete)
             assessable = series == period.series and not doubtful
             update = {"state": "unconfirmed"}
-            if assessable and concern.is_gone(entry.look, period.strategy):
+            if assessable and concern.is_gone(entry.audit, period.strategy):
                 update = {"state": "closed", "closed_in": period.label}
                 del unclosed[headline]
             rows[headline] = rows[headline].model_copy(update=update)
@@ -63,26 +63,26 @@ def track(
     return sorted(rows.values(), key=lambda row: _STATES.index(row.state))
 
 
-def _concerns(look: Lookup, strategy: str) -> Iterator[_Concern]:
-    for check in look.record.findings:
+def _concerns(audit: Lookup, strategy: str) -> Iterator[_Concern]:
+    for check in audit.record.findings:
         own = check.check and check.code != "regression"  # that one is about two audits
         if own and check.status == "fail" and check.strategy == strategy:
-            gone, name = partial(_passes, look, check), lower_first(check.headline)
+            gone, name = partial(_passes, audit, check), lower_first(check.headline)
             headline, on_errors = (
                 f"A check fails by {check.attribute}: {name}",
                 check.code == "tolerance",
             )
             yield _Concern(check.code, check.attribute, headline, check.groups, on_errors, gone)
-    for attribute in look.attributes:
-        rows = look.impact[strategy, attribute]
+    for attribute in audit.attributes:
+        rows = audit.impact[strategy, attribute]
         below = [row.group for row in rows if row.significant and row.below_four_fifths]
-        selection = look.spread.get((strategy, attribute, "positive_rate"))
+        selection = audit.spread.get((strategy, attribute, "positive_rate"))
         if below and selection and selection.beyond_chance:
             headline = f"Impact ratio below four-fifths by {attribute}"
             gone = partial(_above_four_fifths, attribute, below)
             yield _Concern("impact_ratio", attribute, headline, below, False, gone)
         for metric in HEADLINES:
-            spread = look.spread.get((strategy, attribute, metric))
+            spread = audit.spread.get((strategy, attribute, metric))
             if spread and spread.beyond_chance:
                 yield _Concern(
                     _CODES.get(metric, "error_rate_gap"),
@@ -94,21 +94,21 @@ def _concerns(look: Lookup, strategy: str) -> Iterator[_Concern]:
                 )
 
 
-def _found(look: Lookup, attribute: str | None, names: Collection[str]) -> list[Group] | None:
+def _found(audit: Lookup, attribute: str | None, names: Collection[str]) -> list[Group] | None:
     """These groups, where all of them are there and none is small."""
     wanted = {key_of(attribute, name) for name in names}
-    groups = [g for g in look.groups.get(attribute, ()) if key_of(attribute, g.group) in wanted]
+    groups = [g for g in audit.groups.get(attribute, ()) if key_of(attribute, g.group) in wanted]
     return groups if len(groups) == len(wanted) and not any(g.small for g in groups) else None
 
 
-def _narrowed(earlier: Spread, look: Lookup, strategy: str) -> bool:
+def _narrowed(earlier: Spread, audit: Lookup, strategy: str) -> bool:
     """The spread is narrower beyond noise, and is measured about as well as it was."""
     attribute, metric = earlier.attribute, earlier.metric
-    later = look.spread.get((strategy, attribute, metric))
-    groups = _found(look, attribute, earlier.clearest)
+    later = audit.spread.get((strategy, attribute, metric))
+    groups = _found(audit, attribute, earlier.clearest)
     if not (later and groups) or later.without_small is None or later.without_small_high is None:
         return False
-    if any(math.isnan(look.value(strategy, metric, attribute, g.group)) for g in groups):
+    if any(math.isnan(audit.value(strategy, metric, attribute, g.group)) for g in groups):
         return False
     was, low = earlier.without_small, earlier.without_small_low
     if was is None or not low:
@@ -121,24 +121,24 @@ def _narrowed(earlier: Spread, look: Lookup, strategy: str) -> bool:
     )
 
 
-def _above_four_fifths(attribute: str, names: list[str], look: Lookup, strategy: str) -> bool:
-    groups = {group.group for group in _found(look, attribute, names) or ()}
-    rows = [row for row in look.impact[strategy, attribute] if row.group in groups]
+def _above_four_fifths(attribute: str, names: list[str], audit: Lookup, strategy: str) -> bool:
+    groups = {group.group for group in _found(audit, attribute, names) or ()}
+    rows = [row for row in audit.impact[strategy, attribute] if row.group in groups]
     return (
         bool(rows)
         and all(row.group == row.reference or (row.low or 0) >= 0.8 for row in rows)
-        and any(row.p_value is not None for row in look.impact[strategy, attribute])
+        and any(row.p_value is not None for row in audit.impact[strategy, attribute])
     )
 
 
-def _passes(earlier: Lookup, check: Finding, look: Lookup, strategy: str) -> bool:
+def _passes(earlier: Lookup, check: Finding, audit: Lookup, strategy: str) -> bool:
     """A pass counts where the groups that failed still have half their people, or more."""
     same = (
         f
-        for f in look.record.findings
+        for f in audit.record.findings
         if (f.headline, f.attribute) == (check.headline, check.attribute)
     )
-    groups = _found(look, check.attribute, check.groups)
+    groups = _found(audit, check.attribute, check.groups)
     sizes = {key_of(g.attribute, g.group): g.effective_size for g in earlier.record.groups}
     return (
         any(f.status == "pass" and f.strategy == strategy for f in same)

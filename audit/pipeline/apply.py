@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Floats
 from ..errors import AuditError
 from ..export import write_with_decisions
-from ..people import Floats, Grouping
+from ..people import Grouping
 from ..read import read_for_decisions, scores_and_groups
 from ..record import Lookup, Record
 from ..settings import Settings, make_settings, unknown
@@ -46,7 +47,7 @@ class AuditedRule:
 
     def __init__(self, record: Record, strategy: str) -> None:
         self._rule = stored_rule(record, strategy)
-        self._stored: dict[str, Any] = {name: record.settings.get(name) for name in _KEPT}
+        self._stored: dict[str, Any] = {name: getattr(record.settings, name) for name in _KEPT}
         self.flags_low_scores = record.scale.lower_is_positive
         self._in_brief = Lookup(record).rule_in_brief(strategy)
         self.strategy = strategy

@@ -12,20 +12,21 @@ from ..measure.frontier import frontier
 from ..measure.held_out import held_out_rows
 from ..measure.histogram import histogram
 from ..measure.impact import impact_rows
-from ..measure.printing import threshold_rows
 from ..measure.quality import quality_rows
 from ..measure.spreads import spread_rows
-from ..measure.study import Study
 from ..measure.within import stratum_rows, within_rows
 from ..people import Absent, missing_rows
 from ..record import FORMAT_VERSION, Record
 from ..record.data import Data
 from ..record.figures import Quality
 from ..record.record import AttributeColumns, Scale
+from ..settings.stored import StoredSettings
+from ..study.printing import threshold_rows
+from ..study.study import Study
 from ..tally import Tally
 from ..verdicts.standard import find_standard, with_categories
 from .logo import embedded_logo
-from .provenance import provenance, stored_settings
+from .provenance import provenance
 from .rules import RuleSet
 
 _BACKWARDS_AUC = 0.45
@@ -59,7 +60,7 @@ def assemble(study: Study, chosen: RuleSet, data: Data, inputs: dict[str, str]) 
         record = Record(
             format_version=FORMAT_VERSION,
             date=settings.date or datetime.date.today(),
-            settings=stored_settings(settings),
+            settings=StoredSettings.of(settings),
             provenance=provenance(settings, data, inputs),
             logo=embedded_logo(settings.logo),
             scale=Scale(

@@ -9,7 +9,7 @@ import numpy as np
 from ..people import People
 from ..record.data import Note
 from ..record.record import AttributeColumns
-from ..settings import Settings
+from ..settings.options import Options
 from ..tally import Tally, build_tally
 from ..tally.build import mix_sizes
 from ..verdicts.standard import find_standard
@@ -20,14 +20,14 @@ _MOST_TINY_GROUPS = 50
 
 
 def tally_of(
-    people: People, settings: Settings, attributes: Sequence[AttributeColumns] = ()
+    people: People, settings: Options, attributes: Sequence[AttributeColumns] = ()
 ) -> Tally:
     """Give `attributes` for a tally that must match another's."""
     chosen = attributes or attributes_of(people, settings)
     return build_tally(people, settings.direction, [each.columns for each in chosen])
 
 
-def attributes_of(people: People, settings: Settings) -> list[AttributeColumns]:
+def attributes_of(people: People, settings: Options) -> list[AttributeColumns]:
     """Each group column, the mix that thresholds vary by, and the full intersection."""
     columns = tuple(settings.group)
     chosen: list[tuple[str, ...]] = [(column,) for column in columns]

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..people import Bools, People
+from ..arrays import Bools
+from ..people import People
 from ..record import Lookup, Record
 from ..withhold.handful import handful
 from ..words import UNKNOWN
@@ -18,9 +19,9 @@ class Few:
     @classmethod
     def of(cls, record: Record, dated: People | None, below: int) -> "Few":
         """Those of tiny groups, then any few who have no date or are in tiny periods."""
-        look = Lookup(record)
-        mixes = sorted(handful(look, below))
-        few = cls([dict(zip(look.columns, mix, strict=True)) for mix in mixes], [])
+        audit = Lookup(record)
+        mixes = sorted(handful(audit, below))
+        few = cls([dict(zip(audit.columns, mix, strict=True)) for mix in mixes], [])
         if dated is None or dated.recurs:
             return few
         rest = few.taken_from(dated)

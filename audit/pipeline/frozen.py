@@ -1,6 +1,5 @@
 """The rules of a stored audit, used again."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +31,7 @@ def record_of(earlier: Any) -> Record:
 
 def inheriting(settings: Settings, stored: Record) -> Settings:
     """Take from the frozen audit how to read and judge the data, where this run does not say."""
-    earlier: Mapping[str, Any] = stored.settings
+    earlier = dict(stored.settings)
     options: dict[str, Any] = {name: earlier.get(name) for name in (*_READING, *_JUDGING)}
     options["lower_is_positive"] = stored.scale.lower_is_positive
     options |= settings.model_dump(include=settings.model_fields_set)
@@ -57,12 +56,12 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
 
 
 def stored_rule(record: Record, strategy: str) -> Rule:
-    look = Lookup(record)
-    look.require_strategy(strategy)
-    if not look.rules[strategy]:
+    audit = Lookup(record)
+    audit.require_strategy(strategy)
+    if not audit.rules[strategy]:
         raise AuditError(f"Strategy {strategy} was a column of decisions, so it has no threshold.")
     require_whole_rule(record, strategy)
-    overall, *own = look.rules[strategy]
+    overall, *own = audit.rules[strategy]
     by_group = {row.group or "": Cut.stated(row.operator, row.threshold) for row in own}
     spelled: dict[str, str] = {}
     for group, cut in by_group.items():

@@ -6,12 +6,13 @@ from contextlib import suppress
 import numpy as np
 from scipy.stats import chi2_contingency
 
+from ..arrays import Floats
 from ..errors import AuditError
-from ..people import Floats, People
+from ..metrics.cells import PEOPLE
+from ..people import People
 from ..periods.entry import Doubt
 from ..periods.outcomes import incomplete
 from ..settings import Settings
-from ..tally import PEOPLE
 
 _SHORTER = {"year": ("month", "quarter"), "quarter": ("month",)}
 _ENOUGH_TO_SKEW = 0.05  # of a period's people

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..fit import Cut, Problem
-from ..measure.study import Study
 from ..people import People
 from ..record import Record
 from ..record.record import AttributeColumns
 from ..settings import Settings
+from ..study.study import Study
 from ..verdicts import judge
 from .assemble import assemble, study_of, with_missing
 from .attributes import attributes_of, tally_of, with_note_on

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from ..errors import AuditError
-from ..periods import Entry, Lineup, build_comparison, build_history, line_up
+from ..periods import Audits, Entry, build_comparison, build_history, line_up
 from ..periods.carried import LAST, THIS, standing_in
 from ..periods.placing import stated_days, stated_period
 from ..periods.terms import choose_strategy
@@ -22,8 +22,8 @@ _ON_PAGE_ONE = ("drift", "incomplete_outcomes", "not_comparable", "regression")
 def history_of(
     named: Sequence[tuple[str, Record]], strategy: str | None, below: int | None
 ) -> History:
-    lineup = line_up(named)
-    return _history(lineup, strategy, below, _withholding(below, strategy))
+    audits = line_up(named)
+    return _history(audits, strategy, below, _withholding(below, strategy))
 
 
 def _withholding(below: int | None, strategy: str | None) -> Callable[[Record], Record]:
@@ -31,29 +31,29 @@ def _withholding(below: int | None, strategy: str | None) -> Callable[[Record], 
 
 
 def _history(
-    lineup: Lineup, strategy: str | None, below: int | None, publish: Callable[[Record], Record]
+    audits: Audits, strategy: str | None, below: int | None, publish: Callable[[Record], Record]
 ) -> History:
     if below:
-        return protected_history(lineup, protected(lineup, below, publish), strategy)
-    return build_history(lineup, strategy)
+        return protected_history(audits, protected(audits, below, publish), strategy)
+    return build_history(audits, strategy)
 
 
 def comparison_of(
     named: Sequence[tuple[str, Record]], strategy: str | None, below: int | None
 ) -> History:
     pairs = zip("AB", named, strict=True)
-    lineup = Lineup([Entry(label, record, "order", name) for label, (name, record) in pairs])
-    shown = protected(lineup, below, _withholding(below, strategy)) if below else lineup
+    audits = Audits([Entry(label, record, "order", name) for label, (name, record) in pairs])
+    shown = protected(audits, below, _withholding(below, strategy)) if below else audits
     return build_comparison(shown, strategy)
 
 
 def by_period(split: Split, rest: Split | None = None) -> History:
     """`rest` lacks the people whom the published audit leaves out."""
-    lineup, below = split.lineup(), split.settings.suppress_below
+    audits, below = split.audits(), split.settings.suppress_below
     if not below:
-        return build_history(lineup, split.strategy)
-    shown = protected_periods(rest or split, rest.lineup() if rest else lineup, below)
-    return protected_history(lineup, shown, split.strategy)
+        return build_history(audits, split.strategy)
+    shown = protected_periods(rest or split, rest.audits() if rest else audits, below)
+    return protected_history(audits, shown, split.strategy)
 
 
 def since(previous: Record, record: Record, published: Record, gate: str | None) -> History:
@@ -74,21 +74,21 @@ def since(previous: Record, record: Record, published: Record, gate: str | None)
         entries[repeats:], gate if gate in Lookup(record).strategies else None
     )
     carried = list(standing_in(previous, strategy))
-    lineup = Lineup(entries[repeats:], no_latest=stale, carried=carried)
+    audits = Audits(entries[repeats:], no_latest=stale, carried=carried)
     below = published.withheld.below if published.withheld else None
     publish = _withholding(below, strategy)
-    return _history(lineup, strategy, below, lambda r: published if r is record else publish(r))
+    return _history(audits, strategy, below, lambda r: published if r is record else publish(r))
 
 
 def with_over_time(record: Record, over_time: OverTime) -> Record:
     """Add the findings, count the checks again, and choose page one anew."""
-    look = Lookup(record)
+    audit = Lookup(record)
     among_checks = any(finding.check for finding in record.findings)
-    added = list(_for_the_report(over_time, among_checks, gated=bool(look.settings["gate"])))
+    added = list(_for_the_report(over_time, among_checks, gated=bool(audit.settings.gate)))
     findings = [*record.findings, *added]
     if among_checks:
         findings = [finding for finding in findings if finding.code != "checks"]
-        findings += tally_of_checks(look, findings)
+        findings += tally_of_checks(audit, findings)
     return record.model_copy(update={"over_time": over_time, "findings": ranked(findings)})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ..errors import AuditError
-from ..periods import Lineup, build_history
+from ..periods import Audits, build_history
 from ..periods.entry import GroupKey, key_of, note
 from ..periods.findings import numbered
 from ..record import Finding, Lookup, Record
@@ -16,11 +16,11 @@ from .split import Split
 
 
 def protected(
-    lineup: Lineup,
+    audits: Audits,
     below: int,
     publish: Callable[[Record], Record],
     beside: Sequence[Record] = (),
-) -> Lineup:
+) -> Audits:
     """A group that any period withholds, or any record `beside` them, leaves all the periods."""
     hidden: set[GroupKey] = set()
 
@@ -32,25 +32,25 @@ def protected(
         hidden.update(_groups(record) - _groups(left))
         return left
 
-    entries = [replace(e, record=withheld(e.record, e.label)) for e in lineup.entries]
+    entries = [replace(e, record=withheld(e.record, e.label)) for e in audits.entries]
     for record in beside:
         withheld(record, "the whole table")
-    notes = list(lineup.notes)
+    notes = list(audits.notes)
     if hidden:
         message = (
             f"To protect groups of fewer than {counted(below)}, a group that is withheld in any "
             "period is left out of all. Spreads are among the groups shown."
         )
         notes.append(note("withheld_over_time", "Some groups are not shown", message, "limit"))
-    return replace(lineup, entries=entries, notes=notes, withheld=frozenset(hidden))
+    return replace(audits, entries=entries, notes=notes, withheld=frozenset(hidden))
 
 
-def protected_periods(split: Split, lineup: Lineup, below: int) -> Lineup:
+def protected_periods(split: Split, audits: Audits, below: int) -> Audits:
     """Where it saves a large group's rows, a group that is tiny in some period is in none."""
     whole = Lookup(split.whole)
-    plain = _with_enough_elsewhere(split, lineup, below)
+    plain = _with_enough_elsewhere(split, audits, below)
 
-    def cost(shown: Lineup) -> tuple[int, int]:
+    def cost(shown: Audits) -> tuple[int, int]:
         rows = ((a, g) for a, g in whole.group if a and g and key_of(a, g) in shown.withheld)
         return large_rows_among(whole, rows, below)
 
@@ -58,9 +58,9 @@ def protected_periods(split: Split, lineup: Lineup, below: int) -> Lineup:
         return plain
     tiny = {
         (column, group.group or "")
-        for entry in lineup.entries
+        for entry in audits.entries
         for column in whole.columns
-        for group in entry.look.groups[column]
+        for group in entry.audit.groups[column]
         if group.people < below <= entry.record.data.people
     }
     thinned = split.undating([dict([row]) for row in tiny])
@@ -72,14 +72,14 @@ def protected_periods(split: Split, lineup: Lineup, below: int) -> Lineup:
         "table and in the check, but in no period shown."
     )
     said = note("withheld_over_time", "A few people are in no period", message, "detail")
-    fewer = replace(thinned.lineup(), notes=[*lineup.notes, said])
+    fewer = replace(thinned.audits(), notes=[*audits.notes, said])
     try:
         return min(plain, _with_enough_elsewhere(thinned, fewer, below), key=cost)
     except AuditError:  # without them, no period is large enough
         return plain
 
 
-def _with_enough_elsewhere(split: Split, lineup: Lineup, below: int) -> Lineup:
+def _with_enough_elsewhere(split: Split, audits: Audits, below: int) -> Audits:
     """The whole table less the periods shown gives everyone else, who must also be enough."""
     *sizes, undated = split.sizes
     shown = [code for code, size in enumerate(sizes) if size >= below]
@@ -95,8 +95,8 @@ def _with_enough_elsewhere(split: Split, lineup: Lineup, below: int) -> Lineup:
             "Give a longer period to --every, or lower --suppress-below."
         )
     labels = {split.periods.labels[code] for code in shown}
-    kept = replace(lineup, entries=[entry for entry in lineup.entries if entry.label in labels])
-    if missing := len(lineup.entries) - len(kept.entries):
+    kept = replace(audits, entries=[entry for entry in audits.entries if entry.label in labels])
+    if missing := len(audits.entries) - len(kept.entries):
         message = (
             f"Otherwise the figures of fewer than {counted(below)} would be shown, or could be "
             "worked out from the total."
@@ -105,7 +105,7 @@ def _with_enough_elsewhere(split: Split, lineup: Lineup, below: int) -> Lineup:
         kept = replace(
             kept, notes=[*kept.notes, note("withheld_over_time", headline, message, "limit")]
         )
-    if lineup.entries[-1].label not in labels:
+    if audits.entries[-1].label not in labels:
         kept = replace(kept, no_latest="its figures are withheld")
     others = [code for code in range(len(split.sizes)) if code not in shown]
     beside = [split.whole, *([split.record(others)] if rest() else [])]
@@ -113,7 +113,7 @@ def _with_enough_elsewhere(split: Split, lineup: Lineup, below: int) -> Lineup:
     return protected(kept, below, lambda record: withhold(record, below, rest=record), beside)
 
 
-def protected_history(whole: Lineup, shown: Lineup, strategy: str | None) -> History:
+def protected_history(whole: Audits, shown: Audits, strategy: str | None) -> History:
     """As in a single audit, the check keeps the verdict that all the groups give it."""
     verdict = build_history(whole, strategy)
     history = build_history(shown, verdict.strategy)

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..fit import Problem
 from ..measure.groups import count_rows
-from ..measure.study import Study
 from ..people import People
 from ..record.figures import Counts
 from ..record.record import AttributeColumns
+from ..study.study import Study
 from .attributes import tally_of
 
 _UNEVEN = 1.2  # one group's rows a person, over another's

@@ -6,7 +6,7 @@ from typing import Literal
 from ..errors import AuditError
 from ..fit import CannotFit, NoRule, Problem, Rule, find_strategy
 from ..record.record import NotRun, StrategyRun
-from ..settings import Settings
+from ..settings.options import Options
 from ..settings.values import OVERALL
 from ..verdicts.standard import find_standard
 from ..words import group_key, listed
@@ -48,7 +48,7 @@ class RuleSet:
         return sorted(self.rules, key=lambda name: find_strategy(name).order)
 
 
-def wanted(settings: Settings) -> dict[str, bool]:
+def wanted(settings: Options) -> dict[str, bool]:
     """The strategies to run, each with whether it was asked for by name."""
     names = dict.fromkeys(settings.strategy, True)
     if settings.score and not settings.strategy and not settings.rules:

@@ -9,7 +9,7 @@ from ..errors import AuditError
 from ..fit import Problem
 from ..people import People
 from ..read import read
-from ..record import Lookup, Record
+from ..record import Record
 from ..record.over_time import OverTime
 from ..settings import Settings, require_columns
 from ..withhold import withhold
@@ -38,7 +38,7 @@ def run(
         stored = record_of(settings.rules)
         settings = inheriting(settings, stored)
         chosen, inputs["rules"] = frozen_rules(stored, settings), stored.data.sha256
-        cutoff = cutoff or Lookup(stored).settings.get("cutoff")
+        cutoff = cutoff or stored.settings.cutoff
     require_columns(settings)
     previous = record_of(settings.previous) if settings.previous else None
     if previous:

@@ -6,16 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import Codes
 from ..errors import AuditError
 from ..fit import Problem, Rule
-from ..measure.brief import brief_record
 from ..measure.quality import quality_rows
-from ..measure.study import Study
-from ..people import Codes, Grouping, People, Recurrence
-from ..periods import Entry, Lineup
+from ..people import Grouping, People, Recurrence
+from ..periods import Audits, Entry
 from ..periods.entry import note
 from ..record import Record
 from ..settings import Settings
+from ..study.brief import brief_record
+from ..study.study import Study
 from ..verdicts import judge
 from ..words import UNKNOWN, counted, quoted
 from .assemble import with_missing
@@ -70,7 +71,7 @@ class Split:
         counts = np.bincount(self.periods.codes, self.people.count, len(self.periods.labels) + 1)
         return [round(count) for count in counts]
 
-    def lineup(self) -> Lineup:
+    def audits(self) -> Audits:
         *dated, undated = self.sizes
         column = quoted(self.periods.name)
         if not any(dated):
@@ -84,7 +85,7 @@ class Split:
         headline = f"The date is not known for {counted(undated)}"
         message = f"With no date in {column}, they count in the whole table but in no period."
         finding = note("undated", headline, message, "limit" if undated > sum(dated) / 4 else None)
-        return Lineup(entries, [finding] if undated else [], recurrence=self.recurrence)
+        return Audits(entries, [finding] if undated else [], recurrence=self.recurrence)
 
     def record(self, codes: Sequence[int]) -> Record:
         """The people of these periods, with only the figures that a history reads."""

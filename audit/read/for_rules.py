@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import AuditError
-from ..people import Floats, Grouping
+from ..people import Grouping
 from ..settings.model import Settings
+from ..settings.roles import ROLES
 from .cells import Column, Table, shown
 from .engines.entries import no_rows
 from .engines.memory import Gatherer, typed_batches
@@ -18,7 +20,7 @@ from .formats.json_records import open_json
 from .formats.paths import File, find_files, reading
 from .ledger import grouping_of
 from .reader import is_remote, reading_frame
-from .roles import ROLES, roles_of
+from .roles import roles_of
 from .values.coding import tallied
 
 

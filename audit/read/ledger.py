@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Bools
 from ..errors import AuditError
-from ..metrics import NOT_KNOWN, YES
-from ..people import Absent, Bools, Grouping, People, missing_rows
+from ..metrics.cells import NOT_KNOWN, YES
+from ..people import Absent, Grouping, People, missing_rows
 from ..record.data import Data, LeftOut, Note
 from ..settings.model import Settings
+from ..settings.roles import ROLES, Kind
 from ..words import UNKNOWN, counted, listed, quoted
 from .cells import all_shown, shown
 from .engines.entries import Coded, Entries
 from .engines.repeated_rows import disagreement_note, recurrence, settle
-from .roles import ROLES, Kind, Role, unmatched_unknowns
+from .roles import Role, unmatched_unknowns
 from .totals import check_counted_groups, check_summed_score
 from .values.coding import Coding, recoded, tallied, too_many_values
 

@@ -2,68 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from itertools import combinations
 
 from ..errors import AuditError, flag, suggestion
 from ..record.data import Note
 from ..settings.model import Settings
+from ..settings.roles import ROLES, Declaration, Kind
 from ..settings.unknown import stated_for
 from ..words import folded, printable, quoted
 from .cells import LONGEST_NAME, MISSING, all_shown, shown
 from .unknowns import Unknowns, check_bare_codes, unknown_flag
-
-
-class Kind(Enum):
-    """What a column holds. This alone tells an engine how to clean, combine and count it."""
-
-    SCORE = auto()  # any number; a person's rows are combined by --aggregate
-    AMOUNT = auto()  # how much a row stands for: a number that is not negative
-    YES_NO = auto()  # a person has yes if any of their rows has
-    GROUP = auto()  # a label, or a number in bands; not known if a person's rows disagree
-    DATE = auto()  # placed in a period; a person has their first
-    ID = auto()
-
-
-@dataclass(frozen=True)
-class Declaration:
-    """What an option that names columns means for reading."""
-
-    kind: Kind
-    into: str | None = None  # the field of `People`: a tuple, if the option is a list
-    required: bool = False  # people who lack this score, or this yes or no, are left out
-    for_rules: bool = False  # `apply` reads it too
-    mixed: tuple[str, str] | None = None  # the note's code and ending, if a person's rows disagree
-
-
-# By option. Columns are checked, and their notes listed, in this order.
-ROLES = {
-    "score": Declaration(Kind.SCORE, "score", required=True, for_rules=True),
-    "outcome": Declaration(
-        Kind.YES_NO,
-        "outcome",
-        mixed=("mixed_outcomes", "have mixed outcomes, which count as positive."),
-    ),
-    "decision": Declaration(
-        Kind.YES_NO,
-        "decision",
-        required=True,
-        mixed=("mixed_decisions", "have mixed decisions, which count as flagged."),
-    ),
-    "id": Declaration(Kind.ID, for_rules=True),
-    "count": Declaration(Kind.AMOUNT),
-    "weight": Declaration(Kind.AMOUNT),
-    "within": Declaration(Kind.GROUP, "stratum"),
-    "date_column": Declaration(
-        Kind.DATE,
-        "period",
-        mixed=(
-            "mixed_periods",
-            "span several periods. Each counts once here, and once in each such period.",
-        ),
-    ),
-    "group": Declaration(Kind.GROUP, "attributes", for_rules=True),
-}
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Bools, Floats
 from ..errors import AuditError
-from ..people import Bools, Floats
+from ..settings.roles import Kind
 from ..words import UNKNOWN, counted, number
 from .cells import all_shown, shown
 from .engines.entries import Entries
-from .roles import Kind, Role
+from .roles import Role
 from .total_words import NOT_A_TOTAL, about_the_sum, reads_like_total
 from .values.coding import Coding, tallied
 

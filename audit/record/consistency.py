@@ -1,6 +1,6 @@
 """Check that a record's lists fit together, so that a lost row is not silently passed over."""
 
-from ..metrics import METRICS
+from ..metrics.definitions import METRICS
 from .lookup import Lookup
 from .record import Record
 
@@ -11,19 +11,19 @@ _SETTINGS = (
 
 def first_gap(record: Record) -> str | None:
     """Say what is missing or stray, if anything."""
-    look = Lookup(record)
+    audit = Lookup(record)
     for name in _SETTINGS:
-        if name not in record.settings:
+        if name not in record.settings.model_fields_set:
             return f"the setting {name} is missing"
-    if record.vary_by not in look.attributes or (None, None) not in look.group:
+    if record.vary_by not in audit.attributes or (None, None) not in audit.group:
         return "an attribute, or the row for everyone, is missing"
     # Sizes first, so that the sets below are no larger than the record.
-    if len(look.strategies) * len(look.group) != len(record.counts):
+    if len(audit.strategies) * len(audit.group) != len(record.counts):
         return "its counts do not match its groups and strategies"
-    if len(look.strategies) * len(look.attributes) > len(record.spreads):
+    if len(audit.strategies) * len(audit.attributes) > len(record.spreads):
         return "its spreads do not match its attributes and strategies"
-    rows = {(strategy, *group) for strategy in look.strategies for group in look.group}
-    if set(look.counts) != rows:
+    rows = {(strategy, *group) for strategy in audit.strategies for group in audit.group}
+    if set(audit.counts) != rows:
         return "its counts do not match its groups and strategies"
     metrics = {row.metric for row in record.metrics}
     if not {"positive_rate"} <= metrics <= set(METRICS):
@@ -32,12 +32,12 @@ def first_gap(record: Record) -> str | None:
     if found != {(*row, metric) for row in rows for metric in metrics}:
         return "its metrics do not match its groups and strategies"
     spreads = {
-        (s, a, metric) for s in look.strategies for a in look.attributes for metric in metrics
+        (s, a, metric) for s in audit.strategies for a in audit.attributes for metric in metrics
     }
-    if set(look.spread) != spreads:
+    if set(audit.spread) != spreads:
         return "its spreads do not match its attributes and strategies"
-    for strategy in look.strategies:
-        rules = look.rules[strategy]
+    for strategy in audit.strategies:
+        rules = audit.rules[strategy]
         if (rules[0].group is not None) if rules else (strategy != "current"):
             return f"the overall threshold of {strategy} is missing"
     return None

@@ -7,7 +7,8 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from ..errors import AuditError, suggestion
-from ..metrics import FLAGGED, METRICS
+from ..metrics.cells import FLAGGED
+from ..metrics.definitions import METRICS
 from ..words import UNKNOWN, listed
 from .data import Missing
 from .figures import (
@@ -44,7 +45,7 @@ def gathered(rows: Iterable[Row], *fields: str) -> dict[Any, list[Row]]:
 class Lookup:
     def __init__(self, record: Record) -> None:
         self.record = record
-        self.settings: dict[str, Any] = record.settings
+        self.settings = record.settings
         self.strategies = keyed(record.strategies, "name")
         self.lead = record.strategies[0].name
         self.attributes = [attribute.name for attribute in record.attributes]
@@ -58,7 +59,7 @@ class Lookup:
 
     @property
     def alpha(self) -> float:
-        return float(1 - self.settings["confidence"])
+        return float(1 - self.settings.confidence)
 
     def require_strategy(self, name: str) -> None:
         if name not in self.strategies:
@@ -179,18 +180,24 @@ class Lookup:
     @property
     def performance(self) -> str:
         """What searches and sweeps call the figure that they raise."""
-        equal = self.settings["cost_fp"] == self.settings["cost_fn"]
+        equal = self.settings.cost_fp == self.settings.cost_fn
         return "accuracy" if equal else "cost-weighted accuracy"
 
     @property
     def favourable(self) -> str:
         """The decision that is good for a person, as in "the share …"."""
-        return "not flagged" if self.settings["flag_means"] == "harm" else "flagged"
+        return "not flagged" if self.settings.flag_means == "harm" else "flagged"
 
     @property
     def in_use(self) -> str | None:
         """The rule that the user stated: a cut-off, decisions or a capacity."""
         return self.lead if self.lead in STATED_RULES else None
+
+    @property
+    def checked(self) -> str:
+        """The strategy whose checks give the status: the gated one, else the lead one."""
+        gate = self.settings.gate
+        return gate if gate is not None and gate in self.strategies else self.lead
 
     def flags_all_or_none(self, strategy: str) -> str | None:
         """Whom a rule flags, if it tells no one apart."""

@@ -3,8 +3,9 @@
 import datetime
 from typing import Annotated, Final, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field
 
+from ..settings.stored import StoredSettings
 from .base import Many, Part
 from .curves import Alternatives, FrontierPoint, Histogram, Path
 from .data import Data
@@ -89,7 +90,7 @@ class Record(Part):
     format_version: Literal[2]
     made_in_format: Literal[1, 2] = 2  # an earlier one's verdicts came from an earlier method
     date: datetime.date
-    settings: dict[str, JsonValue]
+    settings: StoredSettings
     provenance: Provenance
     logo: Annotated[str, Field(pattern=r"^data:image/[a-z+]+;base64,[\w+/=]+$")] | None = None
     data: Data

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..metrics import METRICS
+from ..metrics.definitions import METRICS
 from .plots.scores import bar_heights, bar_width
 from .plots.style import group_colours
 from .view import View
@@ -19,7 +19,7 @@ def explorer_data(view: View) -> dict[str, Any] | None:
     heights = {
         name: bar_heights(record.histogram, own) for name, own in record.histogram.people.items()
     }
-    weight = view.settings["shrinkage"]
+    weight = view.settings.shrinkage
     return {
         "groups": [
             {"name": name, "colour": colours[name], "bars": heights.get(name, [])}

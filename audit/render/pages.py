@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from .. import words
 from ..errors import AuditError, flag
-from ..metrics import METRICS, in_prose
+from ..metrics.definitions import METRICS, in_prose
 from ..settings import make_settings
 
 

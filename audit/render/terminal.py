@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from ..metrics import METRICS
+from ..metrics.definitions import METRICS
 from ..record import Finding, Lookup, Record
 from ..words import counted, listed, percent, points, printable
 
@@ -11,13 +11,13 @@ _WIDTH = 85  # of a message, after its indent
 
 
 def summary(record: Record) -> str:
-    look = Lookup(record)
-    opening = f"Audited {counted(record.data.people)} by {listed(look.attributes)}."
+    audit = Lookup(record)
+    opening = f"Audited {counted(record.data.people)} by {listed(audit.attributes)}."
     if record.withheld and record.withheld.left_out_under:
         opening += " A few more are left out, to protect them."
-    said = [f for f in record.findings if f.code == "hypothetical_rules" or f is look.status]
+    said = [f for f in record.findings if f.code == "hypothetical_rules" or f is audit.status]
     status = [line for f in said for line in textwrap.wrap(f"{f.headline}. {f.message}", _WIDTH)]
-    lines = [opening, *status, "", *finding_lines(look.page_one), "", *_strategies(look)]
+    lines = [opening, *status, "", *finding_lines(audit.page_one), "", *_strategies(audit)]
     return "\n".join(map(printable, lines))
 
 
@@ -28,22 +28,22 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
             yield f"   {line}"
 
 
-def _strategies(look: Lookup) -> list[str]:
-    metrics = ["positive_rate", "accuracy"][: 1 + look.record.scale.has_outcomes]
+def _strategies(audit: Lookup) -> list[str]:
+    metrics = ["positive_rate", "accuracy"][: 1 + audit.record.scale.has_outcomes]
     labels = [METRICS[metric].label for metric in metrics]
-    rows = [["Strategy", "Rule", *labels, f"Its spread by {look.record.vary_by}"]]
-    rows += [_row(look, name, metrics) for name in look.strategies]
+    rows = [["Strategy", "Rule", *labels, f"Its spread by {audit.record.vary_by}"]]
+    rows += [_row(audit, name, metrics) for name in audit.strategies]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
-def _row(look: Lookup, name: str, metrics: list[str]) -> list[str]:
-    label, attribute = name, look.record.vary_by
-    values = [look.value(name, metric) for metric in metrics]
-    spread = look.spread[name, attribute, metrics[-1]].value
+def _row(audit: Lookup, name: str, metrics: list[str]) -> list[str]:
+    label, attribute = name, audit.record.vary_by
+    values = [audit.value(name, metric) for metric in metrics]
+    spread = audit.spread[name, attribute, metrics[-1]].value
     # A search fits noise, so its held-out figures lead.
-    overall, gap = (look.held_out.get((name, by, "accuracy")) for by in (None, attribute))
-    if look.strategies[name].searched and overall and gap and overall.value is not None:
+    overall, gap = (audit.held_out.get((name, by, "accuracy")) for by in (None, attribute))
+    if audit.strategies[name].searched and overall and gap and overall.value is not None:
         label, values[-1], spread = f"{name} (held-out)", overall.value, gap.value
     shown = "undefined" if spread is None else f"{points(spread)} points"
-    return [label, look.rule_in_brief(name), *map(percent, values), shown]
+    return [label, audit.rule_in_brief(name), *map(percent, values), shown]

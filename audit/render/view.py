@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..metrics import METRICS
+from ..metrics.definitions import METRICS
 from ..record import Finding, Lookup, Record
 from ..record.figures import CalibrationPoint, Category, Change, Group, Impact, Spread, Within
 from ..record.lookup import gathered
@@ -57,7 +57,7 @@ class View(Lookup):
     def __init__(self, record: Record) -> None:
         super().__init__(record)
         self.scale = record.scale
-        self.title = self.settings.get("system") or record.data.name or "A table of scores"
+        self.title = self.settings.system or record.data.name or "A table of scores"
 
     @cached_property
     def sections(self) -> dict[str, Section]:
@@ -81,8 +81,7 @@ class View(Lookup):
             and attribute in (None, finding.attribute)
             and not (finding.rank or finding.code == "checks" or finding in self._in_checks)
             and (
-                section != "checks"
-                or finding.strategy in (self.lead, self.settings["gate"], "median")
+                section != "checks" or finding.strategy in (self.lead, self.settings.gate, "median")
             )
         ]
 
@@ -95,12 +94,12 @@ class View(Lookup):
     @cached_property
     def checks(self) -> dict[str, list[Finding]]:
         """By strategy."""
-        kept = {*self.distinct, self.settings["gate"]}
+        kept = {*self.distinct, self.settings.gate}
         return dict(gathered((f for f in self._in_checks if f.strategy in kept), "strategy"))
 
     @property
     def gate_verdict(self) -> str | None:
-        if not (gate := self.settings["gate"]):
+        if not (gate := self.settings.gate):
             return None
         verdict = {0: "Passed", 1: "Failed", 3: "Undecided"}[
             gate_status(self.record.findings, gate)
@@ -214,7 +213,7 @@ class View(Lookup):
         weights = [rule.shrinkage for rule in self.record.rules if rule.shrinkage is not None]
         if not weights:
             return ""
-        chosen = self.settings["shrinkage"]
+        chosen = self.settings.shrinkage
         if chosen == "hierarchical":
             return "Each group's weight on the overall prevalence comes from a beta-binomial model."
         how = ", chosen for the least leave-one-out squared error in predicting outcomes"

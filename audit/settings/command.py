@@ -6,12 +6,13 @@ from typing import Any
 from ..errors import flag
 from .model import Settings
 from .shell import command_line, stands_alone
+from .stored import StoredSettings
 
 
-def command_of(table: str | None, stored: dict[str, Any]) -> str:
+def command_of(table: str | None, stored: StoredSettings) -> str:
     table = table or "DATA"
     path = table if stands_alone(table) else f"./{table}"
-    return command_line(["fairness-audit", "run", path, *_flags(stored)])
+    return command_line(["fairness-audit", "run", path, *_flags(stored.model_dump(mode="json"))])
 
 
 def _flags(stored: dict[str, Any]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from ..errors import AuditError
-from .model import FORMATS, OPTIONS, PRIMARY_METRICS, STANDARDS, STRATEGIES
+from .options import FORMATS, OPTIONS, PRIMARY_METRICS, STANDARDS, STRATEGIES
 
 _Arguments = ParamSpec("_Arguments")
 _Returned = TypeVar("_Returned")

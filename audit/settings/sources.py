@@ -8,10 +8,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..errors import AuditError, flag, suggestion
-from ..metrics import SCORE_METRICS
-from ..tolerances import IMPACT_RATIO
+from ..metrics.definitions import SCORE_METRICS
+from ..metrics.tolerances import IMPACT_RATIO
 from . import unknown
-from .model import OPTIONS, PATHS, Settings
+from .model import Settings
+from .options import OPTIONS, PATHS
 
 # What other tools call the same thing.
 _ELSEWHERE = {

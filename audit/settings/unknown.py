@@ -11,24 +11,17 @@ from typing import Any
 from ..errors import AuditError, flag, suggestion
 from ..words import folded, listed, quoted
 from . import values
+from .roles import ROLES, Kind
 
-Options = Mapping[str, Any]  # settings by name, as a record stores them
+ByName = Mapping[str, Any]  # settings by name, as a record stores them
 
-_TAKE_UNKNOWN = ("group", "within", "outcome", "decision", "score", "date_column")
-_REFUSE_UNKNOWN = ("id", "count", "weight")
-COLUMN_ROLES = (*_TAKE_UNKNOWN, *_REFUSE_UNKNOWN)
+COLUMN_ROLES = tuple(ROLES)
+_REFUSE_UNKNOWN = tuple(name for name, role in ROLES.items() if role.kind in (Kind.ID, Kind.AMOUNT))
+_TAKE_UNKNOWN = tuple(name for name in ROLES if name not in _REFUSE_UNKNOWN)
 _SEEMS_A_COLUMN = re.compile(r"([^=]*[^\W\d_][^=]*)(?<![<>!])=")  # not ">=65" or "9=Refused"
 
 
-def entries(value: Any) -> list[str]:
-    """From text, a list, or a mapping of columns to a value or a list of values."""
-    if not isinstance(value, Mapping):
-        return values.texts(value)
-    pairs = ((column, item) for column, items in value.items() for item in values.texts(items))
-    return [f"{column}={item}" for column, item in pairs]
-
-
-def stated_for(column: str, options: Options) -> tuple[list[str], list[str]]:
+def stated_for(column: str, options: ByName) -> tuple[list[str], list[str]]:
     """The values that are given for this column, and the bare ones."""
     split = [_split(entry, options) for entry in options.get("unknown") or ()]
     return (
@@ -37,7 +30,7 @@ def stated_for(column: str, options: Options) -> tuple[list[str], list[str]]:
     )
 
 
-def check(options: Options) -> None:
+def check(options: ByName) -> None:
     """Refuse an entry for a column that is not read, or that cannot have unknown values."""
     usable = _columns(options, _TAKE_UNKNOWN)
     for entry in options["unknown"]:
@@ -56,7 +49,7 @@ def check(options: Options) -> None:
             )
 
 
-def carried_over(earlier: Options, now: Options) -> list[str]:
+def carried_over(earlier: ByName, now: ByName) -> list[str]:
     """An earlier audit's entries for the columns read now. A score or outcome may be renamed."""
     renamed = {earlier.get(role): now[role] for role in ("score", "outcome") if now.get(role)}
     read_now = {folded(column) for column in _columns(now, _TAKE_UNKNOWN)}
@@ -71,11 +64,11 @@ def carried_over(earlier: Options, now: Options) -> list[str]:
     return kept
 
 
-def _columns(options: Options, roles: tuple[str, ...]) -> list[str]:
+def _columns(options: ByName, roles: tuple[str, ...]) -> list[str]:
     return [str(column) for role in roles for column in values.many(options.get(role))]
 
 
-def _split(entry: str, options: Options) -> tuple[str | None, str]:
+def _split(entry: str, options: ByName) -> tuple[str | None, str]:
     """The column, as the settings spell it, and the value. A column's name may hold "=" too."""
     columns = _columns(options, COLUMN_ROLES)
     for equals in re.finditer("=", entry):

@@ -154,3 +154,11 @@ def capacity(value: Any) -> str:
     if not (fraction(typed) if typed.endswith("%") else typed.isdecimal() and int(typed)):
         raise ValueError(f'expected people or a share, such as 500 or 3%, but got "{value}"')
     return typed
+
+
+def unknown_entries(value: Any) -> list[str]:
+    """From text, a list, or a mapping of columns to a value or a list of values."""
+    if not isinstance(value, Mapping):
+        return texts(value)
+    pairs = ((column, item) for column, items in value.items() for item in texts(items))
+    return [f"{column}={item}" for column, item in pairs]

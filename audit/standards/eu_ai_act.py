@@ -8,36 +8,36 @@ from ..verdicts.standard import Item, Standard, given, under_current_rule
 from ..words import percent, quoted
 
 
-def findings(look: Lookup) -> Iterator[Finding]:
-    finding = partial(Finding, code="declared_accuracy", strategy=look.lead, section="checks")
+def findings(audit: Lookup) -> Iterator[Finding]:
+    finding = partial(Finding, code="declared_accuracy", strategy=audit.lead, section="checks")
     headline = "Accuracy to declare"
-    if not look.record.scale.has_outcomes:
+    if not audit.record.scale.has_outcomes:
         message = "The data has no outcomes."
         yield finding(status="not_assessable", headline=headline, message=message)
         return
-    overall = look.metric(look.lead, "accuracy")
+    overall = audit.metric(audit.lead, "accuracy")
     message = (
-        f"Tested on {look.record.date}, accuracy under {look.under(look.lead)} is "
+        f"Tested on {audit.record.date}, accuracy under {audit.under(audit.lead)} is "
         f"{percent(overall.value or 0)} "
         f"({percent(overall.low or 0)} to {percent(overall.high or 0)})."
     )
-    spreads = [look.spread[look.lead, column, "accuracy"] for column in look.columns]
+    spreads = [audit.spread[audit.lead, column, "accuracy"] for column in audit.columns]
     lowest = [(spread.attribute, spread.lowest) for spread in spreads if spread.lowest]
     for attribute, group in lowest:
-        value = percent(look.value(look.lead, "accuracy", attribute, group))
+        value = percent(audit.value(audit.lead, "accuracy", attribute, group))
         message += f" By {attribute}, it is lowest for {quoted(group)}, at {value}."
     groups = [group for _, group in lowest]
     yield finding(status="note", headline=headline, message=message, groups=groups)
 
 
-def items(look: Lookup) -> Iterator[Item]:
+def items(audit: Lookup) -> Iterator[Item]:
     yield Item("Art. 10(2)(f): examination for bias", "results", "The same for the training data.")
-    yield given(look, "Art. 10(2)(g): measures against bias", "signoff", "review_decision")
+    yield given(audit, "Art. 10(2)(g): measures against bias", "signoff", "review_decision")
     yield under_current_rule(
-        look, "Art. 13(3)(b)(v): performance for specific groups", "results", "outcome"
+        audit, "Art. 13(3)(b)(v): performance for specific groups", "results", "outcome"
     )
     yield under_current_rule(
-        look, "Art. 15(3): declared accuracy and its metrics", "checks", "outcome"
+        audit, "Art. 15(3): declared accuracy and its metrics", "checks", "outcome"
     )
     yield Item("Annex IV: why the metrics fit", "appendix", "Why they suit this system's purpose.")
     yield Item("Annex IV: a dated and signed test report", "signoff", "The signatures.")

@@ -9,15 +9,19 @@ from ..verdicts.standard import Item, Standard, given, search_for_alternatives, 
 from ..words import quoted, ratio
 
 
-def findings(look: Lookup) -> Iterator[Finding]:
-    for attribute in look.columns:
-        rows = look.impact[look.lead, attribute]
+def findings(audit: Lookup) -> Iterator[Finding]:
+    for attribute in audit.columns:
+        rows = audit.impact[audit.lead, attribute]
         compared = [row for row in rows if row.p_value is not None]
         finding = partial(
-            Finding, code="control_group", strategy=look.lead, attribute=attribute, section="checks"
+            Finding,
+            code="control_group",
+            strategy=audit.lead,
+            attribute=attribute,
+            section="checks",
         )
         headline = f"Adverse impact ratios by {attribute}"
-        if attribute not in look.settings["reference"]:
+        if attribute not in audit.settings.reference:
             option = command_line(["--reference", f"{attribute}=GROUP"])
             message = f"No control group is named. Give one with {option}."
             yield finding(status="not_assessable", headline=headline, message=message)
@@ -40,15 +44,15 @@ def findings(look: Lookup) -> Iterator[Finding]:
             yield finding(status="note", headline=headline, message=message, groups=groups)
 
 
-def items(look: Lookup) -> Iterator[Item]:
+def items(audit: Lookup) -> Iterator[Item]:
     named = ("flag_means", "reference")
     yield under_current_rule(
-        look, "Adverse impact ratios against control groups", "selection", *named
+        audit, "Adverse impact ratios against control groups", "selection", *named
     )
-    yield given(look, "Standardised mean differences of scores", "selection", "score", *named)
-    yield search_for_alternatives(look, "The search for a less discriminatory alternative")
+    yield given(audit, "Standardised mean differences of scores", "selection", "score", *named)
+    yield search_for_alternatives(audit, "The search for a less discriminatory alternative")
     yield given(
-        look, "The decision and its reasons", "signoff", "review_decision", "review_reasons"
+        audit, "The decision and its reasons", "signoff", "review_decision", "review_reasons"
     )
 
 

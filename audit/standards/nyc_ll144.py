@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ..measure.groups import cells_of
 from ..record import Finding, Lookup
+from ..record.counts import cells_of
 from ..record.figures import Category
 from ..stats.ratios import Favoured
 from ..verdicts.standard import Item, Standard, given
@@ -14,30 +14,30 @@ from ..words import listed, quoted, ratio
 NAME = "nyc-ll144"
 
 
-def _strategies(look: Lookup) -> list[str]:
+def _strategies(audit: Lookup) -> list[str]:
     """Selection rates come from the rule in use, and scoring rates from the median."""
-    return [name for name in ("current", "median") if name in look.strategies]
+    return [name for name in ("current", "median") if name in audit.strategies]
 
 
-def categories(look: Lookup) -> Iterator[Category]:
-    everyone = look.group[None, None].people
-    for strategy in _strategies(look):
-        for attribute in look.attributes:
-            rows = look.impact[strategy, attribute]
-            people = {row.group: look.group[attribute, row.group].people for row in rows}
+def categories(audit: Lookup) -> Iterator[Category]:
+    everyone = audit.group[None, None].people
+    for strategy in _strategies(audit):
+        for attribute in audit.attributes:
+            rows = audit.impact[strategy, attribute]
+            people = {row.group: audit.group[attribute, row.group].people for row in rows}
             excluded = {
                 group
                 for group, size in people.items()
-                if look.settings["exclude_under_2_percent"] and size * 50 < everyone
+                if audit.settings.exclude_under_2_percent and size * 50 < everyone
             }
             # The rule's reference is the highest category, however small.
             kept = [row for row in rows if row.group not in excluded]
             top = max(kept, key=lambda row: (row.rate, people[row.group]), default=None)
-            flags_anyone = look.value(strategy, "positive_rate") > 0
-            if not (top and top.rate and flags_anyone and look.settings["flag_means"]):
+            flags_anyone = audit.value(strategy, "positive_rate") > 0
+            if not (top and top.rate and flags_anyone and audit.settings.flag_means):
                 top = None
-            counts = cells_of([look.counts[strategy, attribute, row.group] for row in rows])
-            favoured, base = Favoured(counts, look.settings["flag_means"]), top and rows.index(top)
+            counts = cells_of([audit.counts[strategy, attribute, row.group] for row in rows])
+            favoured, base = Favoured(counts, audit.settings.flag_means), top and rows.index(top)
             for place, row in enumerate(rows):
                 compared = base is not None and row.group not in excluded
                 yield Category(
@@ -48,28 +48,28 @@ def categories(look: Lookup) -> Iterator[Category]:
                     people=people[row.group],
                     selected=row.selected,
                     rate=row.rate,
-                    ratio=favoured.ratio(place, base or 0, look.alpha).value if compared else None,
+                    ratio=favoured.ratio(place, base or 0, audit.alpha).value if compared else None,
                     reference=top.group if top else None,
                     excluded=row.group in excluded,
                     unknown=everyone - sum(people.values()),
                 )
 
 
-def findings(look: Lookup) -> Iterator[Finding]:
-    for strategy in _strategies(look):
-        rows = [row for row in look.record.categories if row.strategy == strategy]
+def findings(audit: Lookup) -> Iterator[Finding]:
+    for strategy in _strategies(audit):
+        rows = [row for row in audit.record.categories if row.strategy == strategy]
         kind = "selection" if strategy == "current" else "scoring"
         finding = partial(Finding, code="ll144_ratios", strategy=strategy, section="checks")
         lowest = [
             min(rated, key=lambda row: row.ratio or 0)
-            for attribute in look.attributes
+            for attribute in audit.attributes
             if (rated := [r for r in rows if r.attribute == attribute and r.ratio is not None])
         ]
         if not lowest:
             yield finding(
                 status="not_assessable",
                 headline=f"Local Law 144: no impact ratios of {kind} rates",
-                message=f"They cannot be taken, as {_why_no_ratios(look, strategy)}.",
+                message=f"They cannot be taken, as {_why_no_ratios(audit, strategy)}.",
                 severity="limit",
             )
             continue
@@ -86,18 +86,18 @@ def findings(look: Lookup) -> Iterator[Finding]:
         )
 
 
-def _why_no_ratios(look: Lookup, strategy: str) -> str:
-    if not look.settings["flag_means"]:
+def _why_no_ratios(audit: Lookup, strategy: str) -> str:
+    if not audit.settings.flag_means:
         return "--flag-means was not given"
-    if whom := look.flags_all_or_none(strategy):
+    if whom := audit.flags_all_or_none(strategy):
         return f"{whom} is flagged"
     return "no category that counts has anyone selected"
 
 
-def items(look: Lookup) -> Iterator[Item]:
-    yield given(look, "Selection or scoring rates, and impact ratios", "checks", "flag_means")
+def items(audit: Lookup) -> Iterator[Item]:
+    yield given(audit, "Selection or scoring rates, and impact ratios", "checks", "flag_means")
     sex, race = (
-        any(re.search(pattern, column, re.IGNORECASE) for column in look.columns)
+        any(re.search(pattern, column, re.IGNORECASE) for column in audit.columns)
         for pattern in ("sex|gender", "race|ethnic")
     )
     text = "Categories of sex, of race/ethnicity, and of their intersections"
@@ -105,25 +105,25 @@ def items(look: Lookup) -> Iterator[Item]:
         yield Item(text, "checks")
     else:
         yield Item(
-            text, None, f"A --group column for each; those given are {listed(look.columns)}."
+            text, None, f"A --group column for each; those given are {listed(audit.columns)}."
         )
     yield Item("The number of people in an unknown category", "checks")
-    if any(row.excluded for row in look.record.categories):
+    if any(row.excluded for row in audit.record.categories):
         yield Item("The justification, count and rate of each excluded category", "checks")
-    yield given(look, "The source of the data, and its explanation", "summary", "data_source")
+    yield given(audit, "The source of the data, and its explanation", "summary", "data_source")
     yield given(
-        look,
+        audit,
         "The date of the audit, and the tool's distribution date",
         "summary",
         "distribution_date",
     )
     yield Item(
         "An independent auditor",
-        "signoff" if look.settings["auditor"] else None,
+        "signoff" if audit.settings.auditor else None,
         "The auditor's own confirmation of independence.",
     )
     publish = "Publish public-summary.html or its PDF."
-    if any(row.people < 11 for row in look.record.categories):
+    if any(row.people < 11 for row in audit.record.categories):
         publish += " It shows categories of under 11 people; --suppress-below withholds them."
     yield Item("A public summary of results", "checks", publish)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..rates import FOUR_FIFTHS
+from ..metrics.rates import FOUR_FIFTHS
+from ..metrics.tolerances import IMPACT_RATIO
 from ..record import Finding, Lookup
 from ..record.figures import Impact
-from ..tolerances import IMPACT_RATIO
 from ..verdicts.limits import Limit
 from ..verdicts.standard import Item, Standard, search_for_alternatives, under_current_rule
 from ..words import listed, quoted, ratio
@@ -15,10 +15,10 @@ RULE = Limit(
 )
 
 
-def findings(look: Lookup) -> Iterator[Finding]:
-    for (strategy, attribute), rows in list(look.impact.items()):
+def findings(audit: Lookup) -> Iterator[Finding]:
+    for (strategy, attribute), rows in list(audit.impact.items()):
         smaller = [r for r in rows if r.significant and r.shortfall and not r.below_four_fifths]
-        if smaller and look.in_use:
+        if smaller and audit.in_use:
             yield Finding(
                 code="significant_gap",
                 status="note",
@@ -27,7 +27,7 @@ def findings(look: Lookup) -> Iterator[Finding]:
                 metric="positive_rate",
                 headline=f"A gap by {attribute} to the reference is significant, though within "
                 "four-fifths",
-                message=f"Under {look.under(strategy)}, this is more than chance: "
+                message=f"Under {audit.under(strategy)}, this is more than chance: "
                 f"{_ratios(smaller)}. Such a gap can count if it also matters in practice.",
                 section="checks",
                 groups=[*(row.group for row in smaller), smaller[0].reference or ""],
@@ -39,15 +39,15 @@ def _ratios(rows: list[Impact]) -> str:
     return f"{ratios}, against {quoted(rows[0].reference or '')}"
 
 
-def items(look: Lookup) -> Iterator[Item]:
-    yield under_current_rule(look, "Selection rates by group", "selection")
+def items(audit: Lookup) -> Iterator[Item]:
+    yield under_current_rule(audit, "Selection rates by group", "selection")
     yield under_current_rule(
-        look, "Each rate against four-fifths of the highest", "checks", "flag_means"
+        audit, "Each rate against four-fifths of the highest", "checks", "flag_means"
     )
     yield under_current_rule(
-        look, "Statistical significance, and small numbers", "selection", "flag_means"
+        audit, "Statistical significance, and small numbers", "selection", "flag_means"
     )
-    yield search_for_alternatives(look, "Alternatives with less adverse impact")
+    yield search_for_alternatives(audit, "Alternatives with less adverse impact")
     yield Item("Validity, where there is adverse impact", None, "A validation study.")
 
 

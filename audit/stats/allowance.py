@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..metrics import METRICS, distinct_metric
+from ..metrics.definitions import METRICS, distinct_metric
 
 MOST = 0.8  # for the metric that matters most; with none, for the lead rule's headline metrics
 _OTHER_SPREADS = 0.08

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 from statsmodels.stats.proportion import proportion_confint
 
-from ..people import Floats
-from ..rates import divide, size_behind
-from ..tally import PEOPLE, WEIGHT
+from ..arrays import Floats
+from ..metrics.cells import PEOPLE, WEIGHT
+from ..metrics.rates import divide, size_behind
 
 
 class Estimate(Protocol):

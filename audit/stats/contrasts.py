@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import fisher_exact
 from statsmodels.stats.proportion import proportions_ztest
 
-from ..people import Codes, Floats
+from ..arrays import Codes, Floats
 
 _TOO_MANY_FOR_FISHER = 2e9  # SciPy overflows, and the z test is as good by then
 

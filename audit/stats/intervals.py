@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import ndtri
 from statsmodels.stats.proportion import proportion_confint
 
-from .. import rates
-from ..metrics import METRICS, Share
-from ..people import Floats
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.definitions import METRICS, Share
 from .contrasts import Margins, pair_count, widest_lead
 
 # Under this many events, Wilson's bound strays too often at the levels of simultaneous intervals.

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import rates
-from ..people import Floats
+from ..arrays import Floats
+from ..metrics import rates
 from .intervals import ratio_interval, wilson
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .. import rates
 from ..fit import Problem, Rule, Strategy
 from ..fit.constraints import Constraints
+from ..metrics import rates
 
 
 def fit(problem: Problem) -> Rule:

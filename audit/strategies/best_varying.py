@@ -7,9 +7,10 @@ from ..fit.bands import Search
 from ..fit.candidates import Candidates, shared_candidates
 from ..fit.constraints import Constraints
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
-from ..rates import total
-from ..tally import PEOPLE, Scores
-from ..tolerances import bounded_metrics
+from ..metrics.cells import PEOPLE
+from ..metrics.rates import total
+from ..metrics.tolerances import bounded_metrics
+from ..tally import Scores
 
 
 def fit(problem: Problem) -> Rule:

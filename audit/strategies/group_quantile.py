@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from ..fit import Cut, Problem, Rule, Strategy
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
-from ..tally import PEOPLE, Scores
+from ..metrics.cells import PEOPLE
+from ..tally import Scores
 
 
 def fit(problem: Problem) -> Rule:

@@ -1,8 +1,8 @@
 """Flag the highest scores, up to a programme's capacity."""
 
 from ..fit import CannotFit, Cut, Problem, Rule, Strategy
+from ..metrics.cells import WEIGHT
 from ..settings.values import fraction
-from ..tally import WEIGHT
 
 
 def fit(problem: Problem) -> Rule:

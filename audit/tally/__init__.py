@@ -1,7 +1,7 @@
 """The last stage that sees rows. After it, any threshold's counts are a binary search."""
 
 from .build import build_tally
-from .scores import PEOPLE, SQUARES, WEIGHT, Scores
+from .scores import Scores
 from .tally import Attribute, Tally
 
-__all__ = ["PEOPLE", "SQUARES", "WEIGHT", "Attribute", "Scores", "Tally", "build_tally"]
+__all__ = ["Attribute", "Scores", "Tally", "build_tally"]

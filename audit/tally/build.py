@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from ..metrics import NOT_KNOWN
-from ..people import Codes, Floats, Grouping, People
+from ..arrays import Codes, Floats
+from ..metrics.cells import NOT_KNOWN
+from ..people import Grouping, People
 from ..words import CROSS
 from .scores import Scores
 from .tally import Attribute, Tally

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..people import Floats
-from .scores import PEOPLE, Scores
+from ..arrays import Floats
+from ..metrics.cells import PEOPLE
+from .scores import Scores
 from .tally import Tally
 
 FOLDS = 5

@@ -7,10 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..people import Floats
-
-# The last axis of every count: people, their total weight, and their squared weights' total.
-PEOPLE, WEIGHT, SQUARES = 0, 1, 2
+from ..arrays import Floats
+from ..metrics.cells import WEIGHT
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..metrics import NO, NOT_KNOWN, YES
-from ..people import Bools, Codes, Floats, Grouping
-from .scores import PEOPLE, WEIGHT, Scores
+from ..arrays import Bools, Codes, Floats
+from ..metrics.cells import NO, NOT_KNOWN, PEOPLE, WEIGHT, YES
+from ..people import Grouping
+from .scores import Scores
 
 ByOutcome = tuple[Scores, ...]  # indexed by NO, YES and NOT_KNOWN
 

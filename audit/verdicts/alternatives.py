@@ -3,44 +3,44 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ..metrics import in_prose
-from ..rates import SLACK
+from ..metrics.definitions import in_prose
+from ..metrics.rates import SLACK
+from ..metrics.tolerances import bounded_metrics
 from ..record import Finding, Lookup
 from ..record.curves import Alternative, Alternatives
-from ..tolerances import bounded_metrics
 from ..words import counted, listed, percent, points, ratio
 from .tradeoffs import LOPSIDED
 
 _WORTH_A_MENTION = 0.005  # of accuracy
 
 
-def searched_rules(look: Lookup) -> Iterator[Finding]:
-    for name, strategy in look.strategies.items():
-        if strategy.searched and (name, None, "accuracy") in look.held_out:
+def searched_rules(audit: Lookup) -> Iterator[Finding]:
+    for name, strategy in audit.strategies.items():
+        if strategy.searched and (name, None, "accuracy") in audit.held_out:
             yield Finding(
                 code="searched_rule",
                 status="note",
                 strategy=name,
-                attribute=look.record.vary_by,
-                headline=f"How {look.under(name)} would do on new people",
-                message=_held_out(look, name),
+                attribute=audit.record.vary_by,
+                headline=f"How {audit.under(name)} would do on new people",
+                message=_held_out(audit, name),
                 section="tradeoffs",
-                severity="context" if name == look.lead else "choice",
+                severity="context" if name == audit.lead else "choice",
             )
 
 
-def _held_out(look: Lookup, name: str) -> str:
-    overall, attribute = look.held_out[name, None, "accuracy"], look.record.vary_by
-    fitted = percent(look.value(name, "accuracy"))
+def _held_out(audit: Lookup, name: str) -> str:
+    overall, attribute = audit.held_out[name, None, "accuracy"], audit.record.vary_by
+    fitted = percent(audit.value(name, "accuracy"))
     if overall.value is None:
         return f"That is not known, as {overall.reason}. In-sample, accuracy is {fitted}."
     message = (
         f"For people who were held out of the search, accuracy is {percent(overall.value)}, "
         f"against {fitted} in-sample."
     )
-    for metric in bounded_metrics(look.settings["tolerance"]) or ["accuracy"]:
-        held = look.held_out.get((name, attribute, metric))
-        own = look.spread[name, attribute, metric]
+    for metric in bounded_metrics(audit.settings.tolerance) or ["accuracy"]:
+        held = audit.held_out.get((name, attribute, metric))
+        own = audit.spread[name, attribute, metric]
         if held and held.value is not None and own.value is not None:
             message += (
                 f" The spread in {in_prose(metric)} is {points(held.value)} points, against "
@@ -49,14 +49,14 @@ def _held_out(look: Lookup, name: str) -> str:
     return message
 
 
-def frontier(look: Lookup) -> Iterator[Finding]:
+def frontier(audit: Lookup) -> Iterator[Finding]:
     """What the simple rule by group leaves on the table."""
-    spread = look.spread.get(("varying", look.record.vary_by, "accuracy"))
-    prevalence = look.value(look.lead, "prevalence")
+    spread = audit.spread.get(("varying", audit.record.vary_by, "accuracy"))
+    prevalence = audit.value(audit.lead, "prevalence")
     if not spread or spread.value is None or max(prevalence, 1 - prevalence) > LOPSIDED:
         return
-    own = look.value("varying", "accuracy")
-    within = [p.accuracy for p in look.record.frontier if p.spread <= spread.value + SLACK]
+    own = audit.value("varying", "accuracy")
+    within = [p.accuracy for p in audit.record.frontier if p.spread <= spread.value + SLACK]
     if within and within[-1] > own + _WORTH_A_MENTION:
         yield Finding(
             code="below_frontier",
@@ -71,11 +71,11 @@ def frontier(look: Lookup) -> Iterator[Finding]:
         )
 
 
-def less_discriminatory(look: Lookup) -> Iterator[Finding]:
-    found = look.record.alternatives
+def less_discriminatory(audit: Lookup) -> Iterator[Finding]:
+    found = audit.record.alternatives
     if not found:
         return
-    attribute = found.attribute or look.record.vary_by
+    attribute = found.attribute or audit.record.vary_by
     by_ratio = found.measure == "impact_ratio"
     metric = "positive_rate" if by_ratio else found.measure
     aim = (
@@ -83,7 +83,7 @@ def less_discriminatory(look: Lookup) -> Iterator[Finding]:
         if by_ratio
         else f"narrows the spread in {in_prose(metric)}"
     )
-    real_gap = look.spread["current", attribute, metric].beyond_chance
+    real_gap = audit.spread["current", attribute, metric].beyond_chance
     finding = partial(
         Finding,
         code="no_alternative",
@@ -99,7 +99,7 @@ def less_discriminatory(look: Lookup) -> Iterator[Finding]:
         yield finding(
             code="alternative_found",
             headline=f"Another cut-off has a smaller disparity by {attribute} in this sample",
-            message=_offer(look, found, aim) + doubt * (not real_gap),
+            message=_offer(audit, found, aim) + doubt * (not real_gap),
         )
     elif found.lacking_outcomes:
         yield finding(
@@ -113,19 +113,19 @@ def less_discriminatory(look: Lookup) -> Iterator[Finding]:
         yield finding(
             headline="No less discriminatory cut-off was found",
             message=f"Of {found.cutoffs_tried:,} cut-offs tried, none materially {aim} by "
-            f"{attribute} while staying within {points(look.settings['margin'])} points of today's "
-            f"{look.performance}{' and balanced accuracy' * found.holds_balanced_accuracy}"
+            f"{attribute} while staying within {points(audit.settings.margin)} points of today's "
+            f"{audit.performance}{' and balanced accuracy' * found.holds_balanced_accuracy}"
             f"{_passed_over(found)}.",
         )
 
 
-def _offer(look: Lookup, found: Alternatives, aim: str) -> str:
+def _offer(audit: Lookup, found: Alternatives, aim: str) -> str:
     best, today = found.better[0], found.current
     shown, unit = (ratio, "") if found.measure == "impact_ratio" else (points, " points")
     message = (
         f"Flagging scores {best.rule} {aim} from {shown(today.disparity)} to "
         f"{shown(best.disparity)}{unit}. It flags {percent(best.positive_rate)} of people in "
-        f"place of {percent(today.positive_rate)}, and its {look.performance} is "
+        f"place of {percent(today.positive_rate)}, and its {audit.performance} is "
         f"{percent(best.performance)} against {percent(today.performance)}."
     )
     if errors := list(_errors(today, best)):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..measure.groups import cells_of
 from ..record import Finding, Lookup
+from ..record.counts import cells_of
 from ..record.finding import Severity
 from ..record.lookup import gathered
 from ..words import UNKNOWN, counted, group_key, listed, number, percent, points, quoted
@@ -17,12 +17,12 @@ _MANY_UNKNOWN = 0.2  # outcomes
 _MANY_OF_UNKNOWN_GROUP = 1 / 3
 
 
-def data_notes(look: Lookup) -> Iterator[Finding]:
-    data = look.record.data
+def data_notes(audit: Lookup) -> Iterator[Finding]:
+    data = audit.record.data
     for note in data.notes:
         yield Finding(**note.model_dump(), status="note", headline="", section="data")
     for what, code in (("score", "many_unscored"), ("decision", "many_undecided")):
-        missing = look.missing(look.columns[0], what).total()
+        missing = audit.missing(audit.columns[0], what).total()
         if missing > _MANY_MISSING * data.people:
             yield Finding(
                 code=code,
@@ -35,9 +35,9 @@ def data_notes(look: Lookup) -> Iterator[Finding]:
             )
 
 
-def unknown_groups(look: Lookup) -> Iterator[Finding]:
-    for column in look.columns:
-        row, people = look.group.get((column, UNKNOWN)), look.record.data.people
+def unknown_groups(audit: Lookup) -> Iterator[Finding]:
+    for column in audit.columns:
+        row, people = audit.group.get((column, UNKNOWN)), audit.record.data.people
         if row and row.people > _MANY_OF_UNKNOWN_GROUP * people:
             yield Finding(
                 code="many_of_unknown_group",
@@ -51,8 +51,8 @@ def unknown_groups(look: Lookup) -> Iterator[Finding]:
             )
 
 
-def hypothetical_rules(look: Lookup) -> Iterator[Finding]:
-    if not look.in_use:
+def hypothetical_rules(audit: Lookup) -> Iterator[Finding]:
+    if not audit.in_use:
         yield Finding(
             code="hypothetical_rules",
             status="note",
@@ -63,12 +63,12 @@ def hypothetical_rules(look: Lookup) -> Iterator[Finding]:
         )
 
 
-def small_groups(look: Lookup) -> Iterator[Finding]:
-    size = f"{look.settings['min_group_size']:,} people"
-    if look.record.scale.weighted:
+def small_groups(audit: Lookup) -> Iterator[Finding]:
+    size = f"{audit.settings.min_group_size:,} people"
+    if audit.record.scale.weighted:
         size += " in effect, given the weights"
-    for attribute in look.attributes:
-        groups = look.known_groups(attribute)
+    for attribute in audit.attributes:
+        groups = audit.known_groups(attribute)
         if small := [group.group or "" for group in groups if group.small]:
             severity: Severity = "detail" if len(small) < len(groups) else "limit"
             be, have, their = ("is", "has", "its") if len(small) == 1 else ("are", "have", "their")
@@ -83,12 +83,12 @@ def small_groups(look: Lookup) -> Iterator[Finding]:
                 "figures are uncertain.",
                 section="data",
                 groups=small,
-                severity=severity if attribute in look.columns else None,
+                severity=severity if attribute in audit.columns else None,
             )
 
 
-def unknown_outcomes(look: Lookup) -> Iterator[Finding]:
-    everyone = look.group[None, None]
+def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
+    everyone = audit.group[None, None]
     unknown = everyone.people - everyone.known_outcomes
     if not everyone.known_outcomes:
         yield Finding(
@@ -113,10 +113,10 @@ def unknown_outcomes(look: Lookup) -> Iterator[Finding]:
         )
 
 
-def selective_outcomes(look: Lookup) -> Iterator[Finding]:
+def selective_outcomes(audit: Lookup) -> Iterator[Finding]:
     """As when a lender learns only how the approved repay."""
-    counts = cells_of([look.counts[look.lead, None, None]])[0]
-    if look.in_use and unseen_sides(counts, FAR_FEWER).any():
+    counts = cells_of([audit.counts[audit.lead, None, None]])[0]
+    if audit.in_use and unseen_sides(counts, FAR_FEWER).any():
         known = dict(zip(SIDES, known_shares(counts), strict=True))
         yield Finding(
             code="selective_outcomes",
@@ -130,13 +130,15 @@ def selective_outcomes(look: Lookup) -> Iterator[Finding]:
         )
 
 
-def unseen_groups(look: Lookup) -> Iterator[Finding]:
+def unseen_groups(audit: Lookup) -> Iterator[Finding]:
     """Groups that thresholds from another table do not cover."""
-    borrowed = [s.name for s in look.record.strategies if s.basis in ("frozen", "fitted elsewhere")]
-    withheld = look.record.withheld.thresholds if look.record.withheld else []
-    for name in filter(look.varies_by_group, borrowed):
-        covered = {group_key(rule.group or "") for rule in look.rules[name]}
-        groups = look.known_groups(look.record.vary_by)
+    borrowed = [
+        s.name for s in audit.record.strategies if s.basis in ("frozen", "fitted elsewhere")
+    ]
+    withheld = audit.record.withheld.thresholds if audit.record.withheld else []
+    for name in filter(audit.varies_by_group, borrowed):
+        covered = {group_key(rule.group or "") for rule in audit.rules[name]}
+        groups = audit.known_groups(audit.record.vary_by)
         if name not in withheld and (
             unseen := [g for g in groups if group_key(g.group or "") not in covered]
         ):
@@ -145,9 +147,9 @@ def unseen_groups(look: Lookup) -> Iterator[Finding]:
                 code="unseen_groups",
                 status="note",
                 strategy=name,
-                attribute=look.record.vary_by,
+                attribute=audit.record.vary_by,
                 headline="Some groups are new to the thresholds",
-                message=f"Under {look.under(name)}, the {counted(sum(g.people for g in unseen))} "
+                message=f"Under {audit.under(name)}, the {counted(sum(g.people for g in unseen))} "
                 f"in {listed(map(quoted, labels), 4)} get the overall threshold, as the table that "
                 "the rule was fitted on had no such group.",
                 section="scores",
@@ -156,8 +158,8 @@ def unseen_groups(look: Lookup) -> Iterator[Finding]:
             )
 
 
-def strategies_not_run(look: Lookup) -> Iterator[Finding]:
-    for search in (skipped for skipped in look.record.not_run if skipped.searched):
+def strategies_not_run(audit: Lookup) -> Iterator[Finding]:
+    for search in (skipped for skipped in audit.record.not_run if skipped.searched):
         yield Finding(
             code="no_rule_found",
             status="not_assessable",
@@ -165,11 +167,11 @@ def strategies_not_run(look: Lookup) -> Iterator[Finding]:
             headline=f"Strategy {search.strategy} found no rule",
             message=search.reason,
             section="scores",
-            check=search.strategy == look.settings["gate"],
+            check=search.strategy == audit.settings.gate,
             severity="context",
         )
     left_out = gathered(
-        (skipped for skipped in look.record.not_run if not skipped.searched), "reason"
+        (skipped for skipped in audit.record.not_run if not skipped.searched), "reason"
     )
     if left_out:
         yield Finding(
@@ -184,50 +186,52 @@ def strategies_not_run(look: Lookup) -> Iterator[Finding]:
         )
 
 
-def trivial_rules(look: Lookup) -> Iterator[Finding]:
-    for name, strategy in look.strategies.items():
-        nearly = "nearly everyone" if look.value(name, "positive_rate") > 0.5 else "hardly anyone"
-        if whom := look.flags_all_or_none(name) or (cutoff_meant(look, name) and nearly):
+def trivial_rules(audit: Lookup) -> Iterator[Finding]:
+    for name, strategy in audit.strategies.items():
+        nearly = "nearly everyone" if audit.value(name, "positive_rate") > 0.5 else "hardly anyone"
+        if whom := audit.flags_all_or_none(name) or (cutoff_meant(audit, name) and nearly):
             message = "Such a rule tells next to no one apart, so an even result means little."
-            if look.rules[name] and not strategy.searched:
-                message = f"The rule is {look.rule_in_brief(name)}, {_scores(look, name)} {message}"
-            if strategy.searched and look.settings["tolerance"]:
+            if audit.rules[name] and not strategy.searched:
+                message = (
+                    f"The rule is {audit.rule_in_brief(name)}, {_scores(audit, name)} {message}"
+                )
+            if strategy.searched and audit.settings.tolerance:
                 message = f"No other rule within the tolerances was found to do better. {message}"
             yield Finding(
                 code="trivial_rule",
                 status="note",
                 strategy=name,
-                headline=f"Under {look.under(name)}, {whom} is flagged",
+                headline=f"Under {audit.under(name)}, {whom} is flagged",
                 message=message,
                 section="scores",
                 severity="voiding"
-                if name == look.lead
+                if name == audit.lead
                 else "context"
                 if strategy.searched
                 else "choice",
             )
 
 
-def _scores(look: Lookup, strategy: str) -> str:
+def _scores(audit: Lookup, strategy: str) -> str:
     """Where the scores lie and, for a stated cut-off, the one that may have been meant."""
-    bars, overall = look.record.histogram, look.quality[None, None]
+    bars, overall = audit.record.histogram, audit.quality[None, None]
     if overall.score_sd is not None and overall.score_sd <= 1e-12 * abs(overall.mean_score or 0):
         return "and every score is the same."
     if not bars:
         return "and all the scores lie on one side of it."
     lowest, highest = bars.edges[0], bars.edges[-1]
     message = f"and scores run from about {number(lowest)} to {number(highest)}."
-    if meant := cutoff_meant(look, strategy):
+    if meant := cutoff_meant(audit, strategy):
         message += f" Was a cut-off of {number(meant, 6)} meant?"
     return message
 
 
-def calibration(look: Lookup) -> Iterator[Finding]:
-    overall = look.quality.get((None, None))
+def calibration(audit: Lookup) -> Iterator[Finding]:
+    overall = audit.quality.get((None, None))
     if (
         not overall
-        or look.record.scale.calibrated
-        or not {"single", "varying"} & set(look.strategies)
+        or audit.record.scale.calibrated
+        or not {"single", "varying"} & set(audit.strategies)
     ):
         return
     if overall.miscalibration is None or overall.observed is None or overall.expected is None:
@@ -244,7 +248,7 @@ def calibration(look: Lookup) -> Iterator[Finding]:
             "threshold at the prevalence may then flag the wrong people; "
             "--calibrate corrects for that."
             + " Combining each person's rows can be a cause."
-            * bool(look.settings["id"]),
+            * bool(audit.settings.id),
             section="scores",
-            severity="limit" if look.lead in ("single", "varying") else "choice",
+            severity="limit" if audit.lead in ("single", "varying") else "choice",
         )

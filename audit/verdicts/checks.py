@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import rates
+from ..metrics import rates
 from ..record import Finding, Lookup
 from ..record.finding import Status
 from ..stats.contrasts import lead
@@ -33,12 +33,12 @@ class Verdict(NamedTuple):
     not_judged: Sequence[str] = ()
 
 
-def run_checks(look: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding, Sequence[Gap]]]:
+def run_checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding, Sequence[Gap]]]:
     """Each check, with the gaps that make it fail."""
-    for strategy in look.strategies if limits else ():
-        for attribute in look.attributes:
-            table = GroupTable.overall(look, strategy, attribute)
-            strata = GroupTable.by_stratum(look, strategy, attribute)
+    for strategy in audit.strategies if limits else ():
+        for attribute in audit.attributes:
+            table = GroupTable.overall(audit, strategy, attribute)
+            strata = GroupTable.by_stratum(audit, strategy, attribute)
             for limit in limits:
                 if why := _no_verdict(table, limit):
                     yield _finding(table, limit, Verdict("not_assessable", why)), ()
@@ -46,21 +46,21 @@ def run_checks(look: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding,
                 verdict = _overall(Evidence(table, limit))
                 yield _finding(table, limit, verdict), verdict.gaps
                 if strata:
-                    each = f"{limit.headline}, within each {look.settings['within']}"
+                    each = f"{limit.headline}, within each {audit.settings.within}"
                     verdict = _within_strata(table, strata, limit)
                     yield _finding(table, replace(limit, headline=each), verdict), verdict.gaps
 
 
 def _no_verdict(table: GroupTable, limit: Limit) -> str | None:
     """The law speaks of the rule in use. Another is held to it only where the gate names it."""
-    look = table.look
-    if limit.code != "tolerance" and not look.in_use and table.strategy != look.settings["gate"]:
+    audit = table.audit
+    if limit.code != "tolerance" and not audit.in_use and table.strategy != audit.settings.gate:
         return _NO_RULE
     return fixed_by_construction(table, limit)
 
 
 def _finding(table: GroupTable, limit: Limit, verdict: Verdict) -> Finding:
-    hypothetical = not table.look.in_use and verdict.status in ("pass", "fail", "inconclusive")
+    hypothetical = not table.audit.in_use and verdict.status in ("pass", "fail", "inconclusive")
     return Finding(
         code=limit.code,
         status=verdict.status,
@@ -125,7 +125,7 @@ def _without_breach(evidence: Evidence) -> Verdict:
         return Verdict("inconclusive", message, names)
     if pair := evidence.unproven():
         message = f"{_pair(evidence, *pair)} The interval does not lie within the limit."
-        large = ~rates.is_small(table.counts, table.look.settings["min_group_size"])
+        large = ~rates.is_small(table.counts, table.audit.settings.min_group_size)
         status: Status = "inconclusive" if (large | table.sizeable).sum() > 1 else "not_assessable"
         names = [table.labels[group] for group in pair]
         if status != "not_assessable" and not table.sizeable[list(pair)].all():
@@ -147,24 +147,24 @@ def _without_breach(evidence: Evidence) -> Verdict:
 
 def _pair(evidence: Evidence, low: int, high: int) -> str:
     """The two groups' figures with their interval; under a rule of law, with its tests too."""
-    table, limit, look = evidence.table, evidence.limit, evidence.table.look
-    lower, higher = map(evidence.estimates[[low, high]].margins(look.alpha).take, (0, 1))
+    table, limit, audit = evidence.table, evidence.limit, evidence.table.audit
+    lower, higher = map(evidence.estimates[[low, high]].margins(audit.alpha).take, (0, 1))
     one, other = quoted(table.labels[low]), quoted(table.labels[high])
-    spared = limit.metric != limit.plain_metric and look.settings["flag_means"] == "harm"
+    spared = limit.metric != limit.plain_metric and audit.settings.flag_means == "harm"
     values = f"{percent(lower.values)} against {percent(higher.values)}{' spared' * spared}"
     if not limit.is_ratio:
         gap, bounds = higher.values - lower.values, (lead(higher, lower, side) for side in (-1, 1))
         side = "below" if gap >= 0 else "above"
         ends = sorted(bound * (1 if gap >= 0 else -1) for bound in bounds)
         figure = f"{one} is {points(abs(gap))} points {side} {other}"
-        return f"{figure} ({values}; {interval(look, *ends)})."
+        return f"{figure} ({values}; {interval(audit, *ends)})."
     if not higher.values:
         return f"{one} has no ratio to {other} ({values})."
     ends = [bound for v, down, up in (lower, higher) for bound in (v, v - down, v + up)]
     figure = f"{one} is at {ratio(lower.values / higher.values)} of {other}"
-    figure += f" ({values}; {ratio_bounds(look, *ratio_interval(*ends))})."
+    figure += f" ({values}; {ratio_bounds(audit, *ratio_interval(*ends))})."
     if limit.fails_if_significant:
-        figure += f" {both_tests(look, *table.p_values(low, high))}"
+        figure += f" {both_tests(audit, *table.p_values(low, high))}"
     return figure
 
 
@@ -192,7 +192,7 @@ def _to_settle(evidence: Evidence) -> str:
     if scale is None:
         return f"Not even {MOST_SCALED:,} times the people would settle it at these rates."
     table = evidence.table
-    people = table.look.record.data.people if table.stratum is None else table.people.sum()
+    people = table.audit.record.data.people if table.stratum is None else table.people.sum()
     more = max((scale - 1) * people, 1)
     step = 10 ** max(math.floor(math.log10(more)) - 1, 0)
     rounded = counted(math.ceil(more / step) * step, "more person", "more people")
@@ -201,7 +201,7 @@ def _to_settle(evidence: Evidence) -> str:
 
 def _within_strata(overall: GroupTable, strata: list[GroupTable], limit: Limit) -> Verdict:
     """Any stratum can fail. One holds up a pass where two groups in it each hold 2% of people."""
-    look, column = overall.look, overall.look.settings["within"]
+    audit, column = overall.audit, overall.audit.settings.within
     failed, judged, uneven = [], [], []
     for table in strata:
         evidence = Evidence(table, limit, table.judged_in_its_stratum)
@@ -215,7 +215,7 @@ def _within_strata(overall: GroupTable, strata: list[GroupTable], limit: Limit) 
 
     def first_of(verdicts: list[Verdict], status: str) -> Verdict:
         first, *rest = verdicts
-        message = f"In {stratum_named(look, first.stratum or '')}, {lower_first(first.message)}"
+        message = f"In {stratum_named(audit, first.stratum or '')}, {lower_first(first.message)}"
         if rest:
             message += (
                 f" It also {status} in {listed((quoted(v.stratum or '') for v in rest), 12)}."

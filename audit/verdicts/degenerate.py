@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .. import rates
-from ..metrics import EVERYONE, FLAGGED, KNOWN, METRICS
-from ..people import Bools, Floats
+from ..arrays import Bools, Floats
+from ..metrics import rates
+from ..metrics.cells import EVERYONE, FLAGGED, KNOWN, PEOPLE
+from ..metrics.definitions import METRICS
 from ..record import Lookup
-from ..tally import PEOPLE
 
 SIDES = {"flagged": FLAGGED, "not flagged": tuple(c for c in EVERYONE if c not in FLAGGED)}
 HARDLY_ANY, FAR_FEWER = 0.1, 0.5  # of the other side's share of known outcomes
@@ -37,23 +37,23 @@ def sides_needed(metric: str) -> list[bool]:
     return [METRICS[metric].needs_outcomes and bool(cells & {*side}) for side in SIDES.values()]
 
 
-def on_the_rarer_side(look: Lookup, strategy: str) -> float:
-    cells = look.counts[strategy, None, None].people
+def on_the_rarer_side(audit: Lookup, strategy: str) -> float:
+    cells = audit.counts[strategy, None, None].people
     return min(sum(cells[cell] for cell in side) for side in SIDES.values())
 
 
-def tells_hardly_anyone_apart(look: Lookup, strategy: str) -> bool:
-    few, people = on_the_rarer_side(look, strategy), look.record.data.people
-    return few < min(_A_HANDFUL, (1 - _NEARLY_ALL) * people) or bool(cutoff_meant(look, strategy))
+def tells_hardly_anyone_apart(audit: Lookup, strategy: str) -> bool:
+    few, people = on_the_rarer_side(audit, strategy), audit.record.data.people
+    return few < min(_A_HANDFUL, (1 - _NEARLY_ALL) * people) or bool(cutoff_meant(audit, strategy))
 
 
-def cutoff_meant(look: Lookup, strategy: str) -> float | None:
+def cutoff_meant(audit: Lookup, strategy: str) -> float | None:
     """Where a stated cut-off seems to be a fraction and the scores per cent, or the reverse."""
-    bars, rules = look.record.histogram, look.rules[strategy]
-    lopsided = on_the_rarer_side(look, strategy) <= (1 - _NEARLY_ALL) * look.record.data.people
+    bars, rules = audit.record.histogram, audit.rules[strategy]
+    lopsided = on_the_rarer_side(audit, strategy) <= (1 - _NEARLY_ALL) * audit.record.data.people
     if not (bars and rules and lopsided and strategy == "current"):
         return None
-    cutoff, typical = rules[0].threshold, look.quality[None, None].mean_score or 0
+    cutoff, typical = rules[0].threshold, audit.quality[None, None].mean_score or 0
     if 0 < cutoff < 1 and typical > 5 and bars.edges[0] < 100 * cutoff < bars.edges[-1]:
         return 100 * cutoff
-    return cutoff / 100 if 1 < cutoff < 100 and look.record.scale.probabilities else None
+    return cutoff / 100 if 1 < cutoff < 100 and audit.record.scale.probabilities else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ..metrics import METRICS, SCORE_METRICS, distinct_metric, in_prose
+from ..metrics.definitions import METRICS, SCORE_METRICS, distinct_metric, in_prose
 from ..record import Finding, Lookup
 from ..record.lookup import gathered, keyed
 from ..words import UNKNOWN, counted, listed, lower_first, percent, points
@@ -25,63 +25,63 @@ _CODES = {
 }
 
 
-def between_groups(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+def between_groups(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
     """One finding for each attribute, kind of gap, and group that is worst off in some metric."""
     overall = [gap for gap in gaps if gap.stratum is None and gap.group != UNKNOWN]
-    by_attribute = gathered(worst_first(look, overall), "attribute")
-    for attribute in look.attributes:
+    by_attribute = gathered(worst_first(audit, overall), "attribute")
+    for attribute in audit.attributes:
         worst = keyed(reversed(by_attribute[attribute]), "metric")
         kinds: dict[tuple[str, str, str], list[Gap]] = {}
         for gap in by_attribute[attribute]:
             kind = _CODES.get(distinct_metric(gap.metric), ("metric_gap", "results"))
             kinds.setdefault((*kind, worst[gap.metric].group), []).append(gap)
         for metric in _SPREADS:
-            if metric in look.measured and metric not in worst:
-                yield _no_clear_spread(look, attribute, metric)
-        yield from (_claimed(look, alike, *kind[:2]) for kind, alike in kinds.items())
+            if metric in audit.measured and metric not in worst:
+                yield _no_clear_spread(audit, attribute, metric)
+        yield from (_claimed(audit, alike, *kind[:2]) for kind, alike in kinds.items())
 
 
-def _claimed(look: Lookup, gaps: list[Gap], code: str, section: str) -> Finding:
+def _claimed(audit: Lookup, gaps: list[Gap], code: str, section: str) -> Finding:
     gap = gaps[0]
-    message, (also, names) = in_figures(look, gap), also_worse_off(gap, gaps)
+    message, (also, names) = in_figures(audit, gap), also_worse_off(gap, gaps)
     fields: dict[str, object] = {"groups": [gap.group, gap.against, *names]}
-    if gap.metric in _SPREADS and len(look.known_groups(gap.attribute)) > 2:
-        spread = look.spread[look.lead, gap.attribute, gap.metric]
+    if gap.metric in _SPREADS and len(audit.known_groups(gap.attribute)) > 2:
+        spread = audit.spread[audit.lead, gap.attribute, gap.metric]
         message += f" Across all the groups, the spread is {points(spread.value or 0)} points."
-    if gap.metric == "positive_rate" and look.settings["flag_means"]:
+    if gap.metric == "positive_rate" and audit.settings.flag_means:
         fields["severity"] = None  # the impact ratio says it better
     elif gap.metric == "positive_rate":
         message += " Who is worse off depends on whether a flag is good or bad for a person."
     if gap.metric in MISSING:
         message += " Those people are left out, so the other figures may not hold for the group."
-    if code == "error_rate_gap" and (close := _close_accuracies(look, gap)):
+    if code == "error_rate_gap" and (close := _close_accuracies(audit, gap)):
         code, message = "even_accuracy_uneven_errors", message + close
     further = [in_prose(m) for m in dict.fromkeys(g.metric for g in gaps[1:]) if m in METRICS]
     if further := [name for name in further if name != in_prose(gap.metric)]:
         also += f" The {listed(further)} also {'differ' if further[1:] else 'differs'} clearly."
-    return about(look, gap, code, section, message + also, **fields)
+    return about(audit, gap, code, section, message + also, **fields)
 
 
-def _close_accuracies(look: Lookup, gap: Gap) -> str:
+def _close_accuracies(audit: Lookup, gap: Gap) -> str:
     own, other = (
-        look.value(look.lead, "accuracy", gap.attribute, g) for g in (gap.group, gap.against)
+        audit.value(audit.lead, "accuracy", gap.attribute, g) for g in (gap.group, gap.against)
     )
     if abs(own - other) >= min(_CLOSE_ACCURACY, abs(gap.value - gap.other) / 3):
         return ""
     return f" Yet their accuracies are close: {percent(own)} and {percent(other)}."
 
 
-def _no_clear_spread(look: Lookup, attribute: str, metric: str) -> Finding:
-    spread, subject = look.spread[look.lead, attribute, metric], _SPREADS[metric]
+def _no_clear_spread(audit: Lookup, attribute: str, metric: str) -> Finding:
+    spread, subject = audit.spread[audit.lead, attribute, metric], _SPREADS[metric]
     finding = partial(
         Finding,
         code=_CODES[metric][0],
-        strategy=look.lead,
+        strategy=audit.lead,
         attribute=attribute,
         metric=metric,
         section="results",
     )
-    main = metric == look.main_metric and attribute in look.columns
+    main = metric == audit.main_metric and attribute in audit.columns
     if spread.value is None:
         return finding(
             status="not_assessable",
@@ -89,7 +89,7 @@ def _no_clear_spread(look: Lookup, attribute: str, metric: str) -> Finding:
             message=f"The spread is undefined: {spread.reason}.",
             severity="limit" if main else None,
         )
-    if GroupTable.overall(look, look.lead, attribute).unseen(metric).any():
+    if GroupTable.overall(audit, audit.lead, attribute).unseen(metric).any():
         return finding(
             status="not_assessable",
             headline=f"{subject} cannot be compared by {attribute}",
@@ -97,15 +97,15 @@ def _no_clear_spread(look: Lookup, attribute: str, metric: str) -> Finding:
             "rule. So their accuracy and error rates say nothing of how often it errs.",
             severity="limit" if main else None,
         )
-    opening = f"{under_lead(look)}, {subject.lower()}"
+    opening = f"{under_lead(audit)}, {subject.lower()}"
     if spread.value:
         message = (
-            f"{opening} runs from {value_for(look, spread, spread.lowest)} to "
-            f"{value_for(look, spread, spread.highest)}: a spread of {points(spread.value)} "
-            f"points ({interval(look, spread.low, spread.high)}). {against_chance(spread)}"
+            f"{opening} runs from {value_for(audit, spread, spread.lowest)} to "
+            f"{value_for(audit, spread, spread.highest)}: a spread of {points(spread.value)} "
+            f"points ({interval(audit, spread.low, spread.high)}). {against_chance(spread)}"
         )
     else:
-        same = percent(look.value(look.lead, metric, attribute, spread.lowest))
+        same = percent(audit.value(audit.lead, metric, attribute, spread.lowest))
         message = f"{opening} is {same} in every group where it is defined."
     return finding(
         status="note",
@@ -116,37 +116,37 @@ def _no_clear_spread(look: Lookup, attribute: str, metric: str) -> Finding:
     )
 
 
-def unknown_groups(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+def unknown_groups(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
     for gap in (gap for gap in gaps if gap.group == UNKNOWN):
-        people = look.group[gap.attribute, UNKNOWN].people
+        people = audit.group[gap.attribute, UNKNOWN].people
         message = (
-            f"{under_lead(look)}, {percent(gap.value)} of those {counted(people)} "
-            f"{verbs(look)['are']} flagged, against {percent(gap.other)} of the rest. That is more "
-            "than chance. If they belong mostly to one group, its figures here are wrong."
+            f"{under_lead(audit)}, {percent(gap.value)} of those {counted(people)} "
+            f"{verbs(audit)['are']} flagged, against {percent(gap.other)} of the rest. That is "
+            "more than chance. If they belong mostly to one group, its figures here are wrong."
         )
-        yield about(look, gap, "unknown_group_gap", "data", message, groups=[UNKNOWN])
+        yield about(audit, gap, "unknown_group_gap", "data", message, groups=[UNKNOWN])
 
 
-def no_clear_gap(look: Lookup, findings: Sequence[Finding]) -> Iterator[Finding]:
+def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding]:
     """What was looked for and not found, and how much could have been missed."""
     claims = [f for f in findings if f.disparity and f.code != "unknown_group_gap"]
-    primary = look.settings["primary"]
+    primary = audit.settings.primary
     if claims and (not primary or any(f.severity == "primary" for f in claims)):
         return
-    metric = primary if primary in look.measured else "positive_rate"
-    spreads = [look.spread[look.lead, column, metric] for column in look.columns]
+    metric = primary if primary in audit.measured else "positive_rate"
+    spreads = [audit.spread[audit.lead, column, metric] for column in audit.columns]
     spreads = [spread for spread in spreads if spread.detectable is not None]
-    if not spreads or (primary and primary != metric and not look.record.scale.has_outcomes):
+    if not spreads or (primary and primary != metric and not audit.record.scale.has_outcomes):
         return
     weakest = max(spreads, key=lambda spread: spread.detectable or 0)
     where = f"by {listed((spread.attribute for spread in spreads), last='or')}"
-    tables = (GroupTable.overall(look, look.lead, column) for column in look.columns)
-    errors = look.record.scale.has_outcomes and not any(t.unseen("auc").any() for t in tables)
+    tables = (GroupTable.overall(audit, audit.lead, column) for column in audit.columns)
+    errors = audit.record.scale.has_outcomes and not any(t.unseen("auc").any() for t in tables)
     what = ["the share flagged", *["accuracy", "errors"] * errors]
-    what += ["AUC", "average calibration"] * (errors and look.record.scale.has_scores)
+    what += ["AUC", "average calibration"] * (errors and audit.record.scale.has_scores)
     if claims and not errors and primary != "positive_rate":
         return
-    if claims:
+    if claims and primary:
         subject = "average " * (primary == "calibration") + in_prose(primary)
         what, where = [subject], f"in {subject} {where}"
     thin = (weakest.detectable or 0) > _THIN
@@ -154,10 +154,10 @@ def no_clear_gap(look: Lookup, findings: Sequence[Finding]) -> Iterator[Finding]
     yield Finding(
         code="no_clear_gap",
         status="note",
-        strategy=look.lead,
+        strategy=audit.lead,
         metric=primary,
         headline=f"No clear gap {where}{', but the data is too thin to show most' * thin}",
-        message=f"{under_lead(look)}, no two groups differ by more than chance in "
+        message=f"{under_lead(audit)}, no two groups differ by more than chance in "
         f"{listed(what, last='or')}. That does not show that they are treated alike."
         + f" {doubt}"
         * (not (claims and primary in SCORE_METRICS)),

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..metrics import distinct_metric
+from ..metrics.definitions import distinct_metric
+from ..metrics.tolerances import tolerances
 from ..record import Finding, Lookup, Record
-from ..tolerances import tolerances
 from . import alternatives, caveats, differences, selection, strata, tradeoffs
 from .checks import run_checks
 from .gap import Gap
@@ -44,25 +44,25 @@ _OTHERS = (
 
 
 def judge(record: Record) -> Record:
-    look = Lookup(record)
-    standards = [find_standard(name) for name in look.settings["standard"]]
-    limits = [*map(Limit.of, tolerances(look.settings["tolerance"]))]
+    audit = Lookup(record)
+    standards = [find_standard(name) for name in audit.settings.standard]
+    limits = [*map(Limit.of, tolerances(audit.settings.tolerance))]
     limits += [limit for standard in standards for limit in standard.limits]
-    checks = list(run_checks(look, limits))
-    failures = (gap for check, gaps in checks if check.strategy == look.lead for gap in gaps)
-    gaps = _with_failures(look, clear_gaps(look), failures)
+    checks = list(run_checks(audit, limits))
+    failures = (gap for check, gaps in checks if check.strategy == audit.lead for gap in gaps)
+    gaps = _with_failures(audit, clear_gaps(audit), failures)
 
-    findings: list[Finding] = [finding for find in _ON_GAPS for finding in find(look, gaps)]
-    findings += differences.no_clear_gap(look, findings)
-    findings += [finding for standard in standards for finding in standard.findings(look)]
-    findings += [finding for find in _OTHERS for finding in find(look)]
+    findings: list[Finding] = [finding for find in _ON_GAPS for finding in find(audit, gaps)]
+    findings += differences.no_clear_gap(audit, findings)
+    findings += [finding for standard in standards for finding in standard.findings(audit)]
+    findings += [finding for find in _OTHERS for finding in find(audit)]
     findings += [check for check, _ in checks]
-    findings += tally_of_checks(look, findings)
-    requirements = [row for standard in standards for row in standard.requirements(look)]
+    findings += tally_of_checks(audit, findings)
+    requirements = [row for standard in standards for row in standard.requirements(audit)]
     return record.model_copy(update={"findings": ranked(findings), "requirements": requirements})
 
 
-def _with_failures(look: Lookup, gaps: list[Gap], failures: Iterable[Gap]) -> list[Gap]:
+def _with_failures(audit: Lookup, gaps: list[Gap], failures: Iterable[Gap]) -> list[Gap]:
     """A check has an allowance of its own. What makes it fail is a gap, and page one says so."""
 
     def subject(gap: Gap) -> tuple[object, ...]:
@@ -72,5 +72,5 @@ def _with_failures(look: Lookup, gaps: list[Gap], failures: Iterable[Gap]) -> li
     added = {subject(gap): gap for gap in failures if subject(gap) not in found}
     every = [*gaps, *added.values()]
     for gap in added.values():
-        gaps.append(replace(gap, explained=bool(parts_with_its_gap(look, gap, every))))
+        gaps.append(replace(gap, explained=bool(parts_with_its_gap(audit, gap, every))))
     return gaps

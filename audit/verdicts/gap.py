@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..people import Bools, Codes, Floats
+from ..arrays import Bools, Codes, Floats
 from ..stats.contrasts import Margins, contenders, lead, pair_count, vouched_size
 from ..stats.intervals import Estimates
 

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from .. import rates
-from ..measure.groups import cells_of
-from ..metrics import FN, FP, METRICS, TN, TP, distinct_metric
-from ..people import Codes, Floats
+from ..arrays import Codes, Floats
+from ..metrics import rates
+from ..metrics.cells import FN, FP, TN, TP
+from ..metrics.definitions import METRICS, distinct_metric
 from ..record import Lookup
+from ..record.counts import cells_of
 from ..stats.allowance import Allowance
 from ..stats.contrasts import vouched_size
 from ..stats.intervals import Estimates, auc_size
@@ -24,20 +25,20 @@ HURTS = {"benefit": "false_negative_rate", "harm": "false_positive_rate"}
 _FAVOURS = {"benefit": "false_positive_rate", "harm": "false_negative_rate"}
 
 
-def allowance_of(look: Lookup) -> Allowance:
-    record = look.record
-    strategies, attributes = list(look.strategies), len(look.attributes)
-    return Allowance(look.alpha, look.measured, strategies, attributes, record.foremost_metric)
+def allowance_of(audit: Lookup) -> Allowance:
+    record = audit.record
+    strategies, attributes = list(audit.strategies), len(audit.attributes)
+    return Allowance(audit.alpha, audit.measured, strategies, attributes, record.foremost_metric)
 
 
-def clear_gaps(look: Lookup) -> list[Gap]:
+def clear_gaps(audit: Lookup) -> list[Gap]:
     found: list[Gap] = []
-    for attribute in sorted(look.attributes, key=lambda name: len(look.columns_of[name])):
+    for attribute in sorted(audit.attributes, key=lambda name: len(audit.columns_of[name])):
         coarser = list(found)
-        finder = GapFinder(GroupTable.overall(look, look.lead, attribute), coarser)
+        finder = GapFinder(GroupTable.overall(audit, audit.lead, attribute), coarser)
         found += [*finder.in_rates(), *finder.in_scores(), *finder.in_who_is_missing()]
         found += finder.in_unknown_group()
-        for table in GroupTable.by_stratum(look, look.lead, attribute):
+        for table in GroupTable.by_stratum(audit, audit.lead, attribute):
             finder = GapFinder(table, coarser)
             found += [*finder.in_rates(), *finder.in_who_is_missing()]
     return found
@@ -45,25 +46,25 @@ def clear_gaps(look: Lookup) -> list[Gap]:
 
 class GapFinder:
     def __init__(self, table: GroupTable, coarser: Sequence[Gap] = ()) -> None:
-        self.table, self.look = table, table.look
+        self.table, self.audit = table, table.audit
         self._coarser = coarser  # the gaps of the attributes that this one may be made of
-        self._meaning = table.look.settings["flag_means"]
+        self._meaning = table.audit.settings.flag_means or ""
 
     def _alpha(self, question: str) -> float:
-        return allowance_of(self.look).share(self.table.strategy, question)
+        return allowance_of(self.audit).share(self.table.strategy, question)
 
     def in_rates(self) -> Iterator[Gap]:
-        table, primary = self.table, self.look.settings["primary"]
+        table, primary = self.table, self.audit.settings.primary
         # Of two metrics that mirror each other, the one that the user named speaks for both.
-        named = {distinct_metric(m): m for m in self.look.measured if not METRICS[m].mirrors}
-        named |= {distinct_metric(primary): primary} if primary in self.look.measured else {}
+        named = {distinct_metric(m): m for m in self.audit.measured if not METRICS[m].mirrors}
+        named |= {distinct_metric(primary): primary} if primary in self.audit.measured else {}
         metrics = [name for name in named.values() if METRICS[name].depends_on_rule]
         if table.stratum is not None:
             metrics = [name for name in metrics if _is_headline(name) or name == primary]
         for metric in metrics:
             if table.stratum is not None:
                 yield from self._in_rate(metric, self._alpha("strata") / 2 / len(metrics))
-            elif self.look.spread[table.strategy, table.attribute, metric].beyond_chance:
+            elif self.audit.spread[table.strategy, table.attribute, metric].beyond_chance:
                 yield from self._in_rate(metric, self._alpha(metric))
 
     def _in_rate(self, metric: str, alpha: float) -> Iterator[Gap]:
@@ -98,7 +99,7 @@ class GapFinder:
     ) -> Iterator[Pair]:
         table = self.table
         preference, references = table.people.copy(), table.may_be_reference.copy()
-        named = set(self.look.columns_of[table.attribute]) <= set(self.look.settings["reference"])
+        named = set(self.audit.columns_of[table.attribute]) <= set(self.audit.settings.reference)
         if table.reference is not None and (named or to_reference):
             preference[table.reference] = np.inf
             references[table.reference] |= named
@@ -125,7 +126,7 @@ class GapFinder:
             return False
 
         def excess(estimates: Estimates) -> float:
-            margins = estimates[[group, against]].margins(self.look.alpha)
+            margins = estimates[[group, against]].margins(self.audit.alpha)
             return float(vouched_size(margins.take(0), margins.take(1)))
 
         return excess(self.table.favourable) > 0 and not excess(self._hurting_error) > size / 10
@@ -148,9 +149,9 @@ class GapFinder:
         )
 
     def _beside_its_parts(self, gap: Gap, adverse: Estimates) -> Gap:
-        if not (parts := parts_with_its_gap(self.look, gap, self._coarser)):
+        if not (parts := parts_with_its_gap(self.audit, gap, self._coarser)):
             return gap
-        cell, alpha = self._places[gap.group], self.look.alpha
+        cell, alpha = self._places[gap.group], self.audit.alpha
         adds = adds_to_its_parts(adverse, self._members, cell, parts, alpha)
         return replace(gap, explained=not adds)
 
@@ -160,17 +161,19 @@ class GapFinder:
 
     @cached_property
     def _members(self) -> Codes:
-        names = [self.look.group[self.table.attribute, g].members for g in self.table.labels]
+        names = [self.audit.group[self.table.attribute, g].members for g in self.table.labels]
         return np.unique(names, return_inverse=True)[1].reshape(len(names), -1)
 
     def in_scores(self) -> Iterator[Gap]:
-        look, table = self.look, self.table
-        if not (look.record.scale.has_scores and look.record.scale.has_outcomes and table.labels):
+        audit, table = self.audit, self.table
+        if not (audit.record.scale.has_scores and audit.record.scale.has_outcomes and table.labels):
             return
-        rows = [look.quality[table.attribute, label] for label in table.labels]
+        rows = [audit.quality[table.attribute, label] for label in table.labels]
         rarer = np.minimum(*(rates.effective_size(table.counts, c) for c in ((TN, FP), (FN, TP))))
         sizes = [
-            auc_size(row.auc, row.auc_low, least, 1 - look.alpha) if row.auc is not None else np.nan
+            auc_size(row.auc, row.auc_low, least, 1 - audit.alpha)
+            if row.auc is not None
+            else np.nan
             for row, least in zip(rows, rarer, strict=True)
         ]
         ranking = Estimates.plain([row.auc for row in rows], sizes).without(table.unseen("auc"))
@@ -192,7 +195,7 @@ class GapFinder:
                 yield gap
 
     def _score_deviation(self, groups: list[int]) -> float:
-        rows = (self.look.quality[self.table.attribute, self.table.labels[g]] for g in groups)
+        rows = (self.audit.quality[self.table.attribute, self.table.labels[g]] for g in groups)
         return min(row.score_sd or 0 for row in rows)
 
     def _in_calibration(self, expected: Floats) -> Iterator[Gap]:
@@ -217,7 +220,7 @@ class GapFinder:
             yield self._beside_its_parts(gap, level)
 
     def in_who_is_missing(self) -> Iterator[Gap]:
-        look, table = self.look, self.table
+        audit, table = self.audit, self.table
         kinds, inside = table.missing, table.stratum is not None
         for metric, missing in kinds.items():
             # A group can be missing altogether, and is then in no other table.
@@ -228,7 +231,7 @@ class GapFinder:
             )
             shares = Estimates.plain([missing.get(g, 0) for g in labels] / everyone, everyone)
             sizeable = everyone >= rates.SIZEABLE * everyone.sum()
-            alpha = self._alpha("missing") / len(kinds) / (2 if look.settings["within"] else 1)
+            alpha = self._alpha("missing") / len(kinds) / (2 if audit.settings.within else 1)
             pairs = table.pairs if inside else None
             for worse, better, size in clear_pairs(shares, alpha, sizeable, everyone, pairs=pairs):
                 pair = shares[[worse, better]]
@@ -238,13 +241,13 @@ class GapFinder:
                 if labels[worse] in self._places:
                     yield self._beside_its_parts(gap, shares[: len(table.labels)])
                 else:
-                    yield replace(gap, explained=table.attribute not in look.columns)
+                    yield replace(gap, explained=table.attribute not in audit.columns)
 
     def in_unknown_group(self) -> Iterator[Gap]:
         """People of unknown group who fare unlike the rest may belong mostly to one group."""
-        look, table = self.look, self.table
-        unknown = look.counts.get((table.strategy, table.attribute, UNKNOWN))
-        if not (unknown and table.labels and table.attribute in look.columns):
+        audit, table = self.audit, self.table
+        unknown = audit.counts.get((table.strategy, table.attribute, UNKNOWN))
+        if not (unknown and table.labels and table.attribute in audit.columns):
             return
         counts = np.array([cells_of([unknown])[0], table.counts.sum(axis=0)])
         flagged = Estimates.of("positive_rate", counts)

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from ..people import Codes
+from ..arrays import Codes
 from ..record import Lookup
 from ..stats.intervals import Estimates
 from ..words import CROSS
 from .gap import Gap
 
 
-def parts_with_its_gap(look: Lookup, gap: Gap, others: Iterable[Gap]) -> set[tuple[bool, ...]]:
+def parts_with_its_gap(audit: Lookup, gap: Gap, others: Iterable[Gap]) -> set[tuple[bool, ...]]:
     """The parts that have a gap in the same metric, each as a mask of the gap's columns."""
-    row, columns = look.group.get((gap.attribute, gap.group)), look.columns_of[gap.attribute]
+    row, columns = audit.group.get((gap.attribute, gap.group)), audit.columns_of[gap.attribute]
     if row is None or len(columns) == 1:
         return set()
     members = dict(zip(columns, row.members, strict=True))
@@ -24,7 +24,7 @@ def parts_with_its_gap(look: Lookup, gap: Gap, others: Iterable[Gap]) -> set[tup
         for other in others
         if other.metric == gap.metric
         and other.stratum in (None, gap.stratum)
-        and set(own := look.columns_of[other.attribute]) < set(columns)
+        and set(own := audit.columns_of[other.attribute]) < set(columns)
         and other.group == CROSS.join(members[column] for column in own)
     }
 

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from .. import rates
-from ..metrics import in_prose
-from ..people import Bools, Codes
+from ..arrays import Bools, Codes
+from ..metrics import rates
+from ..metrics.definitions import in_prose
+from ..metrics.tolerances import IMPACT_RATIO, Tolerance
 from ..stats.contrasts import Margins, contenders, vouched_size, widest_lead
 from ..stats.intervals import Estimates
-from ..tolerances import IMPACT_RATIO, Tolerance
 from .gap import Pair
 from .table import GroupTable
 
@@ -83,7 +83,7 @@ class Evidence:
             return np.flatnonzero(self.required)
         table, reach = self.table, np.full(len(self.table.labels), np.inf)
         known = self.estimates[self.defined]
-        values, below, above = known.margins(table.look.alpha)
+        values, below, above = known.margins(table.audit.alpha)
         reach[self.defined] = abs(values - known.pooled.mean()) + np.maximum(below, above)
         order = np.lexsort((reach, ~table.sizeable))
         covered = table.people[order].cumsum() >= COVERED * table.people.sum() - 1e-9
@@ -97,7 +97,7 @@ class Evidence:
         """Each group that is shown to be too far below some other, whichever that is."""
         if len(self.defined) < 2:
             return []
-        alpha = self.table.look.alpha / self.table.comparisons
+        alpha = self.table.audit.alpha / self.table.comparisons
         margins = self.estimates[self.defined].scaled(self.scale).strict_margins(alpha)
         if self.limit.fails_if_significant:
             pairs = self._significant(margins)
@@ -107,7 +107,7 @@ class Evidence:
             Pair(
                 int(self.defined[low]),
                 int(self.defined[high]),
-                rates.settled(max(vouched_size(margins.take(high), margins.take(low)), 0)) or 0,
+                rates.stable(max(vouched_size(margins.take(high), margins.take(low)), 0)) or 0,
             )
             for low, high in pairs
         )
@@ -125,14 +125,14 @@ class Evidence:
             own = dict(zip(tops.tolist(), strength[:, low], strict=True))
             highs = sorted(own, key=lambda top: (top != table.reference, -own[top]))[:3]
             for high in (top for top in highs if own[top] > _WORTH_AN_EXACT_TEST):
-                if table.p_values(low, high, self.scale)[1] < table.look.alpha:
+                if table.p_values(low, high, self.scale)[1] < table.audit.alpha:
                     pairs.append((low, high))
                     break
         return pairs
 
     def margins(self) -> Margins:
         """Of the judged groups. A pass needs every pair, so no pair needs an allowance."""
-        return self.estimates[self.judged].scaled(self.scale).margins(self.table.look.alpha)
+        return self.estimates[self.judged].scaled(self.scale).margins(self.table.audit.alpha)
 
     def doubt(self, top: Margins, bottom: Margins) -> tuple[int, int] | None:
         """The pair of judged groups that reaches furthest beyond the limit, if any does."""

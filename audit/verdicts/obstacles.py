@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import rates
-from ..measure.groups import cells_of
-from ..metrics import KNOWN, METRICS, in_prose
-from ..people import Floats
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.cells import KNOWN, PEOPLE
+from ..metrics.definitions import METRICS, in_prose
+from ..metrics.tolerances import IMPACT_RATIO
+from ..record.counts import cells_of
 from ..stats.contrasts import lead
 from ..stats.intervals import Estimates
-from ..tally import PEOPLE
-from ..tolerances import IMPACT_RATIO
 from ..words import UNKNOWN, counted, listed, percent, quoted, ratio
 from .degenerate import (
     FAR_FEWER,
@@ -41,24 +41,24 @@ class Reason(NamedTuple):
 
 def _unseen_side(table: GroupTable, limit: Limit, factor: float) -> str | None:
     """A side with few outcomes, under this rule or the one in use, that the metric needs."""
-    look, needed = table.look, sides_needed(limit.plain_metric)
+    audit, needed = table.audit, sides_needed(limit.plain_metric)
     rules = {table.strategy: ("", needed)}
-    if look.in_use not in (None, table.strategy) and table.strategy not in look.same_as_lead:
-        rules[look.lead] = " today", [any(needed)] * len(SIDES)
+    if audit.in_use not in (None, table.strategy) and table.strategy not in audit.same_as_lead:
+        rules[audit.lead] = " today", [any(needed)] * len(SIDES)
     for strategy, (when, matter) in rules.items():
-        short = unseen_sides(cells_of([look.counts[strategy, None, None]])[0], factor) & matter
+        short = unseen_sides(cells_of([audit.counts[strategy, None, None]])[0], factor) & matter
         if short.any():
             return f"{list(SIDES)[short.argmax()]}{when}"
     return None
 
 
 def fixed_by_construction(table: GroupTable, limit: Limit) -> str | None:
-    look = table.look
-    if limit.metric == IMPACT_RATIO and not look.settings["flag_means"]:
+    audit = table.audit
+    if limit.metric == IMPACT_RATIO and not audit.settings.flag_means:
         return "It is not stated whether a flag is a benefit or a harm (--flag-means)."
-    if limit.plain_metric not in look.measured:
+    if limit.plain_metric not in audit.measured:
         return "The data has no outcomes."
-    if whom := look.flags_all_or_none(table.strategy):
+    if whom := audit.flags_all_or_none(table.strategy):
         return f"{whom.capitalize()} is flagged, so no one is told apart."
     if side := _unseen_side(table, limit, HARDLY_ANY):
         return (
@@ -71,7 +71,7 @@ def fixed_by_construction(table: GroupTable, limit: Limit) -> str | None:
 def obstacles(evidence: Evidence) -> Iterator[Reason]:
     table = evidence.table
     if table.stratum is None:
-        if tells_hardly_anyone_apart(table.look, table.strategy):
+        if tells_hardly_anyone_apart(table.audit, table.strategy):
             yield Reason("nearly everyone gets the same decision, so the rule tells little.")
         if side := _unseen_side(table, evidence.limit, FAR_FEWER):
             yield Reason(f"outcomes are known far less often for people who are {side}.")
@@ -125,7 +125,7 @@ def _could_overturn(
 ) -> Iterator[Reason]:
     """Let the people whom a group clearly lacks beyond another fare as badly as is plausible."""
     table, margins = evidence.table, evidence.margins()
-    shares = Estimates.plain(absent / sizes, sizes).margins(table.look.alpha)
+    shares = Estimates.plain(absent / sizes, sizes).margins(table.audit.alpha)
     at_risk = lead(shares, shares.take(shares.values.argmin()), -1).clip(0) + common
     lowest = _at_odds(margins.values - margins.below, 1 / _PLAUSIBLE_ODDS)
     highest = _at_odds(margins.values + margins.above, _PLAUSIBLE_ODDS)
@@ -155,8 +155,8 @@ def _at_odds(share: Floats, factor: float) -> Floats:
 
 def _unknown_group(evidence: Evidence) -> Iterator[Reason]:
     """Where they fare unlike the rest, let them all belong to any one group."""
-    table, look = evidence.table, evidence.table.look
-    row = look.counts.get((table.strategy, table.attribute, UNKNOWN))
+    table, audit = evidence.table, evidence.table.audit
+    row = audit.counts.get((table.strategy, table.attribute, UNKNOWN))
     if row is None:
         return
     unknown = cells_of([row])
@@ -165,11 +165,11 @@ def _unknown_group(evidence: Evidence) -> Iterator[Reason]:
 
     def fare_otherwise(metric: str) -> bool:
         both = table.estimates(metric, pooled)
-        return bool(np.isfinite(both.values).all() and both.spread_interval(look.alpha)[0] > 0)
+        return bool(np.isfinite(both.values).all() and both.spread_interval(audit.alpha)[0] > 0)
 
     def breach_the_limit() -> bool:
         with_them = table.estimates(evidence.limit.metric, joined).scaled(evidence.scale)
-        own, other = evidence.margins(), with_them.margins(look.alpha)
+        own, other = evidence.margins(), with_them.margins(audit.alpha)
         return bool(evidence.doubt(own, other) or evidence.doubt(other, own))
 
     def double_a_harm() -> bool:
@@ -191,9 +191,9 @@ def _unknown_group(evidence: Evidence) -> Iterator[Reason]:
 
 def _over_twice(table: GroupTable, top: Estimates, bottom: Estimates) -> tuple[int, int] | None:
     """Of unfavourable rates: the lower and the higher of a pair that is clearly that far apart."""
-    if not table.look.settings["flag_means"] or len(top.values) < 2:
+    if not table.audit.settings.flag_means or len(top.values) < 2:
         return None
-    alpha = table.look.alpha / table.comparisons
+    alpha = table.audit.alpha / table.comparisons
     pairs = _TWICE.exceeded(top.strict_margins(alpha), bottom.strict_margins(alpha), -1)
     return next(iter(pairs), None)
 
@@ -215,11 +215,11 @@ def twice_as_often(table: GroupTable) -> Iterator[Reason]:
 def _in_strata(evidence: Evidence) -> Iterator[Reason]:
     """Many small strata can each be too thin to fail, and together show what the totals hide."""
     table, limit = evidence.table, evidence.limit
-    for row in table.look.within[table.strategy, table.attribute] * (limit.metric == IMPACT_RATIO):
+    for row in table.audit.within[table.strategy, table.attribute] * (limit.metric == IMPACT_RATIO):
         clear = row.reading in ("appears", "reverses", "persists")
         if clear and not limit.ratio <= (row.ratio or 0) <= 1 / limit.ratio:
             yield Reason(
-                f"among people with the same {table.look.settings['within']}, {quoted(row.group)} "
+                f"among people with the same {table.audit.settings.within}, {quoted(row.group)} "
                 f"is at {ratio(row.ratio or 0)} of {quoted(row.reference)}.",
                 (row.group, row.reference),
             )

@@ -6,44 +6,44 @@ from ..words import level, p_phrase, percent, points, quoted, ratio
 from .table import THIN_STRATA
 
 
-def under_lead(look: Lookup) -> str:
-    return f"Under {look.under(look.lead)}{'' if look.in_use else ', which is hypothetical'}"
+def under_lead(audit: Lookup) -> str:
+    return f"Under {audit.under(audit.lead)}{'' if audit.in_use else ', which is hypothetical'}"
 
 
-def stratum_named(look: Lookup, stratum: str) -> str:
+def stratum_named(audit: Lookup, stratum: str) -> str:
     if stratum == THIN_STRATA:
-        return f"the smaller strata of {look.settings['within']} together"
-    return f"{look.settings['within']} {quoted(stratum)}"
+        return f"the smaller strata of {audit.settings.within} together"
+    return f"{audit.settings.within} {quoted(stratum)}"
 
 
-def value_for(look: Lookup, spread: Spread, group: str | None) -> str:
+def value_for(audit: Lookup, spread: Spread, group: str | None) -> str:
     """Such as '46.0% for “a”'. A small group's size is given, as its rate says little."""
-    value = look.value(spread.strategy, spread.metric, spread.attribute, group)
-    row = look.group[spread.attribute, group]
+    value = audit.value(spread.strategy, spread.metric, spread.attribute, group)
+    row = audit.group[spread.attribute, group]
     size = f" (a small group, of {row.people:,})" if row.small else ""
     return f"{percent(value)} for {quoted(group or '')}{size}"
 
 
-def interval(look: Lookup, low: float | None, high: float | None) -> str:
+def interval(audit: Lookup, low: float | None, high: float | None) -> str:
     assert low is not None and high is not None
-    return f"{level(look.settings['confidence'])} interval {points(low)} to {points(high)}"
+    return f"{level(audit.settings.confidence)} interval {points(low)} to {points(high)}"
 
 
-def ratio_bounds(look: Lookup, low: float, high: float) -> str:
+def ratio_bounds(audit: Lookup, low: float, high: float) -> str:
     bounds = f"{ratio(low)} to {ratio(high)}" if high < 100 else f"from {ratio(low)}"
-    return f"{level(look.settings['confidence'])} interval {bounds}"
+    return f"{level(audit.settings.confidence)} interval {bounds}"
 
 
-def both_tests(look: Lookup, alone: float, adjusted: float) -> str:
+def both_tests(audit: Lookup, alone: float, adjusted: float) -> str:
     """Fisher's test as courts take it, beside the one that allows for the other comparisons."""
-    if alone >= look.alpha:
+    if alone >= audit.alpha:
         adjustment = f", or {p_phrase(adjusted)} allowing for all the comparisons"
         return f"The gap is not significant ({p_phrase(alone)}{adjustment * (adjusted > alone)})."
     if adjusted == alone:
         return f"The gap is significant ({p_phrase(alone)})."
     return (
         f"The gap is significant on its own ({p_phrase(alone)}), "
-        f"{'and' if adjusted < look.alpha else 'but not'} after allowing for all the comparisons "
+        f"{'and' if adjusted < audit.alpha else 'but not'} after allowing for all the comparisons "
         f"({p_phrase(adjusted)})."
     )
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from ..metrics import distinct_metric
+from ..metrics.definitions import distinct_metric
 from ..record import Finding
 from ..record.finding import Severity
 from ..words import listed, quoted

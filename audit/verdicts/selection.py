@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from .. import rates
+from ..metrics import rates
 from ..record import Finding, Lookup
 from ..record.lookup import gathered
 from ..stats.intervals import ratio_interval
@@ -16,8 +16,8 @@ from .table import GroupTable
 from .wording import about, also_worse_off, rates_of, verbs, who, worst_first
 
 
-def impact(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
-    if not look.settings["flag_means"]:
+def impact(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    if not audit.settings.flag_means:
         yield Finding(
             code="flag_meaning_unstated",
             status="not_assessable",
@@ -29,10 +29,10 @@ def impact(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
         )
         return
     own = [g for g in gaps if (g.metric, g.stratum) == ("positive_rate", None)]
-    by_attribute = gathered(worst_first(look, [g for g in own if g.group != UNKNOWN]), "attribute")
-    for attribute in look.attributes:
-        table = GroupTable.overall(look, look.lead, attribute)
-        rows = look.impact[look.lead, attribute]
+    by_attribute = gathered(worst_first(audit, [g for g in own if g.group != UNKNOWN]), "attribute")
+    for attribute in audit.attributes:
+        table = GroupTable.overall(audit, audit.lead, attribute)
+        rows = audit.impact[audit.lead, attribute]
         if by_attribute[attribute]:
             yield _clear(table, by_attribute[attribute])
         elif any(row.p_value is not None for row in rows):
@@ -41,10 +41,10 @@ def impact(look: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
             yield Finding(
                 code="impact_ratio",
                 status="not_assessable",
-                strategy=look.lead,
+                strategy=audit.lead,
                 attribute=attribute,
                 headline=f"Impact ratios by {attribute} are undefined",
-                message=f"{under_lead(look)}, {rows[0].reason}.",
+                message=f"{under_lead(audit)}, {rows[0].reason}.",
                 section="selection",
                 severity="detail",
             )
@@ -63,12 +63,12 @@ def _below(table: GroupTable) -> list[int]:
 
 
 def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
-    look, gap = table.look, gaps[0]
+    audit, gap = table.audit, gaps[0]
     group, against = map(table.labels.index, (gap.group, gap.against))
-    side = "fewer" if look.settings["flag_means"] == "harm" else "more"
+    side = "fewer" if audit.settings.flag_means == "harm" else "more"
     shortfall = abs(gap.value - gap.other) * table.people[group]
     message = (
-        f"{under_lead(look)}, {selection_figures(table, gap)} At the same rate, "
+        f"{under_lead(audit)}, {selection_figures(table, gap)} At the same rate, "
         f"{whole(shortfall)} {side} of them would be flagged."
     )
     clear, below = {each.group for each in gaps}, _below(table)
@@ -77,7 +77,7 @@ def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
     message += _also_below(table, others, clear)
     also, rest = also_worse_off(gap, (g for g in gaps if table.labels.index(g.group) not in named))
     return about(
-        look,
+        audit,
         gap,
         "impact_ratio",
         "selection",
@@ -89,19 +89,19 @@ def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
 
 def _ratio(table: GroupTable, group: int, against: int) -> tuple[float, float, float]:
     favourable = table.favourable[[group, against]]
-    own, base = np.column_stack([favourable.values, *favourable.interval(table.look.alpha)])
+    own, base = np.column_stack([favourable.values, *favourable.interval(table.audit.alpha)])
     return own[0] / base[0], *ratio_interval(*own, *base)
 
 
 def selection_figures(table: GroupTable, gap: Gap) -> str:
     """The two shares flagged, and their impact ratio with its interval."""
-    look, pair = table.look, [table.labels.index(name) for name in (gap.group, gap.against)]
+    audit, pair = table.audit, [table.labels.index(name) for name in (gap.group, gap.against)]
     value, low, high = _ratio(table, *pair)
-    figure = f"{ratio(value)} ({ratio_bounds(look, low, high)})"
+    figure = f"{ratio(value)} ({ratio_bounds(audit, low, high)})"
     if value < rates.FOUR_FIFTHS - rates.SLACK:
         figure += f", which is below four-fifths{', if not clearly' * (high >= rates.FOUR_FIFTHS)}"
-    shares = rates_of(look, gap, with_counts=False)
-    if look.settings["flag_means"] != "harm":
+    shares = rates_of(audit, gap, with_counts=False)
+    if audit.settings.flag_means != "harm":
         return f"{shares}: an impact ratio of {figure}."
     # A rare harm leaves the ratio of those spared near one, however unevenly it falls.
     times = f", or {gap.value / gap.other:.1f} times as often" if gap.other else ""
@@ -126,30 +126,30 @@ def _also_below(table: GroupTable, groups: list[int], clear: set[str]) -> str:
 
 
 def _unclear(table: GroupTable) -> Finding:
-    look, best, values = table.look, _best_treated(table), table.favourable.values
+    audit, best, values = table.audit, _best_treated(table), table.favourable.values
     below = _below(table)
     # A tiny group is worth a word only where the test that courts use would single it out.
     tiny = sorted((g for g in below if not table.sizeable[g]), key=lambda g: -table.people[g])
     tested = [group for group in below if table.sizeable[group]] + tiny[:30]
     alone = {group: table.p_values(group, best)[0] for group in tested}
-    named = [group for group in tested if table.sizeable[group] or alone[group] < look.alpha]
+    named = [group for group in tested if table.sizeable[group] or alone[group] < audit.alpha]
     others = [group for group in np.argsort(values, kind="stable").tolist() if group != best]
     lowest = max(others, key=lambda group: (group in below, table.sizeable[group]))
     group = min(named, key=alone.__getitem__, default=lowest)
     flagged = table.estimates("positive_rate")[[group, best]]
     gap = Gap("positive_rate", table.attribute, table.labels[group], table.labels[best], flagged, 0)
-    message = f"{under_lead(look)}, {selection_figures(table, gap)}"
+    message = f"{under_lead(audit)}, {selection_figures(table, gap)}"
     finding = partial(
         Finding,
         code="impact_ratio",
         status="note",
-        strategy=look.lead,
+        strategy=audit.lead,
         attribute=table.attribute,
         metric="positive_rate",
         section="selection",
         groups=[gap.group, gap.against, *(table.labels[g] for g in named if g != group)],
     )
-    is_column = table.attribute in look.columns
+    is_column = table.attribute in audit.columns
     if not below:
         return finding(
             headline=f"No impact ratio by {table.attribute} is below four-fifths",
@@ -159,20 +159,20 @@ def _unclear(table: GroupTable) -> Finding:
             severity="detail" if is_column else None,
         )
     p_alone, p_adjusted = table.p_values(group, best)
-    message += f" {both_tests(look, p_alone, p_adjusted)}"
-    if p_adjusted < look.alpha:
+    message += f" {both_tests(audit, p_alone, p_adjusted)}"
+    if p_adjusted < audit.alpha:
         message += " It is borderline once the audit's other figures are allowed for too."
-    doubt = "is borderline" if p_alone < look.alpha else "could be chance"
-    subject = who(look, table.attribute, gap.group)
+    doubt = "is borderline" if p_alone < audit.alpha else "could be chance"
+    subject = who(audit, table.attribute, gap.group)
     return finding(
         harmed=gap.group,
-        headline=f"{subject} {verbs(look)['is']} below four-fifths of {quoted(gap.against)}, "
+        headline=f"{subject} {verbs(audit)['is']} below four-fifths of {quoted(gap.against)}, "
         f"but that {doubt}",
         message=message + _also_below(table, [g for g in named if g != group], set()),
         below=[table.labels[g] for g in below if table.sizeable[g]],
         severity=None
         if not named
         else "doubt"
-        if p_alone < look.alpha and is_column
+        if p_alone < audit.alpha and is_column
         else "unproven",
     )

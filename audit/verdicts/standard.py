@@ -24,14 +24,14 @@ class Standard:
     name: str
     title: str
     items: Callable[[Lookup], Iterable[Item]]
-    findings: Callable[[Lookup], Iterable[Finding]] = lambda look: ()
-    categories: Callable[[Lookup], Iterable[Category]] = lambda look: ()
+    findings: Callable[[Lookup], Iterable[Finding]] = lambda audit: ()
+    categories: Callable[[Lookup], Iterable[Category]] = lambda audit: ()
     limits: tuple[Limit, ...] = ()  # its pass marks
     strategies: tuple[str, ...] = ()  # also run, where there are scores
     pairs: bool = False  # also intersect the group columns two at a time
 
-    def requirements(self, look: Lookup) -> Iterator[Requirement]:
-        for item in self.items(look):
+    def requirements(self, audit: Lookup) -> Iterator[Requirement]:
+        for item in self.items(audit):
             yield Requirement(standard=self.name, title=self.title, **item._asdict())
 
 
@@ -42,28 +42,28 @@ def find_standard(name: str) -> Standard:
 
 def with_categories(record: Record) -> Record:
     """Add the tables whose method a standard lays down."""
-    look = Lookup(record)
-    standards = map(find_standard, look.settings["standard"])
-    rows = [row for standard in standards for row in standard.categories(look)]
+    audit = Lookup(record)
+    standards = map(find_standard, audit.settings.standard)
+    rows = [row for standard in standards for row in standard.categories(audit)]
     return record.model_copy(update={"categories": rows})
 
 
-def given(look: Lookup, text: str, section: str, *options: str) -> Item:
+def given(audit: Lookup, text: str, section: str, *options: str) -> Item:
     """A requirement that a section meets once these options are set."""
-    missing = [flag(option) for option in options if not look.settings.get(option)]
+    missing = [flag(option) for option in options if not getattr(audit.settings, option)]
     if missing:
         return Item(text, None, f"Give {' and '.join(missing)}.")
     return Item(text, section)
 
 
-def under_current_rule(look: Lookup, text: str, section: str, *options: str) -> Item:
-    if not look.in_use:
+def under_current_rule(audit: Lookup, text: str, section: str, *options: str) -> Item:
+    if not audit.in_use:
         return Item(text, None, "Give the rule in use, with --cutoff or --decision.")
-    return given(look, text, section, *options)
+    return given(audit, text, section, *options)
 
 
-def search_for_alternatives(look: Lookup, text: str) -> Item:
-    if (found := look.record.alternatives) and found.lacking_outcomes and not found.better:
+def search_for_alternatives(audit: Lookup, text: str) -> Item:
+    if (found := audit.record.alternatives) and found.lacking_outcomes and not found.better:
         return Item(text, None, "Outcomes for the people whom another cut-off would affect.")
     if found:
         return Item(text, "tradeoffs", "Other models and features: only cut-offs are searched.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from ..metrics import distinct_metric
+from ..metrics.definitions import distinct_metric
 from ..record import Finding, Lookup
 from ..record.lookup import gathered
 from ..words import counted, listed, lower_first, quoted
@@ -15,27 +15,27 @@ def gate_status(findings: Iterable[Finding], strategy: str) -> int:
     return 1 if "fail" in statuses else 0 if statuses == {"pass"} else 3
 
 
-def tally_of_checks(look: Lookup, findings: Sequence[Finding]) -> Iterator[Finding]:
-    gated = look.settings["gate"] in look.strategies
-    strategy = look.settings["gate"] if gated else look.lead
+def tally_of_checks(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding]:
+    gated = audit.settings.gate in audit.strategies
+    strategy = audit.checked
     checks = [f for f in findings if f.check and f.strategy == strategy]
     if not checks:
         return
     finding = partial(Finding, code="checks", status="note", strategy=strategy, section="checks")
-    if not (look.in_use or gated):
+    if not (audit.in_use or gated):
         message = "No rule in use was given, so only hypothetical rules could be checked."
         yield finding(headline="No verdict on the system", message=message)
         return
     headline, message = _counted(checks)
-    unjudged = [n for c in checks if c.attribute in look.columns for n in c.not_judged]
-    telling = _most_telling(look, checks, findings)
+    unjudged = [n for c in checks if c.attribute in audit.columns for n in c.not_judged]
+    telling = _most_telling(audit, checks, findings)
     if telling:
         message += f" {telling.message}"
     elif unjudged and gate_status(checks, strategy) == 0:
         message += f" Too small to judge: {listed(map(quoted, dict.fromkeys(unjudged)), 4)}."
-    if look.in_use not in (None, strategy) and gate_status(findings, look.lead) == 1:
+    if audit.in_use not in (None, strategy) and gate_status(findings, audit.lead) == 1:
         message += " The rule in use fails a check."
-    rule = look.under(strategy) + ", which is hypothetical" * (strategy != look.in_use)
+    rule = audit.under(strategy) + ", which is hypothetical" * (strategy != audit.in_use)
     yield finding(
         headline=f"Under {rule}, {headline}",
         message=message,
@@ -45,7 +45,7 @@ def tally_of_checks(look: Lookup, findings: Sequence[Finding]) -> Iterator[Findi
 
 
 def _most_telling(
-    look: Lookup, checks: list[Finding], findings: Sequence[Finding]
+    audit: Lookup, checks: list[Finding], findings: Sequence[Finding]
 ) -> Finding | None:
     """The check whose reason no finding gives: why it is undecided, or which pair fails it."""
 
@@ -57,7 +57,7 @@ def _most_telling(
     pairs = {(subject(f), *sorted(f.groups[:2])) for f in told}
     harmed = {(subject(f), name) for f in told for name in f.below}
     failed = [check for check in checks if check.status == "fail" and check.metric]
-    of_columns = [check for check in failed if check.attribute in look.columns]
+    of_columns = [check for check in failed if check.attribute in audit.columns]
     untold = (
         check
         for check in of_columns or failed

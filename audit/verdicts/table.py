@@ -6,15 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from .. import rates
-from ..measure.groups import cells_of
-from ..metrics import FLAGGED, FLAGGED_NOT_KNOWN, UNFLAGGED_NOT_KNOWN
-from ..people import Bools, Floats
+from ..arrays import Bools, Floats
+from ..metrics import rates
+from ..metrics.cells import FLAGGED, FLAGGED_NOT_KNOWN, PEOPLE, UNFLAGGED_NOT_KNOWN
+from ..metrics.tolerances import IMPACT_RATIO
 from ..record import Lookup
+from ..record.counts import cells_of
 from ..stats.contrasts import pair_count, two_by_two
 from ..stats.intervals import Estimates
-from ..tally import PEOPLE
-from ..tolerances import IMPACT_RATIO
 from ..words import UNKNOWN
 from .degenerate import HARDLY_ANY, sides_needed, unseen_sides
 
@@ -25,7 +24,7 @@ MISSING = {"missing_score": "score", "missing_decision": "decision"}
 
 @dataclass(frozen=True)
 class GroupTable:
-    look: Lookup
+    audit: Lookup
     strategy: str
     attribute: str
     labels: list[str]
@@ -34,16 +33,16 @@ class GroupTable:
     stratum: str | None = None
 
     @classmethod
-    def overall(cls, look: Lookup, strategy: str, attribute: str) -> "GroupTable":
-        labels = [group.group or "" for group in look.known_groups(attribute)]
-        counts = cells_of([look.counts[strategy, attribute, label] for label in labels])
-        return cls(look, strategy, attribute, labels, counts, pair_count(len(labels)))
+    def overall(cls, audit: Lookup, strategy: str, attribute: str) -> "GroupTable":
+        labels = [group.group or "" for group in audit.known_groups(attribute)]
+        counts = cells_of([audit.counts[strategy, attribute, label] for label in labels])
+        return cls(audit, strategy, attribute, labels, counts, pair_count(len(labels)))
 
     @classmethod
-    def by_stratum(cls, look: Lookup, strategy: str, attribute: str) -> list["GroupTable"]:
-        strata = {s: rows for s, rows in look.strata(strategy, attribute).items() if len(rows) > 1}
+    def by_stratum(cls, audit: Lookup, strategy: str, attribute: str) -> list["GroupTable"]:
+        strata = {s: rows for s, rows in audit.strata(strategy, attribute).items() if len(rows) > 1}
         tables = [
-            cls(look, strategy, attribute, [r.group or "" for r in rows], cells_of(rows), 0, name)
+            cls(audit, strategy, attribute, [r.group or "" for r in rows], cells_of(rows), 0, name)
             for name, rows in strata.items()
         ]
         thin = [table for table in tables if table.judged_in_its_stratum.sum() < 2]
@@ -55,16 +54,16 @@ class GroupTable:
     @cached_property
     def missing(self) -> dict[str, Counter[str]]:
         """The people left out of each group, for each kind of want that there is."""
-        look, place = self.look, (self.attribute, self.stratum)
-        kinds = {name: look.missing(place[0], what, place[1]) for name, what in MISSING.items()}
+        audit, place = self.audit, (self.attribute, self.stratum)
+        kinds = {name: audit.missing(place[0], what, place[1]) for name, what in MISSING.items()}
         return {name: people for name, people in kinds.items() if people}
 
     @cached_property
     def judged_in_its_stratum(self) -> Bools:
         """The groups that hold 2% of all people there, with those who are missing."""
         absent = sum(self.missing.values(), Counter[str]())
-        unknown = self.look.group.get((self.attribute, UNKNOWN))
-        everyone = self.look.record.data.people - (unknown.people if unknown else 0)
+        unknown = self.audit.group.get((self.attribute, UNKNOWN))
+        everyone = self.audit.record.data.people - (unknown.people if unknown else 0)
         people = self.people + [absent[label] for label in self.labels]
         sizeable = people >= rates.SIZEABLE * everyone - 1e-9
         return np.asarray(sizeable & (self.stratum != THIN_STRATA))
@@ -92,12 +91,12 @@ class GroupTable:
 
     @cached_property
     def may_be_reference(self) -> Bools:
-        return np.asarray(rates.may_be_reference(self.counts, self.look.settings["min_group_size"]))
+        return np.asarray(rates.may_be_reference(self.counts, self.audit.settings.min_group_size))
 
     @cached_property
     def reference(self) -> int | None:
         """The group that the report's impact ratios are taken against."""
-        label = next((r.reference for r in self.look.impact[self.strategy, self.attribute]), None)
+        label = next((r.reference for r in self.audit.impact[self.strategy, self.attribute]), None)
         return self.labels.index(label) if label in self.labels else None
 
     @cached_property
@@ -108,19 +107,19 @@ class GroupTable:
         """Of its groups, or of other counts. Undefined where the figure would say nothing."""
         own = self.counts if counts is None else counts
         if metric == IMPACT_RATIO:
-            return Estimates.of([rates.favourable(self.look.settings["flag_means"])], own)
+            return Estimates.of([rates.favourable(self.audit.settings.flag_means)], own)
         estimates = Estimates.of(metric, own)
         return estimates.without(self.unseen(metric)) if counts is None else estimates
 
     def p_values(self, group: int, against: int, scale: float = 1) -> tuple[float, float]:
         """Fisher's test of two favourable rates: on its own, and among all such comparisons."""
         if self.stratum is None and scale == 1:
-            row = self.look.impact_of.get((self.strategy, self.attribute, self.labels[group]))
+            row = self.audit.impact_of.get((self.strategy, self.attribute, self.labels[group]))
             if row and row.reference == self.labels[against] and row.p_value is not None:
                 return row.p_value, row.p_adjusted or 0
         pair = self.favourable[[group, against]].scaled(scale)
         _, alone = two_by_two((np.array([pair.values, 1 - pair.values]) * pair.sizes).T)
-        return alone, min(alone * self.comparisons * len(self.look.attributes), 1)
+        return alone, min(alone * self.comparisons * len(self.audit.attributes), 1)
 
 
 def _together(strata: list[GroupTable]) -> GroupTable:

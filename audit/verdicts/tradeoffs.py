@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..rates import SLACK
+from ..metrics.rates import SLACK
 from ..record import Finding, Lookup
 from ..record.figures import Change, Spread
 from ..words import counted, listed, p_phrase, percent, points, quoted
@@ -12,12 +12,12 @@ LOPSIDED = 0.9  # where one outcome is this common, accuracy says little
 _ERROR_RATES = ("false_negative_rate", "false_positive_rate")
 
 
-def single_against_varying(look: Lookup) -> Iterator[Finding]:
-    attribute = look.record.vary_by
-    change = look.change.get(("single", "varying", None, None))
+def single_against_varying(audit: Lookup) -> Iterator[Finding]:
+    attribute = audit.record.vary_by
+    change = audit.change.get(("single", "varying", None, None))
     if not change or change.accuracy is None:
         return
-    before, after = (look.spread[name, attribute, "accuracy"] for name in ("single", "varying"))
+    before, after = (audit.spread[name, attribute, "accuracy"] for name in ("single", "varying"))
     if before.value is None or after.value is None:
         return
     narrows = after.value < before.value - SLACK
@@ -35,8 +35,8 @@ def single_against_varying(look: Lookup) -> Iterator[Finding]:
         "With a threshold for each group in place of the single one, the accuracy spread "
         f"{moves}, {_overall_effect(change, narrows)}"
     )
-    if before.value and not look.in_use:
-        ends = (value_for(look, before, group) for group in (before.lowest, before.highest))
+    if before.value and not audit.in_use:
+        ends = (value_for(audit, before, group) for group in (before.lowest, before.highest))
         message = f"With a single threshold, accuracy runs from {' to '.join(ends)}. {message}"
     real = before.beyond_chance or after.beyond_chance
     if not real:
@@ -53,8 +53,8 @@ def single_against_varying(look: Lookup) -> Iterator[Finding]:
         message=message,
         section="tradeoffs",
         metric="accuracy",
-        groups=[] if look.in_use else [before.lowest or "", before.highest or ""],
-        severity="context" if not look.in_use else "choice" if real else "detail",
+        groups=[] if audit.in_use else [before.lowest or "", before.highest or ""],
+        severity="context" if not audit.in_use else "choice" if real else "detail",
     )
 
 
@@ -71,28 +71,28 @@ def _overall_effect(change: Change, narrows: bool) -> str:
     return f"{effect} That {'cost' if loses else 'gain'} is {noise} ({p_phrase(change.p_value)})."
 
 
-def levelling_down(look: Lookup) -> Iterator[Finding]:
+def levelling_down(audit: Lookup) -> Iterator[Finding]:
     """A spread that narrows because its best group got worse."""
-    if not look.record.scale.has_outcomes:
+    if not audit.record.scale.has_outcomes:
         return
-    attribute = look.record.vary_by
-    for baseline, strategy in dict.fromkeys(key[:2] for key in look.change):
-        before, after = (look.spread[name, attribute, "accuracy"] for name in (baseline, strategy))
-        if baseline in look.same_as_lead or before.value is None or after.value is None:
+    attribute = audit.record.vary_by
+    for baseline, strategy in dict.fromkeys(key[:2] for key in audit.change):
+        before, after = (audit.spread[name, attribute, "accuracy"] for name in (baseline, strategy))
+        if baseline in audit.same_as_lead or before.value is None or after.value is None:
             continue
-        change = look.change[baseline, strategy, attribute, before.highest]
+        change = audit.change[baseline, strategy, attribute, before.highest]
         if after.value > before.value - SLACK or (change.accuracy or 0) > -SLACK:
             continue
-        pressing = change.significant and before.beyond_chance and look.varies_by_group(strategy)
+        pressing = change.significant and before.beyond_chance and audit.varies_by_group(strategy)
         yield Finding(
             code="levelling_down",
             status="note",
             strategy=strategy,
             attribute=attribute,
-            headline=f"Under {look.under(strategy)}, the best-served group does worse",
-            message=f"Compared with {look.under(baseline)}, {_loss(change)} That is one reason "
+            headline=f"Under {audit.under(strategy)}, the best-served group does worse",
+            message=f"Compared with {audit.under(baseline)}, {_loss(change)} That is one reason "
             "why the spread narrows. The lowest accuracy of any group goes from "
-            f"{_worst_off(look, before)} to {_worst_off(look, after)}.",
+            f"{_worst_off(audit, before)} to {_worst_off(audit, after)}.",
             section="tradeoffs",
             groups=[before.highest or "", before.lowest or "", after.lowest or ""],
             severity="choice" if pressing else "detail",
@@ -108,37 +108,37 @@ def _loss(change: Change) -> str:
     )
 
 
-def _worst_off(look: Lookup, spread: Spread) -> str:
-    accuracy = look.value(spread.strategy, "accuracy", spread.attribute, spread.lowest)
+def _worst_off(audit: Lookup, spread: Spread) -> str:
+    accuracy = audit.value(spread.strategy, "accuracy", spread.attribute, spread.lowest)
     return f"{percent(accuracy)} ({quoted(spread.lowest or '')})"
 
 
-def baselines(look: Lookup) -> Iterator[Finding]:
-    prevalence = look.value(look.lead, "prevalence")
+def baselines(audit: Lookup) -> Iterator[Finding]:
+    prevalence = audit.value(audit.lead, "prevalence")
     best = max(prevalence, 1 - prevalence)
-    worse = [name for name in look.distinct if look.value(name, "accuracy") < best - SLACK]
+    worse = [name for name in audit.distinct if audit.value(name, "accuracy") < best - SLACK]
     if not worse:
         return
     naive, lopsided = "everyone" if prevalence >= 0.5 else "no one", LOPSIDED < best < 1
     named = worse[: 1 if lopsided else 3]
-    accuracies = (f"{percent(look.value(s, 'accuracy'))} for {look.under(s)}" for s in named)
+    accuracies = (f"{percent(audit.value(s, 'accuracy'))} for {audit.under(s)}" for s in named)
     message = f"Flagging {naive} would be right for {percent(best)} of people, "
     message += f"against {listed(accuracies)}."
     if 0 < prevalence < 1:
-        balanced = listed(percent(look.value(name, "balanced_accuracy")) for name in named)
+        balanced = listed(percent(audit.value(name, "balanced_accuracy")) for name in named)
         message += f" Balanced accuracy, on which flagging {naive} scores 50%, is {balanced}."
     if worse[3:] and not lopsided:
-        message += f" Flagging {naive} also beats {listed(map(look.under, worse[3:]))}."
-    beaten = look.under(worse[0]) if len(worse) == 1 else f"{len(worse)} of the strategies"
+        message += f" Flagging {naive} also beats {listed(map(audit.under, worse[3:]))}."
+    beaten = audit.under(worse[0]) if len(worse) == 1 else f"{len(worse)} of the strategies"
     headline = f"Flagging {naive} would be more accurate than {beaten}"
     if lopsided:
-        missed, alarms = (percent(look.value(look.lead, name)) for name in _ERROR_RATES)
+        missed, alarms = (percent(audit.value(audit.lead, name)) for name in _ERROR_RATES)
         headline = (
             f"Accuracy says little, as the outcome is so {'rare' if prevalence < 0.5 else 'common'}"
         )
         message += (
-            f" Error rates tell more: under {look.under(look.lead)}, {missed} of those who had the "
-            f"outcome are missed, and {alarms} of the others are flagged."
+            f" Error rates tell more: under {audit.under(audit.lead)}, {missed} of those who had "
+            f"the outcome are missed, and {alarms} of the others are flagged."
         )
     yield Finding(
         code="below_baseline",
@@ -148,5 +148,5 @@ def baselines(look: Lookup) -> Iterator[Finding]:
         message=message,
         section="tradeoffs",
         # Where errors have stated costs, accuracy is not what a rule aims at.
-        severity="choice" if look.lead in worse and look.performance == "accuracy" else "detail",
+        severity="choice" if audit.lead in worse and audit.performance == "accuracy" else "detail",
     )

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..measure.groups import cells_of
-from ..metrics import METRICS, in_prose
+from ..metrics.definitions import METRICS, in_prose
 from ..record import Finding, Lookup
+from ..record.counts import cells_of
 from ..record.finding import Severity
 from ..stats.intervals import Estimates
 from ..words import UNKNOWN, counted, listed, percent, points, quoted, whole
@@ -45,84 +45,84 @@ _ACTUAL = {"is": "is", "are": "are", "gets": "gets", "get": "get"}
 _HYPOTHETICAL = {"is": "would be", "are": "would be", "gets": "would get", "get": "would get"}
 
 
-def verbs(look: Lookup) -> dict[str, str]:
-    return _ACTUAL if look.in_use else _HYPOTHETICAL
+def verbs(audit: Lookup) -> dict[str, str]:
+    return _ACTUAL if audit.in_use else _HYPOTHETICAL
 
 
-def severity(look: Lookup, gap: Gap) -> Severity:
+def severity(audit: Lookup, gap: Gap) -> Severity:
     errs_in_its_favour = not gap.harms and gap.metric in METRICS and METRICS[gap.metric].better
-    if gap.explained or (errs_in_its_favour and gap.metric != look.settings["primary"]):
+    if gap.explained or (errs_in_its_favour and gap.metric != audit.settings.primary):
         return "explained"
-    primary = look.settings["primary"] if gap.group != UNKNOWN else None
+    primary = audit.settings.primary if gap.group != UNKNOWN else None
     return severity_of(gap.metric, gap.size, primary, direct=gap.direct)
 
 
-def worst_first(look: Lookup, gaps: Sequence[Gap]) -> list[Gap]:
+def worst_first(audit: Lookup, gaps: Sequence[Gap]) -> list[Gap]:
     """Of one group's two errors, the one that hurts it is told first if it is at all as wide."""
-    ordered = sorted(gaps, key=lambda gap: pressing(severity(look, gap), gap.size))
-    hurts = HURTS.get(look.settings["flag_means"])
+    ordered = sorted(gaps, key=lambda gap: pressing(severity(audit, gap), gap.size))
+    hurts = HURTS.get(audit.settings.flag_means or "")
     hurting = {(g.attribute, g.stratum, g.group): g for g in ordered if g.metric == hurts}
     told: dict[int, Gap] = {}
     for gap in ordered:
         twin = hurting.get((gap.attribute, gap.stratum, gap.group))
-        alike = twin and severity(look, twin) == severity(look, gap) and twin.size > gap.size / 2
+        alike = twin and severity(audit, twin) == severity(audit, gap) and twin.size > gap.size / 2
         if twin and alike and _fewer_errors_in_its_favour(gap):
             told.setdefault(id(twin), replace(twin, size=gap.size))
         told.setdefault(id(gap), gap)
     return list(told.values())
 
 
-def about(look: Lookup, gap: Gap, code: str, section: str, message: str, **fields: Any) -> Finding:
+def about(audit: Lookup, gap: Gap, code: str, section: str, message: str, **fields: Any) -> Finding:
     """The finding that claims this gap."""
-    made_by_rows = _made_by_combining(look, gap)
+    made_by_rows = _made_by_combining(audit, gap)
     finding = partial(
         Finding,
         code=code,
         status="note",
-        strategy=look.lead if gap.metric in METRICS else None,
+        strategy=audit.lead if gap.metric in METRICS else None,
         attribute=gap.attribute,
         stratum=gap.stratum,
         harmed=gap.group if gap.harms else None,
         metric=gap.metric,
-        headline=headline(look, gap) + (made_by_rows[0] if made_by_rows else ""),
+        headline=headline(audit, gap) + (made_by_rows[0] if made_by_rows else ""),
         message=message + (made_by_rows[1] if made_by_rows else ""),
         section=section,
         groups=[gap.group, gap.against],
         disparity=True,
         size=gap.size,
-        severity=severity(look, gap),
+        severity=severity(audit, gap),
     )
     return finding(**fields)
 
 
-def who(look: Lookup, attribute: str, group: str, stratum: str | None = None) -> str:
-    where = "" if stratum is None else f" in {stratum_named(look, stratum)}"
+def who(audit: Lookup, attribute: str, group: str, stratum: str | None = None) -> str:
+    where = "" if stratum is None else f" in {stratum_named(audit, stratum)}"
     return f"{quoted(group)} ({attribute}){where}"
 
 
-def headline(look: Lookup, gap: Gap) -> str:
-    subject, other = who(look, gap.attribute, gap.group, gap.stratum), quoted(gap.against)
+def headline(audit: Lookup, gap: Gap) -> str:
+    subject, other = who(audit, gap.attribute, gap.group, gap.stratum), quoted(gap.against)
     more = gap.value > gap.other
     if gap.group == UNKNOWN:
-        often = f"{verbs(look)['are']} flagged {'more' if more else 'less'} often"
+        often = f"{verbs(audit)['are']} flagged {'more' if more else 'less'} often"
         return f"People whose {gap.attribute} is not known {often} than the rest"
     if gap.metric == "auc":
         return f"{subject} is ranked less well by the scores than {other}"
-    if gap.expected and look.settings["flag_means"]:
+    if gap.expected and audit.settings.flag_means:
         return f"{subject} is scored less favourably than {other}, given their outcomes"
     if gap.expected:
         often = "more" if gap.value > gap.expected[0] else "less"
         return f"{subject} has the outcome {often} often than its scores imply"
     if gap.metric not in _WORDS:
-        has = "has" if look.in_use else "would have"
+        has = "has" if audit.in_use else "would have"
         return (
             f"{subject} {has} a {'higher' if more else 'lower'} {in_prose(gap.metric)} than {other}"
         )
     words, among = _WORDS[gap.metric], ""
     if _fewer_errors_in_its_favour(gap):
-        more, among = look.settings["flag_means"] == "harm", f", among people{words.of_whom}"
+        more, among = audit.settings.flag_means == "harm", f", among people{words.of_whom}"
         words = _WORDS["positive_rate"]
-    happens = words.happens.format_map(verbs(look))
+    happens = words.happens.format_map(verbs(audit))
     return f"{subject} {happens} {'more' if more else 'less'} often than {other}{among}"
 
 
@@ -131,9 +131,9 @@ def _fewer_errors_in_its_favour(gap: Gap) -> bool:
     return bool(better) and (gap.value > gap.other) == (better == "higher")
 
 
-def rates_of(look: Lookup, gap: Gap, *, with_counts: bool = True) -> str:
+def rates_of(audit: Lookup, gap: Gap, *, with_counts: bool = True) -> str:
     """Such as '50.0% of people in “b” who had the outcome are missed, against 10.0% in “a”'."""
-    own, other = (named(look, gap, group) for group in (gap.group, gap.against))
+    own, other = (named(audit, gap, group) for group in (gap.group, gap.against))
     if gap.metric not in _WORDS:
         shown = (lambda value: f"{value:.2f}") if gap.metric == "auc" else percent
         return (
@@ -142,34 +142,36 @@ def rates_of(look: Lookup, gap: Gap, *, with_counts: bool = True) -> str:
         )
     words, size = _WORDS[gap.metric], float(gap.pair.sizes[0, 0])
     counts = f" ({whole(gap.value * size)} of {whole(size)})"
-    plain_counts = with_counts and (gap.metric in MISSING or not look.record.scale.weighted)
+    plain_counts = with_counts and (gap.metric in MISSING or not audit.record.scale.weighted)
     return (
         f"{percent(gap.value)} of people in {own}{words.of_whom} "
-        f"{words.what.format_map(verbs(look))}{counts * plain_counts}, against "
+        f"{words.what.format_map(verbs(audit))}{counts * plain_counts}, against "
         f"{percent(gap.other)} in {other}"
     )
 
 
-def named(look: Lookup, gap: Gap, group: str) -> str:
+def named(audit: Lookup, gap: Gap, group: str) -> str:
     """A small group's size is given, as its rate says little."""
-    row = look.group.get((gap.attribute, group))
+    row = audit.group.get((gap.attribute, group))
     small = row and row.small and gap.stratum is None and gap.metric not in MISSING
     return quoted(group) + (f" (a small group, of {row.people:,})" if row and small else "")
 
 
-def in_figures(look: Lookup, gap: Gap) -> str:
+def in_figures(audit: Lookup, gap: Gap) -> str:
     """The two values, how far apart they are, and how surely."""
     if gap.expected:
-        return _calibration(look, gap, *gap.expected)
-    low, high = gap.interval(look.alpha)
-    sentence = rates_of(look, gap)
-    opening = f"{under_lead(look)}, " if gap.metric in METRICS else ""
+        return _calibration(audit, gap, *gap.expected)
+    low, high = gap.interval(audit.alpha)
+    sentence = rates_of(audit, gap)
+    opening = f"{under_lead(audit)}, " if gap.metric in METRICS else ""
     if gap.metric == "auc":
         return (
             f"The scores' power to rank people (AUC){sentence.removeprefix('the AUC')}, where a "
             f"coin toss gives 0.50. That is more than chance, and no threshold can mend it."
         )
-    distance = f"a gap of {points(abs(gap.value - gap.other))} points ({interval(look, low, high)})"
+    distance = (
+        f"a gap of {points(abs(gap.value - gap.other))} points ({interval(audit, low, high)})"
+    )
     message = f"{opening}{sentence}: {distance}."
     if _fewer_errors_in_its_favour(gap):
         message += f" This error favours people, and {quoted(gap.against)} gets more of it."
@@ -178,10 +180,10 @@ def in_figures(look: Lookup, gap: Gap) -> str:
     return message
 
 
-def _calibration(look: Lookup, gap: Gap, own: float, other: float) -> str:
-    people = look.group[gap.attribute, gap.group].known_outcomes
-    group, against = (named(look, gap, name) for name in (gap.group, gap.against))
-    rows = [look.quality[gap.attribute, name] for name in (gap.group, gap.against)]
+def _calibration(audit: Lookup, gap: Gap, own: float, other: float) -> str:
+    people = audit.group[gap.attribute, gap.group].known_outcomes
+    group, against = (named(audit, gap, name) for name in (gap.group, gap.against))
+    rows = [audit.quality[gap.attribute, name] for name in (gap.group, gap.against)]
     imply, stated = "Among everyone, such scores imply", [r.expected for r in rows]
     # The scores' own figures are the plainer, where they tell the same story.
     if stated[0] is not None and stated[1] is not None:
@@ -214,17 +216,17 @@ def also_worse_off(first: Gap, others: Iterable[Gap]) -> tuple[str, list[str]]:
     return sentence * bool(names), [name for gap in alike[:4] for name in (gap.group, gap.against)]
 
 
-def _made_by_combining(look: Lookup, gap: Gap) -> tuple[str, str] | None:
+def _made_by_combining(audit: Lookup, gap: Gap) -> tuple[str, str] | None:
     """Under --id, the ends of a headline and a message, where the rows show no such gap."""
-    rows = [look.row_counts.get((gap.attribute, name)) for name in (gap.group, gap.against)]
+    rows = [audit.row_counts.get((gap.attribute, name)) for name in (gap.group, gap.against)]
     own, other = rows
     if not (own and other and gap.metric in METRICS and gap.stratum is None):
         return None
     by_row = Estimates.of(gap.metric, cells_of([own, other])).values
     if not np.subtract(*by_row) / (gap.value - gap.other) < 0.5:
         return None
-    each = [sum(row.people) / look.group[row.attribute, row.group].people for row in (own, other)]
-    averaged = look.settings["aggregate"] == "mean" and not look.settings["decision"]
+    each = [sum(row.people) / audit.group[row.attribute, row.group].people for row in (own, other)]
+    averaged = audit.settings.aggregate == "mean" and not audit.settings.decision
     cause = f"{'averaging' if averaged else 'combining'} each person's rows made"
     wholly = abs(np.subtract(*by_row)) < abs(gap.value - gap.other) / 5
     return f", but {cause} {'that gap' if wholly else 'most of that gap'}", (

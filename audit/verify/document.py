@@ -31,9 +31,9 @@ def check_document(
         pages = check_earlier_pages(pdf, record, own_look=bool(templates))
     elif pages is None:
         pages = Outcome(differences=["the attached record is damaged, and cannot be rendered"])
-    elif pages.differences and record.settings.get("templates") and not templates:
+    elif pages.differences and record.settings.templates and not templates:
         raise AuditError(
-            f'This report was made with the templates in "{record.settings["templates"]}". Say '
+            f'This report was made with the templates in "{record.settings.templates}". Say '
             "where they are with --templates."
         )
     outcome.differences[:0] = pages.differences
@@ -54,7 +54,7 @@ def _against_a_new_copy(
     # `render` can set the paper and the standard anew, so the PDF knows them best.
     paper = _PAPER.get(round(pdf.pages[0].frame[2])) if pdf.pages else None
     layout = Layout(
-        paper=paper or str(record.settings.get("paper") or "a4"),
+        paper=paper or str(record.settings.paper or "a4"),
         pdf_standard="pdf/ua" if pdf.is_pdf_ua else "pdf/a",
         templates=templates,
     )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..metrics import METRICS
+from ..metrics.definitions import METRICS
 from ..record import Lookup, Record
 from ..record.base import Part
 from ..settings import Settings

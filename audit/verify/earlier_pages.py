@@ -33,7 +33,7 @@ def check_earlier_pages(pdf: Pdf, record: Record, *, own_look: bool) -> Outcome:
 
     known = set(_estimates(record.model_dump(exclude={"settings", "sweep", "shrinkage_path"})))
     names = " ".join(group.group or "" for group in record.groups)  # a band looks like an interval
-    numbered = not (own_look or record.settings.get("templates"))
+    numbered = not (own_look or record.settings.templates)
     for number, page in enumerate(pdf.pages):
         where = pages_named([number])
         for value, low, high in _ESTIMATE.findall(page.text):

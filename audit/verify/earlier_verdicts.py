@@ -10,7 +10,7 @@ _GATE = {0: "passed", 1: "failed", 3: "undecided"}
 
 
 def changed_verdicts(record: Record, today: Record) -> Iterator[str]:
-    if gate := record.settings.get("gate"):
+    if gate := record.settings.gate:
         then, now = (_GATE[gate_status(r.findings, str(gate))] for r in (record, today))
         if then != now:
             yield f"Gate on {gate}: was {then}, now {now}"

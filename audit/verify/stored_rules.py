@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..fit import Cut, Problem, Rule
-from ..measure.brief import brief_record
 from ..measure.changes import change_rows
 from ..measure.quality import quality_rows
-from ..measure.study import Study
 from ..measure.within import within_rows
 from ..pipeline.attributes import tally_of
 from ..pipeline.few import Few
@@ -15,6 +13,8 @@ from ..read import read
 from ..record import Record
 from ..record.record import Threshold
 from ..settings import Settings
+from ..study.brief import brief_record
+from ..study.study import Study
 from ..verdicts.standard import with_categories
 
 

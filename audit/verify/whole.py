@@ -50,9 +50,9 @@ def verify(
         outcome.differences.append(
             f"{data.name} is not the table that was audited, or has changed since"
         )
-    if record.settings.get("date") != record.date.isoformat():
+    if record.settings.date != record.date:
         outcome.differences.append(
-            f"date: the record says both {record.date} and {record.settings.get('date')}"
+            f"date: the record says both {record.date} and {record.settings.date}"
         )
     outcome.checked.append("the data, by its SHA-256")
     if outcome.earlier:
@@ -100,7 +100,7 @@ def _release(text: str) -> tuple[int, ...]:
 
 def _settings(record: Record, inputs: Mapping[str, Path | None]) -> Settings:
     options: dict[str, object] = {
-        **record.settings,
+        **record.settings.model_dump(),
         "logo": None,
         "templates": None,
         "date": record.date,

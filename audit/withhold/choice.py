@@ -24,18 +24,18 @@ class _Cell:
     people: int
 
 
-def rows_to_withhold(look: Lookup, below: int, *tables: Mixes) -> set[Row]:
+def rows_to_withhold(audit: Lookup, below: int, *tables: Mixes) -> set[Row]:
     """A row that one table withholds is gone for the others too, which only helps them."""
-    return {row for mixes in tables for row in _in_one_table(look, below, mixes)}
+    return {row for mixes in tables for row in _in_one_table(audit, below, mixes)}
 
 
-def _in_one_table(look: Lookup, below: int, cells: Mixes) -> set[Row]:
+def _in_one_table(audit: Lookup, below: int, cells: Mixes) -> set[Row]:
     sizes = cells.sizes()
-    rows = [row for row in _by_worth(look) if row[0] in cells.places]
+    rows = [row for row in _by_worth(audit) if row[0] in cells.places]
     if cells.people.total() < below:  # not even their total is covered
         return set(rows)
     if isinstance(cells, Inferred):  # an attribute that the arrangement does not fit goes whole
-        unfit = {row[0] for row in rows if sizes[row] != look.group[row].people}
+        unfit = {row[0] for row in rows if sizes[row] != audit.group[row].people}
         hidden = {row for row in rows if row[0] in unfit}
     else:
         rows, hidden = [row for row in rows if sizes[row]], set()
@@ -55,19 +55,21 @@ def _in_one_table(look: Lookup, below: int, cells: Mixes) -> set[Row]:
     return _tidied(rows, hidden)
 
 
-def _by_worth(look: Lookup) -> list[Row]:
+def _by_worth(audit: Lookup) -> list[Row]:
     """Most valued first: columns, known groups, those that findings are about, large ones."""
-    widths = {attribute.name: len(attribute.columns) for attribute in look.record.attributes}
-    references = {(r.attribute, r.reference) for r in look.record.impact if r.strategy == look.lead}
-    claims = (f for f in look.record.findings if f.disparity and f.code in _KEPT_IN_VIEW)
+    widths = {attribute.name: len(attribute.columns) for attribute in audit.record.attributes}
+    references = {
+        (r.attribute, r.reference) for r in audit.record.impact if r.strategy == audit.lead
+    }
+    claims = (f for f in audit.record.findings if f.disparity and f.code in _KEPT_IN_VIEW)
     references |= {(f.attribute, group) for f in claims if f.attribute for group in f.groups[:2]}
     return sorted(
-        ((name, group.group or "") for name in widths for group in look.groups[name]),
+        ((name, group.group or "") for name in widths for group in audit.groups[name]),
         key=lambda row: (
             widths[row[0]],
             row[1] == UNKNOWN,
             row not in references,
-            -look.group[row].people,
+            -audit.group[row].people,
         ),
     )
 

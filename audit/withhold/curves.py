@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from .. import rates
-from ..measure.steps import FEWEST_A_STEP, far_enough, joined_bars
-from ..metrics import FLAGGED
-from ..people import Floats
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.cells import FLAGGED
 from ..record.curves import Histogram, Path
+from ..study.steps import FEWEST_A_STEP, far_enough, joined_bars
 from .shown import Shown
 
 _FEWEST_STOPS = 5  # a coarser curve shows nothing
@@ -34,7 +34,7 @@ def _differs(shown: Shown) -> bool:
 
 
 def leave_some_out(shown: Shown) -> bool:
-    return _differs(shown) and shown.look.record.vary_by in shown.partial
+    return _differs(shown) and shown.audit.record.vary_by in shown.partial
 
 
 def histogram(shown: Shown) -> Histogram | None:
@@ -51,7 +51,9 @@ def histogram(shown: Shown) -> Histogram | None:
     if _differs(shown):
         groups = {name: own for name, own in groups.items() if (by, name) in shown.intact}
         everyone = sum(groups.values(), np.zeros_like(everyone))
-        if not groups or everyone.sum() != shown.look.record.data.people - shown.partial.get(by, 0):
+        if not groups or everyone.sum() != shown.audit.record.data.people - shown.partial.get(
+            by, 0
+        ):
             return None
     groups = {name: own for name, own in groups.items() if (by, name) in shown.visible}
     names, edges = _affordable(everyone, groups, lambda people: joined_bars(people, fewest))
@@ -92,7 +94,7 @@ def sweep(shown: Shown) -> Path | None:
     cells = cells[:, [0, *(1 + path.groups.index(name) for name in names)]]
     by_group = np.repeat(cells[:, 1:].swapaxes(0, 1)[..., None], 3, axis=-1)  # as counts
     # A disparity among fewer groups than the tables show would look better than it is.
-    all_drawn = len(names) == len(shown.kept(shown.look.known_groups(by))) > 1
+    all_drawn = len(names) == len(shown.kept(shown.audit.known_groups(by))) > 1
     gaps = rates.spread(rates.rate(path.metric, by_group)) if all_drawn else None
     steps = [
         path.steps[at].model_copy(

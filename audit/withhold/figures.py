@@ -4,14 +4,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from .. import rates
-from ..measure.groups import cells_of
 from ..measure.spreads import SpreadTerms, describe_spread
-from ..measure.steps import FEWEST_A_STEP
+from ..metrics import rates
+from ..record.counts import cells_of
 from ..record.curves import Alternatives, FrontierPoint
 from ..record.figures import Category, HeldOut, Impact, Quality, Spread, Within
 from ..stats.allowance import Allowance
 from ..stats.contrasts import pair_count
+from ..study.steps import FEWEST_A_STEP
 from ..verdicts.gaps import allowance_of
 from ..words import CROSS
 from .shown import Shown
@@ -23,28 +23,33 @@ Compared = TypeVar("Compared", Impact, Within, Category)
 
 def spreads(shown: Shown) -> list[Spread]:
     """A spread and one of its ends give the other end, so each is taken again."""
-    allowance = allowance_of(shown.look)
+    allowance = allowance_of(shown.audit)
     return [
         _among_shown(shown, allowance, spread) if spread.attribute in shown.partial else spread
-        for spread in shown.look.record.spreads
+        for spread in shown.audit.record.spreads
     ]
 
 
 def _among_shown(shown: Shown, allowance: Allowance, spread: Spread) -> Spread:
-    look, strategy, attribute, metric = shown.look, spread.strategy, spread.attribute, spread.metric
+    audit, strategy, attribute, metric = (
+        shown.audit,
+        spread.strategy,
+        spread.attribute,
+        spread.metric,
+    )
     blank = Spread(strategy=strategy, attribute=attribute, metric=metric)
-    known = look.known_groups(attribute)
+    known = audit.known_groups(attribute)
     labels = [group.group or "" for group in shown.kept(known)]
     if len(labels) < 2:
         return blank.model_copy(update={"reason": "fewer than two groups are shown"})
-    values = np.array([look.value(strategy, metric, attribute, label) for label in labels])
+    values = np.array([audit.value(strategy, metric, attribute, label) for label in labels])
     # Each pair gets no more of the allowance than it had among all the groups.
     pairs = pair_count(max(int((~np.isnan(values)).sum()), 2)) / pair_count(len(known))
     claim_alpha = allowance.share(strategy, metric) * pairs
     terms = SpreadTerms(
-        allowance.alpha, claim_alpha, look.settings["min_group_size"], look.settings["seed"]
+        allowance.alpha, claim_alpha, audit.settings.min_group_size, audit.settings.seed
     )
-    counts = cells_of([look.counts[strategy, attribute, label] for label in labels])
+    counts = cells_of([audit.counts[strategy, attribute, label] for label in labels])
     return describe_spread(blank, float(rates.spread(values)), counts, labels, terms)
 
 
@@ -54,12 +59,12 @@ def _lacks_reference(shown: Shown, row: Compared) -> bool:
 
 def impact(shown: Shown) -> list[Impact]:
     """Another reference would flatter the ratios, so they go with their own."""
-    named = shown.look.settings["reference"]
+    named = shown.audit.settings.reference
     lost = {
         attribute.name
-        for attribute in shown.look.record.attributes
+        for attribute in shown.audit.record.attributes
         if set(attribute.columns) <= set(named)
-        and not shown.has(attribute.name, CROSS.join(map(named.get, attribute.columns)))
+        and not shown.has(attribute.name, CROSS.join(named[column] for column in attribute.columns))
         and attribute.name in shown.partial
     }
 
@@ -70,11 +75,13 @@ def impact(shown: Shown) -> list[Impact]:
             return Impact(**own, reason="the reference group is withheld")
         return row
 
-    return list(map(published, shown.kept(shown.look.record.impact)))
+    return list(map(published, shown.kept(shown.audit.record.impact)))
 
 
 def within(shown: Shown) -> list[Within]:
-    return [row for row in shown.kept(shown.look.record.within) if not _lacks_reference(shown, row)]
+    return [
+        row for row in shown.kept(shown.audit.record.within) if not _lacks_reference(shown, row)
+    ]
 
 
 def categories(shown: Shown) -> list[Category]:
@@ -83,7 +90,7 @@ def categories(shown: Shown) -> list[Category]:
         blank = {"ratio": None, "reference": None} if lost else {}
         return row.model_copy(update={"unknown": None, **blank})
 
-    rows = shown.look.record.categories
+    rows = shown.audit.record.categories
     return [without_figures(row) for row in rows if shown.has(row.attribute, row.group)]
 
 
@@ -91,7 +98,7 @@ def held_out(shown: Shown) -> list[HeldOut]:
     blank = {"value": None, "low": None, "high": None, "reason": "it covers withheld groups"}
     return [
         row.model_copy(update=blank) if row.attribute in shown.partial else row
-        for row in shown.look.record.held_out
+        for row in shown.audit.record.held_out
     ]
 
 
@@ -99,7 +106,7 @@ def quality(shown: Shown) -> list[Quality]:
     def without_left_out(row: Quality) -> Quality:
         """An AUC is no sum over people, and a few cannot be told from its first digits."""
         own = Quality(attribute=row.attribute, group=row.group, reason="it covers people left out")
-        if row.auc is None or shown.look.group[row.attribute, row.group].people < _ENOUGH_FOR_AUC:
+        if row.auc is None or shown.audit.group[row.attribute, row.group].people < _ENOUGH_FOR_AUC:
             return own
         figures = {name: getattr(row, name) for name in ("auc", "auc_low", "auc_high")}
         rounded = {name: value and round(value, 2) for name, value in figures.items()}
@@ -117,11 +124,11 @@ def quality(shown: Shown) -> list[Quality]:
 
 
 def frontier(shown: Shown) -> list[FrontierPoint]:
-    record = shown.look.record
+    record = shown.audit.record
     return [] if record.vary_by in shown.partial else record.frontier
 
 
 def alternatives(shown: Shown) -> Alternatives | None:
-    found, vary_by = shown.look.record.alternatives, shown.look.record.vary_by
+    found, vary_by = shown.audit.record.alternatives, shown.audit.record.vary_by
     searched_by = {found.attribute or vary_by, *found.worse_elsewhere} if found else set()
     return None if searched_by & set(shown.partial) else found

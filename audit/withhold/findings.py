@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..metrics import METRICS, in_prose
+from ..metrics.definitions import METRICS, in_prose
 from ..record import Finding, Record, Requirement
 from ..record.lookup import gathered
 from ..record.over_time import History, OverTime
@@ -73,7 +73,7 @@ def _stands(finding: Finding) -> bool:
 
 def _of_a_rule_shown(shown: Shown, finding: Finding) -> bool:
     name = finding.strategy
-    return name in shown.look.strategies or name not in shown.whole.strategies
+    return name in shown.audit.strategies or name not in shown.whole.strategies
 
 
 def _notice(shown: Shown) -> Iterator[Finding]:
@@ -111,7 +111,7 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
         yield Finding(
             code="gap_withheld",
             status="note",
-            strategy=shown.look.lead,
+            strategy=shown.audit.lead,
             attribute=attribute,
             headline=f"A clear gap by {attribute} involves withheld {what}",
             message=f"The full audit finds what the figures shown do not{', in ' * bool(metrics)}"

@@ -17,33 +17,33 @@ def most_to_leave_out(people: int, below: int) -> float:
     return min(max(_HANDFUL_TIMES * below, _HANDFUL_SHARE * people), people / 4)
 
 
-def large_rows_among(look: Lookup, rows: Iterable[Row], below: int) -> tuple[int, int]:
+def large_rows_among(audit: Lookup, rows: Iterable[Row], below: int) -> tuple[int, int]:
     """How many of these rows are large groups: of single columns, then of intersections."""
-    large = max(min(_LARGE_TIMES * below, _LARGE_SHARE * look.record.data.people), below)
+    large = max(min(_LARGE_TIMES * below, _LARGE_SHARE * audit.record.data.people), below)
     lost = Counter(
-        name in look.columns
+        name in audit.columns
         for name, group in rows
-        if group != UNKNOWN and look.group[name, group].people >= large
+        if group != UNKNOWN and audit.group[name, group].people >= large
     )
     return lost[True], lost[False]
 
 
-def handful(look: Lookup, below: int) -> frozenset[Mix]:
+def handful(audit: Lookup, below: int) -> frozenset[Mix]:
     """No one, unless leaving them out keeps a large group's row."""
-    mixes = Mixes.stored(look)
+    mixes = Mixes.stored(audit)
     if mixes is None:
         return frozenset()
     people = mixes.people
     in_tiny_rows = frozenset(
         mix
         for mix in people
-        if any(look.group[row].people < below for row in zip(mixes.columns, mix, strict=True))
+        if any(audit.group[row].people < below for row in zip(mixes.columns, mix, strict=True))
     )
     tiny = frozenset(mix for mix, size in people.items() if size < below)
-    named = {(column, group_key(group)) for column, group in look.settings["reference"].items()}
+    named = {(column, group_key(group)) for column, group in audit.settings.reference.items()}
 
-    stated = look.settings["prevalence"].keys() - {OVERALL}
-    named |= {(look.record.vary_by, group_key(group)) for group in stated}
+    stated = audit.settings.prevalence.keys() - {OVERALL}
+    named |= {(audit.record.vary_by, group_key(group)) for group in stated}
 
     def is_allowed(some: frozenset[Mix]) -> bool:
         size, left = sum(map(people.__getitem__, some)), people.keys() - some
@@ -52,6 +52,6 @@ def handful(look: Lookup, below: int) -> frozenset[Mix]:
         return not some or (few and named <= stay and people.total() - size >= below)
 
     def cost(some: frozenset[Mix]) -> tuple[int, int]:
-        return large_rows_among(look, rows_to_withhold(look, below, mixes.without(some)), below)
+        return large_rows_among(audit, rows_to_withhold(audit, below, mixes.without(some)), below)
 
     return min(filter(is_allowed, dict.fromkeys([frozenset(), in_tiny_rows, tiny])), key=cost)

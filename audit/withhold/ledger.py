@@ -1,10 +1,9 @@
 """Take withheld groups out of the data's ledger, the settings and the command."""
 
-from typing import Any
-
 from ..record.data import Data, Missing, Note
 from ..record.record import Provenance
 from ..settings.command import command_of
+from ..settings.stored import StoredSettings
 from ..settings.values import OVERALL
 from ..words import UNKNOWN
 from .shown import Shown
@@ -13,16 +12,16 @@ _OF_THE_TABLE = ("name", "sha256", "rows_read", "rows_used", "people", "left_out
 
 
 def data(shown: Shown) -> Data:
-    look, ledger = shown.look, shown.look.record.data
+    audit, ledger = shown.audit, shown.audit.record.data
 
     def may_name(attribute: str | None, group: str) -> bool:
-        return attribute not in look.attributes or shown.has(attribute, group)
+        return attribute not in audit.attributes or shown.has(attribute, group)
 
     def may_keep(note: Note) -> bool:
         # A note on a column that names no group is about the people whose group is not known.
         if not note.groups:
             row = note.attribute, UNKNOWN
-            before, after = (each.group.get(row) for each in (shown.whole, look))
+            before, after = (each.group.get(row) for each in (shown.whole, audit))
             return before is None or (before == after and row in shown.visible)
         return all(may_name(note.attribute, group) for group in note.groups)
 
@@ -33,7 +32,7 @@ def data(shown: Shown) -> Data:
     def countable(rows: list[Missing]) -> list[Missing]:
         """The rows add up to those left out, so all of the columns' stay or all go."""
         rows = [row for row in rows if row.stratum is None]
-        of_columns = [row for row in rows if row.attribute in look.columns]
+        of_columns = [row for row in rows if row.attribute in audit.columns]
         return next((kept for kept in (rows, of_columns) if all(map(may_count, kept))), [])
 
     return Data(
@@ -45,21 +44,17 @@ def data(shown: Shown) -> Data:
     )
 
 
-def settings(shown: Shown) -> dict[str, Any]:
-    stored, vary_by = shown.look.settings, shown.look.record.vary_by
-    return stored | {
-        "suppress_below": shown.below,
-        "reference": {
-            column: group
-            for column, group in stored["reference"].items()
-            if shown.has(column, group)
-        },
-        "prevalence": {
-            group: share
-            for group, share in stored["prevalence"].items()
-            if group == OVERALL or shown.has(vary_by, group)
-        },
+def settings(shown: Shown) -> StoredSettings:
+    stored, vary_by = shown.audit.settings, shown.audit.record.vary_by
+    reference = {c: group for c, group in stored.reference.items() if shown.has(c, group)}
+    prevalence = {
+        group: share
+        for group, share in stored.prevalence.items()
+        if group == OVERALL or shown.has(vary_by, group)
     }
+    return stored.model_copy(
+        update={"suppress_below": shown.below, "reference": reference, "prevalence": prevalence}
+    )
 
 
 def provenance(shown: Shown) -> Provenance:

@@ -12,15 +12,15 @@ Mix = tuple[str, ...]  # a group, or UNKNOWN, for each column
 Row = tuple[str, str]  # an attribute and one of its groups
 
 
-def stored_counts(look: Lookup) -> dict[Mix, dict[str, Counts]]:
+def stored_counts(audit: Lookup) -> dict[Mix, dict[str, Counts]]:
     """By mix and strategy, as far as the record has them."""
-    finest = CROSS.join(look.columns)
+    finest = CROSS.join(audit.columns)
     found: dict[Mix, dict[str, Counts]] = {}
-    for group in look.groups[finest]:
-        if group.members or len(look.columns) == 1:
-            counts = {name: look.counts[name, finest, group.group] for name in look.strategies}
+    for group in audit.groups[finest]:
+        if group.members or len(audit.columns) == 1:
+            counts = {name: audit.counts[name, finest, group.group] for name in audit.strategies}
             found[tuple(group.members) or (UNKNOWN,)] = counts
-    for row in look.record.partly_known:
+    for row in audit.record.partly_known:
         found.setdefault(tuple(row.members), {})[row.strategy] = row
     return found
 
@@ -28,24 +28,26 @@ def stored_counts(look: Lookup) -> dict[Mix, dict[str, Counts]]:
 class Mixes:
     """The people of each mix of some columns' groups, and the rows that they add up to."""
 
-    def __init__(self, look: Lookup, columns: list[str]) -> None:
+    def __init__(self, audit: Lookup, columns: list[str]) -> None:
         self.columns = columns
-        within = (a for a in look.record.attributes if set(a.columns) <= set(columns))
+        within = (a for a in audit.record.attributes if set(a.columns) <= set(columns))
         attributes = sorted(within, key=lambda a: -len(a.columns))
         self.places = {a.name: list(map(columns.index, a.columns)) for a in attributes}
         self._labels = {
             (name, tuple(group.members)): group.group or ""
             for name in self.places
-            for group in look.groups[name]
+            for group in audit.groups[name]
         }
         self.people: Counter[Mix] = Counter()
 
     @classmethod
-    def stored(cls, look: Lookup) -> "Mixes | None":
+    def stored(cls, audit: Lookup) -> "Mixes | None":
         """None unless the record accounts for everyone, and every rule counts the same people."""
-        counts, mixes = stored_counts(look), cls(look, look.columns)
-        mixes.people.update({mix: round(sum(own[look.lead].people)) for mix, own in counts.items()})
-        totals = {round(sum(look.counts[name, None, None].people)) for name in look.strategies}
+        counts, mixes = stored_counts(audit), cls(audit, audit.columns)
+        mixes.people.update(
+            {mix: round(sum(own[audit.lead].people)) for mix, own in counts.items()}
+        )
+        totals = {round(sum(audit.counts[name, None, None].people)) for name in audit.strategies}
         return mixes if totals == {mixes.people.total()} else None
 
     def without(self, some: Collection[Mix]) -> "Mixes":
@@ -70,18 +72,18 @@ class Inferred(Mixes):
     more. They are then given one arrangement that fits its totals.
     """
 
-    def __init__(self, look: Lookup, columns: list[str]) -> None:
-        super().__init__(look, columns)
+    def __init__(self, audit: Lookup, columns: list[str]) -> None:
+        super().__init__(audit, columns)
         self._left = Counter(
-            {(name, g.group or ""): g.people for name in self.places for g in look.groups[name]}
+            {(name, g.group or ""): g.people for name in self.places for g in audit.groups[name]}
         )
-        settled: list[set[int]] = []
+        stable: list[set[int]] = []
         for name, places in self.places.items():
             others = set(range(len(columns))) - set(places)
-            if all({*places, other} in settled for other in others):
-                self._settle(look, name)
-                settled.append(set(places))
-        self._arrange(look, look.group[None, None].people - self.people.total(), settled[-1])
+            if all({*places, other} in stable for other in others):
+                self._settle(audit, name)
+                stable.append(set(places))
+        self._arrange(audit, audit.group[None, None].people - self.people.total(), stable[-1])
 
     def _add(self, mix: Mix, people: int) -> None:
         if people > 0:
@@ -89,14 +91,14 @@ class Inferred(Mixes):
             for row in self.rows(mix):
                 self._left[row] -= people
 
-    def _settle(self, look: Lookup, name: str) -> None:
+    def _settle(self, audit: Lookup, name: str) -> None:
         """Once every finer table is placed, whoever is left is unknown in all other columns."""
-        for group in look.known_groups(name):
+        for group in audit.known_groups(name):
             known = dict(zip(self.places[name], group.members, strict=True))
             mix = tuple(known.get(place, UNKNOWN) for place in range(len(self.columns)))
             self._add(mix, self._left[name, group.group or ""])
 
-    def _arrange(self, look: Lookup, people: int, first: set[int]) -> None:
+    def _arrange(self, audit: Lookup, people: int, first: set[int]) -> None:
         """Stand people in a ring. Each column's unknowns start where the last column's end."""
         if people <= 0:
             return
@@ -104,7 +106,7 @@ class Inferred(Mixes):
         start = 0
         for place in sorted(range(len(self.columns)), key=lambda place: place not in first):
             column, position = self.columns[place], start
-            for label in [UNKNOWN, *(g.group or "" for g in look.known_groups(column))]:
+            for label in [UNKNOWN, *(g.group or "" for g in audit.known_groups(column))]:
                 if (size := self._left[column, label]) > 0:
                     changes.setdefault(position % people, {})[place] = label
                     position += size
@@ -116,9 +118,9 @@ class Inferred(Mixes):
             self._add(tuple(mix[place] for place in range(len(self.columns))), end - at)
 
 
-def finest_tables(look: Lookup) -> list[Mixes]:
+def finest_tables(audit: Lookup) -> list[Mixes]:
     """One for each attribute that no other divides further."""
-    if stored := Mixes.stored(look):
+    if stored := Mixes.stored(audit):
         return [stored]
-    every = list(look.columns_of.values())
-    return [Inferred(look, own) for own in every if not any(set(own) < set(c) for c in every)]
+    every = list(audit.columns_of.values())
+    return [Inferred(audit, own) for own in every if not any(set(own) < set(c) for c in every)]

@@ -19,7 +19,7 @@ def _unchanged(name: str) -> Callable[[Shown], Any]:
 
 
 def _of_rows_shown(name: str) -> Callable[[Shown], Any]:
-    return lambda shown: shown.kept(getattr(shown.look.record, name))
+    return lambda shown: shown.kept(getattr(shown.audit.record, name))
 
 
 _ABOUT_NO_ONE = (
@@ -30,7 +30,7 @@ _ROW_BY_ROW = ("groups", "counts", "row_counts", "metrics", "changes")
 _DECLARED: dict[str, Callable[[Shown], Any]] = {
     **{name: _unchanged(name) for name in _ABOUT_NO_ONE},
     **{name: _of_rows_shown(name) for name in _ROW_BY_ROW},
-    "strategies": lambda shown: shown.look.record.strategies,
+    "strategies": lambda shown: shown.audit.record.strategies,
     "settings": ledger.settings,
     "provenance": ledger.provenance,
     "data": ledger.data,
@@ -102,7 +102,7 @@ def withhold(
 def _recounted_without_few(whole: Lookup, below: int, keep: str | None) -> Record | None:
     """A rule that fills a share of everyone would tell how the few were decided, so it goes."""
     kept = [name for name in whole.strategies if not thresholds.fills_a_share(whole, name)]
-    needed = {whole.lead, whole.settings["gate"], keep}
+    needed = {whole.lead, whole.settings.gate, keep}
     needed |= {row.strategy for row in whole.record.categories}
     if not needed & whole.strategies.keys() <= set(kept):
         return None
@@ -117,7 +117,7 @@ def _account(shown: Shown, left: Record) -> Withheld:
         before, after = (getattr(record.data, f"missing_{what}") for record in (whole, left))
         gone[f"missing {what} by group"] = before != after
     gone |= {
-        f"strategy {name}": name not in shown.look.strategies for name in shown.whole.strategies
+        f"strategy {name}": name not in shown.audit.strategies for name in shown.whole.strategies
     }
     earlier = whole.withheld.parts if whole.withheld else []
     return Withheld(
@@ -126,7 +126,7 @@ def _account(shown: Shown, left: Record) -> Withheld:
         people=shown.partial,
         thresholds=[
             name
-            for name in shown.look.strategies
+            for name in shown.audit.strategies
             if [r.threshold for r in rules[name]] != [r.threshold for r in shown.source.rules[name]]
         ],
         parts=[text for text, is_gone in gone.items() if is_gone or text in earlier],

@@ -6,14 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import Floats
 from ..fit import Problem, Rule
-from ..measure import groups
-from ..measure.brief import brief_record
-from ..measure.study import Study
-from ..people import Floats, Grouping
+from ..metrics.cells import PEOPLE
+from ..people import Grouping
 from ..record import Lookup, Record
-from ..settings import make_settings
-from ..tally import PEOPLE, Scores, Tally
+from ..record.counts import cells_of
+from ..study.brief import brief_record
+from ..study.study import Study
+from ..tally import Scores, Tally
 from ..tally.build import cross
 from ..verdicts.standard import with_categories
 from ..words import UNKNOWN
@@ -31,22 +32,22 @@ class _Counted(Study):
         return self.decided
 
 
-def recounted(look: Lookup, without: Collection[Mix], strategies: Sequence[str]) -> Record:
+def recounted(audit: Lookup, without: Collection[Mix], strategies: Sequence[str]) -> Record:
     """Only what follows from counts by group."""
-    whole = look.record
-    counts = {mix: own for mix, own in stored_counts(look).items() if mix not in without}
+    whole = audit.record
+    counts = {mix: own for mix, own in stored_counts(audit).items() if mix not in without}
     # A segment for each mix and outcome, not flagged and flagged.
     cells = {
-        name: groups.cells_of([own[name] for own in counts.values()]).reshape(-1, 2, 3)
+        name: cells_of([own[name] for own in counts.values()]).reshape(-1, 2, 3)
         for name in strategies
     }
-    mass = cells[look.lead].sum(axis=1)
+    mass = cells[audit.lead].sum(axis=1)
     present = np.flatnonzero(mass[:, PEOPLE])
     of_mix, outcome = np.divmod(present, 3)
     columns = {}
-    for column, members in zip(look.columns, zip(*counts, strict=True), strict=True):
+    for column, members in zip(audit.columns, zip(*counts, strict=True), strict=True):
         held = set(members)
-        labels = [g.group or "" for g in look.known_groups(column) if g.group in held]
+        labels = [g.group or "" for g in audit.known_groups(column) if g.group in held]
         code = {label: place for place, label in enumerate([*labels, UNKNOWN])}
         codes = np.array([code[member] for member in members])
         columns[column] = Grouping(column, tuple(labels), codes[of_mix])
@@ -63,10 +64,10 @@ def recounted(look: Lookup, without: Collection[Mix], strategies: Sequence[str])
         grid_digits=None,
     )
     study = _Counted(
-        Problem(tally, make_settings(whole.settings)),
+        Problem(tally, whole.settings),
         dict.fromkeys(strategies, Rule(None)),
         whole.foremost_metric,
-        among=list(look.strategies),
+        among=list(audit.strategies),
         decided={name: own[present, 1] for name, own in cells.items()},
     )
     data = whole.data.less(whole.data.people - round(mass[:, PEOPLE].sum()))

@@ -28,19 +28,19 @@ class Shown:
     and still includes those people. `source` is the one that holds all else.
     """
 
-    def __init__(self, whole: Lookup, look: Lookup, below: int, *, recounted: bool) -> None:
-        self.whole, self.look, self.below, self.recounted = whole, look, below, recounted
-        self.source = whole if recounted else look
-        self.left_out = whole.record.data.people - look.record.data.people
-        self.hidden = rows_to_withhold(look, below, *finest_tables(look))
-        self.visible = look.group.keys() - self.hidden
+    def __init__(self, whole: Lookup, audit: Lookup, below: int, *, recounted: bool) -> None:
+        self.whole, self.audit, self.below, self.recounted = whole, audit, below, recounted
+        self.source = whole if recounted else audit
+        self.left_out = whole.record.data.people - audit.record.data.people
+        self.hidden = rows_to_withhold(audit, below, *finest_tables(audit))
+        self.visible = audit.group.keys() - self.hidden
         self.intact = {  # `source` has the figures of just the people shown
-            row for row in self.visible if look.group[row].people == self.source.group[row].people
+            row for row in self.visible if audit.group[row].people == self.source.group[row].people
         }
         people: Counter[str] = Counter()
         for row in self.hidden:
-            people[row[0]] += look.group[row].people
-        self.partial = {name: people[name] for name in look.attributes if name in people}
+            people[row[0]] += audit.group[row].people
+        self.partial = {name: people[name] for name in audit.attributes if name in people}
         self.incomplete = {
             group.attribute
             for group in whole.record.groups

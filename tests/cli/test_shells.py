@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from fairness_audit.settings.command import command_of
+from fairness_audit.settings.stored import StoredSettings
 from tests.tables import people
 
 EVERYWHERE = [
@@ -23,7 +24,9 @@ VALUES = [*EVERYWHERE, *NOT_IN_CMD]
 
 
 def line(value):
-    return command_of("t.csv", {"purpose": value}).removeprefix("fairness-audit run t.csv ")
+    return command_of("t.csv", StoredSettings(purpose=value)).removeprefix(
+        "fairness-audit run t.csv "
+    )
 
 
 def value_in(words):
@@ -31,10 +34,10 @@ def value_in(words):
 
 
 def test_only_double_quotes_are_used_and_only_where_needed():
-    stored = {"group": ["race×sex", "age band"], "cutoff": ">0.5", "tolerance": ["ppv=5%"]}
+    stored = StoredSettings(group=["race×sex", "age band"], cutoff=">0.5", capacity="5%")
     assert command_of("Q1 scores.csv", stored) == (
         'fairness-audit run "Q1 scores.csv" --group race×sex --group "age band" --cutoff ">0.5" '
-        "--tolerance ppv=5%"
+        "--capacity 5%"
     )
     assert line("$25k-$50k") == '--purpose="$"25k-"$"50k'
     assert command_of("$1.csv", {}) == 'fairness-audit run ./"$"1.csv'

@@ -70,11 +70,11 @@ def test_a_kill_at_any_step_never_leaves_a_mix(tmp_path, step):
 
 def test_writers_into_one_folder_take_turns(tmp_path):
     def write(number):
-        def look(earlier):
+        def lookup(earlier):
             seen.append(set(contents(tmp_path).values()))
             return Plan()
 
-        write_folder(tmp_path, dict.fromkeys("abcdef", str(number).encode()), "test", look)
+        write_folder(tmp_path, dict.fromkeys("abcdef", str(number).encode()), "test", lookup)
 
     seen = []
     with ThreadPoolExecutor(6) as threads:

@@ -9,8 +9,8 @@ import pytest
 
 from fairness_audit.people import People
 from fairness_audit.read import ledger, read, scores_and_groups
-from fairness_audit.read.roles import ROLES, Declaration, Kind
 from fairness_audit.settings.model import Settings
+from fairness_audit.settings.roles import ROLES, Declaration, Kind
 
 
 class WiderSettings(Settings):

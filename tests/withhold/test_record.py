@@ -57,12 +57,12 @@ def test_the_next_smallest_group_goes_with_a_small_one(table):
 
 
 def test_no_output_holds_a_withheld_name_or_figure(whole, record, tmp_path):
-    look = Lookup(whole.record)
+    lookup = Lookup(whole.record)
     figures = [
-        look.metric("current", "accuracy", "land", "Zembla").high,
-        look.spread["current", "land", "accuracy"].value,
-        look.held_out["varying", "land", "accuracy"].value,
-        next(r.threshold for r in look.rules["varying"] if r.group == "Lyonesse"),
+        lookup.metric("current", "accuracy", "land", "Zembla").high,
+        lookup.spread["current", "land", "accuracy"].value,
+        lookup.held_out["varying", "land", "accuracy"].value,
+        next(r.threshold for r in lookup.rules["varying"] if r.group == "Lyonesse"),
     ]
     secrets = ["zembla", "lyonesse", "0.31337", *(str(figure)[:9] for figure in figures)]
     assert all(secret in record_bytes(whole.record).decode().lower() for secret in secrets)

@@ -16,11 +16,12 @@ import pyarrow.parquet
 
 from ...errors import AuditError
 from ...settings.model import Settings
+from ...settings.roles import Kind
 from ...words import folded
 from ..cells import cell_texts, decoded, is_text, shown
 from ..formats.frames import library_of
 from ..formats.paths import File, reading
-from ..roles import Kind, Role, locate, twins, twins_differ
+from ..roles import Role, locate, twins, twins_differ
 from .entries import Coded
 from .query import count_in_engine
 from .query_columns import collect

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 
 from ...errors import AuditError
 from ...settings.model import Settings
+from ...settings.roles import Kind
 from ..cells import Batch, Column, Table, as_arrow, cell_texts
-from ..roles import Kind, Role, check_unknown_codes, locate, twins, twins_differ
+from ..roles import Role, check_unknown_codes, locate, twins, twins_differ
 from ..values.by_kind import coding_of
 from ..values.coding import Coding, Encoder, recoded
 from ..values.dates import without_time

@@ -8,8 +8,9 @@ import numpy as np
 
 from ...errors import AuditError
 from ...settings.model import Settings
+from ...settings.roles import Kind
 from ..cells import MISSING, cell_texts, shown
-from ..roles import Kind, Role
+from ..roles import Role
 from ..values.dates import TIME_OF_DAY
 from ..values.numbers import (
     MOST_WORDS,

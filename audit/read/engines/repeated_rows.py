@@ -9,13 +9,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...arrays import Codes, Floats
 from ...errors import AuditError
-from ...metrics import YES
-from ...people import Codes, Floats, Recurrence
+from ...metrics.cells import YES
+from ...people import Recurrence
 from ...record.data import Note
+from ...settings.roles import Kind
 from ...words import counted, quoted
 from ..cells import MISSING, decoded, is_text
-from ..roles import Kind, Role
+from ..roles import Role
 from ..values.coding import Coding
 from .entries import Entries
 

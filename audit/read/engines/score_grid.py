@@ -10,7 +10,7 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
-from ...people import Floats
+from ...arrays import Floats
 
 FEWEST_DIGITS, MOST_DIGITS = 3, 12
 _EXACT_POWERS = 22  # 10**22 is the last power of ten that a float holds exactly

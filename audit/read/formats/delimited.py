@@ -20,15 +20,7 @@ from ...errors import AuditError
 from ...settings.model import Settings
 from ..cells import Batch, Table, shown
 from ..total_words import totals_column
-from .layout import (
-    HEAD_ROWS,
-    TAIL_ROWS,
-    Row,
-    batch_of,
-    count_position,
-    find_header,
-    is_blank,
-)
+from .layout import HEAD_ROWS, TAIL_ROWS, Row, batch_of, count_position, find_header, is_blank
 from .text_files import open_text, wrong_encoding
 
 SEPARATORS = (",", ";", "\t", "|")

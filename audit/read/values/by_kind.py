@@ -2,8 +2,9 @@
 
 from ...errors import AuditError
 from ...settings.model import Settings
+from ...settings.roles import Kind
 from ..cells import LONGEST_NAME
-from ..roles import Kind, Role
+from ..roles import Role
 from .coding import Coding, Distinct
 from .dates import code_periods
 from .groups import code_groups

@@ -7,12 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...arrays import Codes, Floats
 from ...errors import AuditError
-from ...people import Codes, Floats
 from ...record.data import Merge, Note
+from ...settings.roles import Kind
 from ...settings.shell import command_line
 from ..cells import cell_texts
-from ..roles import Kind, Role
+from ..roles import Role
 
 MOST_GROUPS = 1_000
 _MOST_SPELLINGS = 20 * MOST_GROUPS

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...errors import AuditError, flag, suggestion
-from ...metrics import NO, NOT_KNOWN, YES
+from ...metrics.cells import NO, NOT_KNOWN, YES
 from ...record.data import Note
 from ...settings.model import Settings
 from ...words import folded, listed, quoted

@@ -9,12 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...arrays import Floats
 from ...errors import AuditError
-from ...people import Floats
 from ...settings.model import Settings
+from ...settings.roles import Kind
 from ...words import folded
 from ..cells import MISSING, Column, Place, decoded, is_text, shown
-from ..roles import Kind, Role
+from ..roles import Role
 from ..unknowns import unknown_flag
 from .non_answers import is_non_answer
 

@@ -8,9 +8,10 @@ import pyarrow.compute as pc
 
 from ...errors import AuditError, flag
 from ...settings.model import Settings
+from ...settings.roles import Kind
 from ...words import group_key
 from ..cells import Column, cell_texts, decoded, shown
-from ..roles import Kind, Role
+from ..roles import Role
 from .labels import label_key, named_values, truth_of
 from .non_answers import is_non_answer, says_not_known
 

@@ -30,7 +30,7 @@ def card_files(
     existing: bytes | None = None,
 ) -> dict[str, bytes]:
     """The figures, then the card. `existing` is what `path` holds now, and is kept."""
-    stated = (suppress_below, record.settings.get("suppress_below"), DEFAULT_BELOW)
+    stated = (suppress_below, record.settings.suppress_below, DEFAULT_BELOW)
     below = next(number for number in stated if isinstance(number, int))
     view = CardView(withhold(record, below, keep=strategy), strategy)
     # Two cards in one folder must not share figures, as they can differ in what they show.

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...metrics import METRICS, in_prose
+from ...metrics.definitions import METRICS, in_prose
 from ...record.figures import Group, Impact, MetricValue, Spread
 from .view import CardView
 
@@ -24,7 +24,7 @@ def index_result(view: CardView) -> dict[str, Any]:
             "name": name,
             "args": {
                 "strategy": view.lead,
-                "confidence": view.settings["confidence"],
+                "confidence": view.settings.confidence,
                 "hypothetical": view.is_hypothetical,
             },
             "config": OURS,

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from ...metrics import METRICS
+from ...metrics.definitions import METRICS
 from ...record import Finding, Lookup, Record
 from ...record.figures import Group, Impact, Spread
 from ...record.lookup import gathered
@@ -34,7 +34,7 @@ class CardView(View):
 
     @property
     def model_name(self) -> str:
-        return str(self.settings["system"] or self.settings["score"] or self.settings["decision"])
+        return str(self.settings.system or self.settings.score or self.settings.decision)
 
     @cached_property
     def listed(self) -> dict[str, list[Group]]:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ...metrics import METRICS, in_prose
+from ...metrics.definitions import METRICS, in_prose
 from ...record import Lookup
 from ...record.figures import Group
 from ...words import listed
@@ -22,7 +22,7 @@ _TALLEST_STRIP = 2.3  # inches; a taller figure would leave half a page empty be
 
 @dataclass(frozen=True)
 class DotPlot:
-    look: Lookup
+    audit: Lookup
     groups: Sequence[Group]
     strategies: Sequence[str]
     metrics: Sequence[str]
@@ -49,7 +49,7 @@ class DotPlot:
 
     def marks(self, strategy: str, metric: str) -> np.ndarray:
         """Each group's value and bounds, NaN where they are undefined."""
-        rates = (self.look.metric(strategy, metric, g.attribute, g.group) for g in self.groups)
+        rates = (self.audit.metric(strategy, metric, g.attribute, g.group) for g in self.groups)
         return np.array([(rate.value, rate.low, rate.high) for rate in rates], float)
 
     def limits(self, metric: str) -> tuple[float, float]:
@@ -62,12 +62,12 @@ class DotPlot:
 
 @plotted
 def _draw(plot: DotPlot, start: int, end: int) -> tuple[Figure, str]:
-    look, names = plot.look, plot.names[start:end]
+    audit, names = plot.audit, plot.names[start:end]
     entries = [
-        (Line2D([], [], color=INK, **style.strategy_marker(look, s)), look.strategies[s].label)
+        (Line2D([], [], color=INK, **style.strategy_marker(audit, s)), audit.strategies[s].label)
         for s in plot.strategies
     ]
-    has_legend = start == 0 and len(look.strategies) > 1
+    has_legend = start == 0 and len(audit.strategies) > 1
     top = 0.24 + (style.legend_rows([label for _, label in entries])[1] if has_legend else 0)
     left = 0.25 + 0.062 * max(len(line) for name in plot.names for line in name.splitlines())
     figure, panels = style.grid(
@@ -98,13 +98,13 @@ def _draw(plot: DotPlot, start: int, end: int) -> tuple[Figure, str]:
 
 
 def _draw_marks(axes: Axes, plot: DotPlot, metric: str, rows: slice) -> None:
-    by_group = style.group_colours(plot.look, plot.groups[0].attribute or "")
+    by_group = style.group_colours(plot.audit, plot.groups[0].attribute or "")
     colours = np.array([by_group[group.group] for group in plot.groups[rows]])
     count = len(plot.strategies)
     for place, strategy in enumerate(plot.strategies):
         marks, marker = (
             plot.marks(strategy, metric)[rows],
-            style.strategy_marker(plot.look, strategy),
+            style.strategy_marker(plot.audit, strategy),
         )
         for colour in dict.fromkeys(colours):
             y = np.flatnonzero(colours == colour) + (place - (count - 1) / 2) * 0.78 / count

@@ -18,13 +18,13 @@ from . import style
 from .style import DASHES, INK, MARKERS, MOST_OVERLAID, MUTED, plotted, wrapped
 
 
-def drawn_rules(look: Lookup) -> tuple[list[str], str | None]:
+def drawn_rules(audit: Lookup) -> tuple[list[str], str | None]:
     """The strategies whose thresholds the histogram shows: shared ones, and one by group."""
-    shared = [name for name in look.strategies if look.has_one_threshold(name)]
+    shared = [name for name in audit.strategies if audit.has_one_threshold(name)]
     main = [
-        name for name in shared if name in (look.lead, "single") and name not in look.same_as_lead
+        name for name in shared if name in (audit.lead, "single") and name not in audit.same_as_lead
     ]
-    return main or shared[:1], next(filter(look.varies_by_group, look.strategies), None)
+    return main or shared[:1], next(filter(audit.varies_by_group, audit.strategies), None)
 
 
 def bar_width(bars: Histogram) -> float:
@@ -41,19 +41,19 @@ def bar_heights(bars: Histogram, people: list[float]) -> list[float]:
 
 
 @plotted
-def histogram(look: Lookup, bars: Histogram) -> tuple[Figure, str]:
-    colours = style.group_colours(look, look.record.vary_by)
+def histogram(audit: Lookup, bars: Histogram) -> tuple[Figure, str]:
+    colours = style.group_colours(audit, audit.record.vary_by)
     counted: dict[Any, list[float]] = dict(bars.people) or {None: bars.everyone}
     series = {group: bar_heights(bars, people) for group, people in counted.items()}
-    shared, varying = drawn_rules(look)
-    own = {rule.group: rule for rule in look.rules[varying][1:]} if varying else {}
+    shared, varying = drawn_rules(audit)
+    own = {rule.group: rule for rule in audit.rules[varying][1:]} if varying else {}
     overlaid = len(series) <= MOST_OVERLAID
     dashes = {group: DASHES[i] if overlaid else DASHES[1] for i, group in enumerate(series)}
 
     entries = [
         (
             Line2D([], [], color=INK, ls=dash, lw=1.8),
-            f"{look.strategies[name].label}: {look.rules[name][0].printed}",
+            f"{audit.strategies[name].label}: {audit.rules[name][0].printed}",
         )
         for name, dash in zip(shared, DASHES[::2], strict=False)
     ]
@@ -84,22 +84,22 @@ def histogram(look: Lookup, bars: Histogram) -> tuple[Figure, str]:
             axes.axvline(position, color=colours[group], ls=dashes[group], lw=1.6, zorder=4)
     for axes in dict.fromkeys(panels):
         for name, dash in zip(shared, DASHES[::2], strict=False):
-            axes.axvline(_position(look.rules[name][0], bars), color=INK, ls=dash, lw=1.8)
+            axes.axvline(_position(audit.rules[name][0], bars), color=INK, ls=dash, lw=1.8)
         _score_axis(axes, bars, 10 if overlaid else 5)
-        style.as_number(axes.yaxis, 4 if overlaid else 2, integer=not look.record.scale.weighted)
+        style.as_number(axes.yaxis, 4 if overlaid else 2, integer=not audit.record.scale.weighted)
         axes.grid(axis="y")
     if not overlaid:
         limits = [axes.get_xlim() for axes in panels]
         for axes in panels:
             axes.set_xlim(np.min(limits), np.max(limits))
-    _name_axes(figure, "Score", "Weighted people" if look.record.scale.weighted else "People")
+    _name_axes(figure, "Score", "Weighted people" if audit.record.scale.weighted else "People")
     if entries:
         style.add_legend(figure, entries)
-    lines = listed([look.under(name) for name in [*shared, *filter(None, [varying])]])
+    lines = listed([audit.under(name) for name in [*shared, *filter(None, [varying])]])
     marked = f", with lines at {lines}" if lines else ""
     return (
         figure,
-        f"Histogram of scores by {look.record.vary_by}{marked}. The appendix has its numbers.",
+        f"Histogram of scores by {audit.record.vary_by}{marked}. The appendix has its numbers.",
     )
 
 
@@ -152,11 +152,11 @@ def _name_axes(figure: Figure, across: str, up: str) -> None:
 
 @plotted
 def calibration(
-    look: Lookup, attribute: str, curves: dict[str | None, list[CalibrationPoint]]
+    audit: Lookup, attribute: str, curves: dict[str | None, list[CalibrationPoint]]
 ) -> tuple[Figure, str]:
-    bars = look.record.histogram
+    bars = audit.record.histogram
     assert bars
-    colours = style.group_colours(look, attribute)
+    colours = style.group_colours(audit, attribute)
     overlaid = len(curves) <= MOST_OVERLAID
     looks: dict[str | None, dict[str, Any]] = {
         group: {
@@ -168,7 +168,7 @@ def calibration(
         for i, group in enumerate(curves)
     }
     entries = [(Line2D([], [], **looks[g]), wrapped(g or "Everyone")) for g in curves if overlaid]
-    if look.record.scale.probabilities:
+    if audit.record.scale.probabilities:
         entries.append((Line2D([], [], color=MUTED, ls=DASHES[2], lw=1), "Perfect calibration"))
     top = style.legend_rows([label for _, label in entries])[1] if entries else 0.0
     figure, panels = _panels(list(curves), overlaid, top, 1.35)
@@ -183,7 +183,7 @@ def calibration(
     across = spaced(min(scores, default=1), max(scores, default=1), 30)
     for axes in dict.fromkeys(panels):
         # The diagonal also gives every panel the same range, so it is there even when unseen.
-        shown = look.record.scale.probabilities
+        shown = audit.record.scale.probabilities
         line: dict[str, Any] = {"ls": DASHES[2], "lw": 1} if shown else {"ls": "none"}
         axes.plot(across, across if shown else across * 0, color=MUTED, **line)
         _score_axis(axes, bars, 10 if overlaid else 5)

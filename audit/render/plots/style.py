@@ -239,16 +239,16 @@ def wrapped(name: str, width: int = 30, lines: int = 3) -> str:
     return "\n".join(textwrap.wrap(printable(name), width, max_lines=lines, placeholder="…")) or " "
 
 
-def group_colours(look: Lookup, attribute: str) -> dict[str | None, str]:
+def group_colours(audit: Lookup, attribute: str) -> dict[str | None, str]:
     """A group keeps its colour in every figure. Too many to tell apart share one."""
-    groups = [group.group for group in look.known_groups(attribute)]
+    groups = [group.group for group in audit.known_groups(attribute)]
     colours = PALETTE if len(groups) <= len(PALETTE) else [ACCENT] * len(groups)
-    everyone = dict.fromkeys((group.group for group in look.groups[attribute]), MUTED)
+    everyone = dict.fromkeys((group.group for group in audit.groups[attribute]), MUTED)
     return {None: INK} | everyone | dict(zip(groups, colours, strict=False))
 
 
-def strategy_marker(look: Lookup, strategy: str) -> dict[str, Any]:
+def strategy_marker(audit: Lookup, strategy: str) -> dict[str, Any]:
     """Shapes tell strategies apart; only the lead one's is filled."""
-    index = list(look.strategies).index(strategy)
+    index = list(audit.strategies).index(strategy)
     hollow = {"markerfacecolor": "white"} if index else {}
     return {"marker": MARKERS[index % len(MARKERS)], "linestyle": "none", **hollow}

@@ -8,25 +8,25 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ...metrics import in_prose
+from ...metrics.definitions import in_prose
 from ...record import Lookup
 from ...record.curves import Path
 from . import style
 from .style import ACCENT, DASHES, INK, MUTED, plotted
 
 
-def path_series(look: Lookup, path: Path) -> dict[str, list[float | None]]:
+def path_series(audit: Lookup, path: Path) -> dict[str, list[float | None]]:
     """The figures along a path that are defined somewhere, by their names."""
     series = {
-        look.performance.capitalize(): [step.performance for step in path.steps],
+        audit.performance.capitalize(): [step.performance for step in path.steps],
         f"Spread in {in_prose(path.metric)}, points": [step.spread for step in path.steps],
         "Lowest impact ratio": [step.lowest_ratio for step in path.steps],
     }
     return {name: values for name, values in series.items() if any(v is not None for v in values)}
 
 
-def _along(look: Lookup, path: Path, across: str, marks: Sequence[tuple[float, str]]) -> Figure:
-    series = path_series(look, path)
+def _along(audit: Lookup, path: Path, across: str, marks: Sequence[tuple[float, str]]) -> Figure:
+    series = path_series(audit, path)
     entries = [
         (Line2D([], [], color=INK, ls=dash, lw=1), label)
         for (_, label), dash in zip(marks, DASHES[1:], strict=False)
@@ -61,11 +61,11 @@ def _at_least_ten_points(axes: Axes) -> None:
 
 
 @plotted
-def sweep(look: Lookup, path: Path) -> tuple[Figure, str]:
-    shared = [name for name in look.distinct if look.has_one_threshold(name)]
-    marks = [(look.rules[name][0].threshold, look.strategies[name].label) for name in shared]
-    figure = _along(look, path, "Cut-off", marks)
-    if look.record.histogram and look.record.histogram.spacing == "logarithmic":
+def sweep(audit: Lookup, path: Path) -> tuple[Figure, str]:
+    shared = [name for name in audit.distinct if audit.has_one_threshold(name)]
+    marks = [(audit.rules[name][0].threshold, audit.strategies[name].label) for name in shared]
+    figure = _along(audit, path, "Cut-off", marks)
+    if audit.record.histogram and audit.record.histogram.spacing == "logarithmic":
         for axes in figure.axes:
             axes.set_xscale("log")
             style.as_number(axes.xaxis, 4)
@@ -76,9 +76,9 @@ def sweep(look: Lookup, path: Path) -> tuple[Figure, str]:
 
 
 @plotted
-def shrinkage(look: Lookup, path: Path) -> tuple[Figure, str]:
-    used = sorted({rule.shrinkage for rule in look.rules["varying"] if rule.shrinkage is not None})
-    stated = look.settings["shrinkage"]
+def shrinkage(audit: Lookup, path: Path) -> tuple[Figure, str]:
+    used = sorted({rule.shrinkage for rule in audit.rules["varying"] if rule.shrinkage is not None})
+    stated = audit.settings.shrinkage
     if not isinstance(stated, str):
         marks = [(stated, f"Weight used: {stated:g}")]
     elif len(used) == 1:
@@ -88,7 +88,7 @@ def shrinkage(look: Lookup, path: Path) -> tuple[Figure, str]:
             (used[0], f"Lowest weight used: {used[0]:.2f}"),
             (used[-1], f"Highest: {used[-1]:.2f}"),
         ]
-    figure = _along(look, path, "Weight on the overall prevalence", marks)
+    figure = _along(audit, path, "Weight on the overall prevalence", marks)
     return (
         figure,
         "Performance and disparity at each shrinkage. The appendix has the numbers.",
@@ -96,20 +96,20 @@ def shrinkage(look: Lookup, path: Path) -> tuple[Figure, str]:
 
 
 @plotted
-def frontier(look: Lookup) -> tuple[Figure, str]:
-    attribute = look.record.vary_by
+def frontier(audit: Lookup) -> tuple[Figure, str]:
+    attribute = audit.record.vary_by
     places = {
-        name: (look.spread[name, attribute, "accuracy"].value or 0, look.value(name, "accuracy"))
-        for name in look.distinct
+        name: (audit.spread[name, attribute, "accuracy"].value or 0, audit.value(name, "accuracy"))
+        for name in audit.distinct
     }
-    spreads = [point.spread for point in look.record.frontier]
-    accuracies = [point.accuracy for point in look.record.frontier]
+    spreads = [point.spread for point in audit.record.frontier]
+    accuracies = [point.accuracy for point in audit.record.frontier]
     widest = 1.08 * max(spreads[-1], *(spread for spread, _ in places.values()), 0.01)
     looks: dict[str, dict[str, Any]] = {
-        name: {"color": INK, "ms": 5.5, **style.strategy_marker(look, name)} for name in places
+        name: {"color": INK, "ms": 5.5, **style.strategy_marker(audit, name)} for name in places
     }
     entries = [(Line2D([], [], color=ACCENT), "Best possible in this sample")]
-    entries += [(Line2D([], [], **looks[name]), look.strategies[name].label) for name in places]
+    entries += [(Line2D([], [], **looks[name]), audit.strategies[name].label) for name in places]
     top = 0.05 + style.legend_rows([label for _, label in entries])[1]
     figure, (axes,) = style.grid(1, 1, 1.3, left=0.62, top=top)
     axes.step([*spreads, widest], [*accuracies, accuracies[-1]], where="post", color=ACCENT)

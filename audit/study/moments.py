@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Floats
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
-from ..people import Floats, Grouping
-from ..tally import PEOPLE, WEIGHT, Tally
+from ..metrics.cells import PEOPLE, WEIGHT
+from ..people import Grouping
+from ..tally import Tally
 
 _BLUR = 2  # standard deviations of the scores, by which a sum of them is left uncertain
 

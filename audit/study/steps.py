@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..arrays import Floats
 from ..fit.rounding import roundest
-from ..people import Floats
-from ..tally import PEOPLE, Scores
+from ..metrics.cells import PEOPLE
+from ..tally import Scores
 
 FEWEST_A_STEP = 11
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .metrics import METRICS
+from .definitions import METRICS
 
 IMPACT_RATIO = "impact_ratio"
 NAMES = (*METRICS, IMPACT_RATIO, *(f"{name}_ratio" for name in METRICS))

@@ -6,15 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import Floats
 from ..fit import Problem, Rule
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
-from ..metrics import METRICS
-from ..people import Floats
-from ..settings import Settings
+from ..metrics.cells import PEOPLE
+from ..metrics.definitions import METRICS
+from ..metrics.frames import metric_tables
+from ..settings.options import Options
 from ..stats.allowance import Allowance
-from ..tally import PEOPLE, Attribute, Scores, Tally
+from ..tally import Attribute, Scores, Tally
 from ..words import UNKNOWN
-from .frames import metric_tables
 from .steps import FEWEST_A_STEP
 
 
@@ -30,7 +31,7 @@ class Study:
         return self.problem.tally
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> Options:
         return self.problem.settings
 
     @property

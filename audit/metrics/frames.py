@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 from fairlearn.metrics import MetricFrame
 
-from ..metrics import METRICS
-from ..people import Floats
-from ..tally import WEIGHT
+from ..arrays import Floats
+from .cells import WEIGHT
+from .definitions import METRICS
 
 __all__ = ["MetricFrame", "metric_frame", "metric_tables", "metric_values"]
 

@@ -3,12 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# Outcome codes. People fall in six cells, numbered 2 × outcome + flagged.
-NO, YES, NOT_KNOWN = 0, 1, 2
-TN, FP, FN, TP, UNFLAGGED_NOT_KNOWN, FLAGGED_NOT_KNOWN = EVERYONE = (0, 1, 2, 3, 4, 5)
-KNOWN = (TN, FP, FN, TP)
-CORRECT = (TN, TP)
-FLAGGED = (FP, TP, FLAGGED_NOT_KNOWN)
+from .cells import CORRECT, EVERYONE, FLAGGED, FN, FP, KNOWN, TN, TP
 
 
 @dataclass(frozen=True)

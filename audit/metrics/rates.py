@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .metrics import EVERYONE, FLAGGED, METRICS, Share
-from .people import Floats
-from .tally import PEOPLE, SQUARES, WEIGHT
+from ..arrays import Floats
+from .cells import EVERYONE, FLAGGED, PEOPLE, SQUARES, WEIGHT
+from .definitions import METRICS, Share
 
 SLACK = 1e-12  # 0.8 − 0.7 is a little over 0.1 in floating point
 SIZEABLE = 0.02  # of the people whose group is known
@@ -119,6 +119,6 @@ def defined(value: Any) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
-def settled(value: Any) -> float | None:
+def stable(value: Any) -> float | None:
     """As `defined`, without the last digits of a long sum, which depend on how it was added."""
     return defined(float(f"{value:.11g}"))

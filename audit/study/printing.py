@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..fit import Cut, Rule
+from ..metrics.cells import PEOPLE
 from ..record.record import Threshold
-from ..tally import PEOPLE, Tally
+from ..tally import Tally
 from ..words import SYMBOLS
 
 

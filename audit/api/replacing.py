@@ -7,17 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .errors import AuditError
-from .files import SUPERSEDED, Earlier, Plan, write_folder
-from .record import RECORD_NAME, Record, read_record, record_bytes
-from .record.files import TABLE_SUFFIXES
-from .record.over_time import History
-from .render.card.files import CARD_NAME
-from .render.card.saving import drops_a_decision, own_card, present
-from .render.documents import FILE_PATTERNS
-from .render.history.documents import STEMS
-from .render.pdf import NoPango
-from .words import listed
+from ..errors import AuditError
+from ..files import SUPERSEDED, Earlier, Plan, write_folder
+from ..record import RECORD_NAME, Record, read_record, record_bytes
+from ..record.files import TABLE_SUFFIXES
+from ..record.over_time import History
+from ..render.card.files import CARD_NAME
+from ..render.card.replacing import drops_a_decision, own_card, present
+from ..render.documents import FILE_PATTERNS
+from ..render.history.documents import STEMS
+from ..render.pdf import NoPango
+from ..words import listed
 
 Documents = Iterable[tuple[str, bytes]]
 Stamp = Mapping[str, Any]  # what an audit's files were made from
@@ -104,9 +104,9 @@ def _stamp(record: Record) -> dict[str, Any]:
         "record": hashlib.sha256(record_bytes(record)).hexdigest(),
         "data": record.data.sha256,
         "date": record.date.isoformat(),
-        "sheet": settings.get("sheet"),
-        "score": settings.get("score"),
-        "decision": bool(settings.get("review_decision") or settings.get("review_reasons")),
+        "sheet": settings.sheet,
+        "score": settings.score,
+        "decision": bool(settings.review_decision or settings.review_reasons),
         "withheld": record.withheld.below if record.withheld else 0,
     }
 

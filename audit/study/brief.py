@@ -1,10 +1,10 @@
 """A record of other people under an audit's rules, with only the figures by group."""
 
+from ..measure import groups
+from ..measure.impact import impact_rows
+from ..measure.spreads import spread_rows
 from ..record import Record
 from ..record.data import Data
-from . import groups
-from .impact import impact_rows
-from .spreads import spread_rows
 from .study import Study
 
 _SHARED = (

@@ -1,0 +1,1 @@
+"""What is measured of a group: definitions, their arithmetic, and the route through Fairlearn."""

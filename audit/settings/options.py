@@ -1,0 +1,250 @@
+"""Every option, declared once: the flags, the TOML keys and the Python keywords come from here."""
+
+import datetime
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from .. import catalogue
+from ..metrics import tolerances
+from ..metrics.definitions import METRICS, SCORE_METRICS
+from ..words import folded
+from . import values
+from .metric_names import metric_named
+from .values import Cutoff
+
+FORMATS = ("html", "pdf", "json", "xlsx", "csv", "card")
+STRATEGIES = catalogue.names("strategies")
+STANDARDS = catalogue.names("standards")
+PRIMARY_METRICS = (*(m.name for m in METRICS.values() if m.depends_on_rule), *SCORE_METRICS)
+
+FIRST = "a first audit"
+TABLE = "reading the table"
+RULES = "strategies"
+NOISE = "uncertainty"
+CHECKS = "checks"
+TIME = "over time"
+EVIDENCE = "details for the file"
+OUTPUT = "output"
+
+
+@dataclass(frozen=True)
+class Option:
+    """How a setting is shown in the help and the docs."""
+
+    section: str
+    metavar: str
+    help: str
+
+
+def _option(section: str, metavar: str, help: str, default: Any = None, **limits: Any) -> Any:
+    field = Field(default, **limits)
+    field.metadata.append(Option(section, metavar, help))
+    return field
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """What turns a value as it was typed into the one that is kept."""
+
+    parse: Callable[[Any], Any]
+
+
+def _choice(*valid: str) -> Parsed:
+    return Parsed(lambda value: values.one_of(value, valid))
+
+
+def _choices(valid: Collection[str]) -> Parsed:
+    return Parsed(lambda value: values.texts(values.one_of(v, valid) for v in values.many(value)))
+
+
+def _tolerances(value: Any) -> dict[str, float]:
+    def known(name: str) -> str:
+        return metric_named(name, tolerances.NAMES)
+
+    stated = values.pairs(value, "accuracy=0.05", values.number, known)
+    named = {known(name): bound for name, bound in stated.items()}
+    for tolerance in tolerances.tolerances(named):
+        if tolerance.is_ratio and not 0 < tolerance.bound <= 1:
+            raise ValueError(
+                f"{tolerance.name} is the lowest group's value over the highest's, so its bound "
+                f"lies above 0 and up to 1, as in {tolerance.name}=0.8, but got {tolerance.bound:g}"
+            )
+        values.fraction(f"{tolerance.bound:g}")
+    return named
+
+
+def _primary(value: Any) -> str:
+    name = metric_named(value, (*PRIMARY_METRICS, tolerances.IMPACT_RATIO))
+    return "positive_rate" if name == tolerances.IMPACT_RATIO else name
+
+
+Text = Annotated[str | None, Parsed(values.text)]
+Texts = Annotated[list[str], Parsed(values.texts)]
+Fraction = Annotated[float, Parsed(values.fraction)]
+EarlierAudit = Annotated[Any, Parsed(values.earlier_audit)]  # a path, or a result
+Cost = Annotated[float, Parsed(values.number)]
+
+
+class Options(BaseModel):
+    """The options of one audit. `Settings` takes them as typed, and `StoredSettings` as kept."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    data: Path | None = _option(FIRST, "DATA", "the table: a file, a folder or a glob")
+    score: Text = _option(FIRST, "COLUMN", "the model's score")
+    outcome: Text = _option(FIRST, "COLUMN", "what really happened, where it is known")
+    group: Texts = _option(FIRST, "COLUMN", "a demographic attribute", [])
+    cutoff: Annotated[str | None, Parsed(values.checked_cutoff)] = _option(
+        FIRST, "RULE", 'the cut-off in use: 0.5 (at or above), ">0.5", "<620"'
+    )
+    decision: Text = _option(FIRST, "COLUMN", "the decisions made, in place of a cut-off")
+    flag_means: Annotated[str | None, _choice("benefit", "harm")] = _option(
+        FIRST, "benefit|harm", "whether being flagged is good for the person"
+    )
+    out: Path | None = _option(FIRST, "FOLDER", "where to write (default: reports/<data's name>)")
+
+    positive: Texts = _option(TABLE, "LABEL", "an outcome value that counts as positive", [])
+    flagged: Texts = _option(TABLE, "LABEL", "a decision value that counts as flagged", [])
+    lower_is_positive: bool = _option(TABLE, "", "a lower score points to the outcome", False)
+    id: Text = _option(TABLE, "COLUMN", "the person, where several rows can be one person's")
+    aggregate: Annotated[str, _choice("mean", "max", "min", "median")] = _option(
+        TABLE, "mean|max|min|median", "how a person's scores combine", "mean"
+    )
+    count: Text = _option(TABLE, "COLUMN", "how many people a row stands for")
+    weight: Text = _option(TABLE, "COLUMN", "survey weights")
+    unknown: Annotated[list[str], Parsed(values.unknown_entries)] = _option(
+        TABLE, "[COLUMN=]VALUE", "a further value that means not known: age=999", []
+    )
+    bins: Annotated[
+        dict[str, list[float]],
+        Parsed(lambda v: values.pairs(v, "age=25,40,65", values.edges, folded)),
+    ] = _option(TABLE, "COLUMN=EDGES", "cut a number into bands: age=25,40,65", {})
+    sheet: Text = _option(TABLE, "NAME", "the sheet of a workbook")
+    encoding: str = _option(TABLE, "NAME", "the encoding of a text file", "utf-8")
+    decimal: Annotated[str | None, _choice("point", "comma")] = _option(
+        TABLE, "point|comma", "the decimal mark, where 1,234 could be read both ways"
+    )
+
+    strategy: Annotated[list[str], _choices(STRATEGIES)] = _option(
+        RULES, "NAME", f"{', '.join(STRATEGIES)} (default: single, varying, quantile)", []
+    )
+    vary_by: Texts = _option(
+        RULES, "COLUMN", "a group column that thresholds vary by (default: the first)", []
+    )
+    shrinkage: Annotated[float | str, Parsed(values.shrinkage)] = _option(
+        RULES, "0..1|hierarchical|cv", "how far group thresholds move to the overall one", 0.2
+    )
+    prevalence: Annotated[dict[str, float], Parsed(values.prevalences)] = _option(
+        RULES, "[GROUP=]SHARE", "a known prevalence, in place of the observed one", {}
+    )
+    calibrate: bool = _option(RULES, "", "calibrate the scores although they lie in 0..1", False)
+    capacity: Annotated[str | None, Parsed(values.capacity)] = _option(
+        RULES, "N|N%", "the places that strategy top may fill"
+    )
+    cost_fp: Cost = _option(RULES, "COST", "the cost of a false positive", 1.0, gt=0)
+    cost_fn: Cost = _option(RULES, "COST", "the cost of a false negative", 1.0, gt=0)
+    no_worse_off: bool = _option(
+        RULES, "", "a search may leave no group worse off than the current rule does", False
+    )
+    margin: Fraction = _option(
+        RULES, "FRACTION", "the performance that an alternative cut-off may give up", 0.01
+    )
+    fit_on: Any = _option(RULES, "DATA", "fit thresholds on this table, and judge them on DATA")
+    rules: EarlierAudit = _option(RULES, "RECORD", "audit under the frozen rules of this record")
+
+    confidence: Fraction = _option(NOISE, "LEVEL", "the level of intervals", 0.95, ge=0.5, lt=1)
+    min_group_size: int = _option(NOISE, "N", "groups with fewer people are small", 30, ge=0)
+    seed: int = _option(NOISE, "N", "the seed of folds and simulations", 0, ge=0)
+
+    primary: Annotated[str | None, Parsed(_primary)] = _option(
+        CHECKS, "METRIC", "the metric that matters most: a gap in it leads the report"
+    )
+    reference: Annotated[dict[str, str], Parsed(lambda v: values.pairs(v, "race=White", str))] = (
+        _option(CHECKS, "COLUMN=GROUP", "the group that ratios are taken against", {})
+    )
+    within: Text = _option(CHECKS, "COLUMN", "also compare within these strata, such as jobs")
+    tolerance: Annotated[dict[str, float], Parsed(_tolerances)] = _option(
+        CHECKS,
+        "METRIC=LIMIT",
+        "the widest spread or lowest ratio: accuracy=0.05, impact_ratio=0.9",
+        {},
+    )
+    standard: Annotated[list[str], _choices(STANDARDS)] = _option(
+        CHECKS, "NAME", ", ".join(STANDARDS), []
+    )
+    exclude_under_2_percent: Text = _option(
+        CHECKS, "WHY", "nyc-ll144: leave categories under 2% out of the ratios, for this reason"
+    )
+    gate: Annotated[str | None, _choice(*STRATEGIES)] = _option(
+        CHECKS, "STRATEGY", "exit with 1 if a check of this strategy fails, 3 if undecided"
+    )
+
+    date_column: Text = _option(TIME, "COLUMN", "the date of each row")
+    every: Annotated[str | None, _choice("month", "quarter", "year")] = _option(
+        TIME, "month|quarter|year", "also audit each period, under one set of rules"
+    )
+    date_order: Annotated[str | None, _choice("day-first", "month-first")] = _option(
+        TIME, "day-first|month-first", "how to read a date such as 01/02/2026"
+    )
+    previous: EarlierAudit = _option(TIME, "RECORD", "an earlier audit to compare this one with")
+
+    system: Text = _option(EVIDENCE, "TEXT", "the system's name")
+    system_version: Text = _option(EVIDENCE, "TEXT", "its version")
+    purpose: Text = _option(EVIDENCE, "TEXT", "what it is used for")
+    period: Text = _option(EVIDENCE, "TEXT", "the period that the data covers: 2026 Q1")
+    data_source: Text = _option(EVIDENCE, "TEXT", "where the data comes from, and why it was used")
+    distribution_date: Text = _option(EVIDENCE, "TEXT", "when the system came into use")
+    auditor: Text = _option(EVIDENCE, "TEXT", "who made the audit")
+    review_decision: Text = _option(EVIDENCE, "TEXT", "what the reviewer decided")
+    review_reasons: Text = _option(EVIDENCE, "TEXT", "and why")
+    date: datetime.date | None = _option(
+        EVIDENCE, "YYYY-MM-DD", "the audit's date (default: today)"
+    )
+
+    format: Annotated[list[str], _choices(FORMATS)] = _option(
+        OUTPUT, "NAME", f"{', '.join(FORMATS)} (default: html, pdf, json)", []
+    )
+    force: bool = _option(OUTPUT, "", "replace an audit that was made from different data", False)
+    paper: Annotated[str, _choice("a4", "letter")] = _option(
+        OUTPUT, "a4|letter", "the PDF's page size", "a4"
+    )
+    pdf_standard: Annotated[str, _choice("pdf/a", "pdf/ua")] = _option(
+        OUTPUT, "pdf/a|pdf/ua", "tagged PDF/A-3 for archives, or PDF/UA for accessibility", "pdf/a"
+    )
+    templates: Path | None = _option(OUTPUT, "FOLDER", "files here replace the built-in templates")
+    logo: Path | None = _option(OUTPUT, "IMAGE", "a PNG, JPEG or SVG for page one")
+    suppress_below: int | None = _option(
+        OUTPUT, "N", "withhold figures of groups under N people (default: only a card's, 11)", ge=0
+    )
+
+    @property
+    def stated_cutoff(self) -> Cutoff | None:
+        """A bare number flags itself and the scores on its positive side."""
+        bare = "<=" if self.lower_is_positive else ">="
+        return None if self.cutoff is None else values.cutoff(self.cutoff, bare)
+
+    @property
+    def direction(self) -> int:
+        """1 where a higher score points to the outcome, else −1. Later stages use the product."""
+        stated = self.stated_cutoff
+        return -1 if self.lower_is_positive or (stated and stated.operator in ("<", "<=")) else 1
+
+    @property
+    def varying_columns(self) -> list[str]:
+        """The group columns that thresholds vary by, in the order of `group`."""
+        return [name for name in self.group if name in self.vary_by] or self.group[:1]
+
+    @property
+    def has_current(self) -> bool:
+        return self.cutoff is not None or self.decision is not None
+
+
+OPTIONS = {
+    name: next(item for item in field.metadata if isinstance(item, Option))
+    for name, field in Options.model_fields.items()
+}
+PATHS = ("data", "out", "fit_on", "rules", "previous", "templates", "logo")
