@@ -20,7 +20,7 @@ def source(tmp_path_factory):
     folder = tmp_path_factory.mktemp("source")
     for name in ("audit", "templates"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md"):
+    for name in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(ROOT / name, folder)
     return folder
 
@@ -87,7 +87,7 @@ def test_a_git_url_installs_and_runs_the_demo(source, tmp_path, tool):
     git = [tool("git"), "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for arguments in (
         ["init"],
-        ["add", "audit", "templates", "pyproject.toml", "README.md"],
+        ["add", "audit", "templates", "pyproject.toml", "setup.py", "README.md"],
         ["commit", "-m", "Test"],
     ):
         run(*git, *arguments)

@@ -72,14 +72,15 @@ class _Audits(BaseResult[History]):
         chosen = make_settings({"out": folder, "format": format})
         if others := [name for name in chosen.format if name not in DEFAULT_FORMATS]:
             raise AuditError(f"--format takes html, pdf and json here, but not {listed(others)}.")
-        audit = Layout.of(layout)
-        files = history_files(HistoryView(self.record), audit, chosen.format or DEFAULT_FORMATS)
+        style = Layout.of(layout)
+        files = history_files(HistoryView(self.record), style, chosen.format or DEFAULT_FORMATS)
         return save_history(self.record, files, chosen.out or self._folder, force, self._inputs)
 
     def _plot(self, name: str, by: str | None) -> "Figure":
         from ..render import gallery
+        from ..render.history.view import HistoryView
 
-        return gallery.chosen(gallery.of_history(self.record), name, by).figure()
+        return gallery.chosen(gallery.of_history(HistoryView(self.record)), name, by).figure()
 
     def _checked_strategy(self) -> str:
         return self.record.strategy

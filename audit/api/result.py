@@ -56,7 +56,7 @@ class Result(BaseResult[Record]):
     @property
     def quality(self) -> pd.DataFrame:
         """AUC and calibration of the scores, for everyone and by group."""
-        return frame_of(self.record, "quality").drop(columns="curve")
+        return frame_of(self.record, "quality")
 
     @property
     def exit_status(self) -> int:
@@ -244,8 +244,10 @@ class Result(BaseResult[Record]):
     @suspecting_damage
     def _plot(self, name: str, by: str | None) -> "Figure":
         from ..render import gallery
+        from ..render.outline import Outline
+        from ..render.view import View
 
-        return gallery.chosen(gallery.of_audit(self.record), name, by).figure()
+        return gallery.chosen(Outline(View(self.record)).gallery, name, by).figure()
 
     def _checked_strategy(self) -> str:
         if gate := self.record.settings.gate:

@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from ..analyses.results.rows import Spread
 from ..metrics.definitions import METRICS
 from ..record import Finding, Lookup
-from ..record.figures import Group, Spread
 from ..record.over_time import Period, Tracked
+from ..rows import Group
 from ..words import lower_first
 from .entry import Entry, GroupKey, key_of
 from .measures import HEADLINES, MEASURES

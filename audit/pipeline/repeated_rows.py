@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..fit import Problem
-from ..measure.groups import count_rows
 from ..people import People
-from ..record.figures import Counts
 from ..record.record import AttributeColumns
+from ..rows import Counts
+from ..study.counts import count_rows
 from ..study.study import Study
 from .attributes import tally_of
 

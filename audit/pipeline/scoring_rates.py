@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..record import Lookup, Record
-from ..study.brief import brief_record
+from ..study.figures import brief_record
 from ..study.study import Study
 from ..verdicts.standard import with_categories
 

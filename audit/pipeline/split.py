@@ -9,13 +9,12 @@ import numpy as np
 from ..arrays import Codes
 from ..errors import AuditError
 from ..fit import Problem, Rule
-from ..measure.quality import quality_rows
 from ..people import Grouping, People, Recurrence
 from ..periods import Audits, Entry
 from ..periods.entry import note
 from ..record import Record
 from ..settings import Settings
-from ..study.brief import brief_record
+from ..study.figures import brief_record
 from ..study.study import Study
 from ..verdicts import judge
 from ..words import UNKNOWN, counted, quoted
@@ -102,8 +101,7 @@ class Split:
             what: [each for each in whom if each.period in labels]
             for what, whom in self.people.absent.items()
         }
-        record = brief_record(study, whole, with_missing(data, absent, tally))
-        return judge(record.model_copy(update={"quality": list(quality_rows(study))}))
+        return judge(brief_record(study, whole, with_missing(data, absent, tally)))
 
 
 def _has(people: People, column: str, group: str) -> bool:

@@ -2,7 +2,7 @@
 
 from .files import RECORD_NAME, read_record, record_bytes, record_file
 from .lookup import Lookup
-from .record import FORMAT_VERSION, Finding, Record, Requirement
+from .record import FORMAT_VERSION, Finding, Record
 
 __all__ = [
     "FORMAT_VERSION",
@@ -10,7 +10,6 @@ __all__ = [
     "Finding",
     "Lookup",
     "Record",
-    "Requirement",
     "read_record",
     "record_bytes",
     "record_file",

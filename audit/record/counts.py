@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats
-from .figures import Counts
+from ..rows import Counts
 
 
 def cells_of(rows: Sequence[Counts]) -> Floats:

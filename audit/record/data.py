@@ -1,6 +1,6 @@
 """The ledger: what was read, and what was left out or merged on the way."""
 
-from .base import Many, Part
+from ..rows import Many, Part
 
 
 class LeftOut(Part):

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from ..errors import AuditError
 from ..files import recover
-from .base import Part
+from ..rows import Part
 from .consistency import first_gap
 from .migration import migrated
 from .record import FORMAT_VERSION, Record

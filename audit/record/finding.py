@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from .base import Many, Part
+from ..rows import Many, Part
 
 Status = Literal["pass", "fail", "inconclusive", "not_assessable", "note"]
 

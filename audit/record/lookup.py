@@ -6,23 +6,17 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeVar
 
+from ..analyses.results.rows import MetricValue, Spread
+from ..analyses.scores.rows import Quality
+from ..analyses.selection.rows import Impact
+from ..analyses.strata.rows import StratumCounts, Within
+from ..analyses.tradeoffs.rows import Change, HeldOut
 from ..errors import AuditError, suggestion
 from ..metrics.cells import FLAGGED
 from ..metrics.definitions import METRICS
+from ..rows import Counts, Group
 from ..words import UNKNOWN, listed
 from .data import Missing
-from .figures import (
-    Change,
-    Counts,
-    Group,
-    HeldOut,
-    Impact,
-    MetricValue,
-    Quality,
-    Spread,
-    StratumCounts,
-    Within,
-)
 from .record import Finding, Record, Threshold
 
 Row = TypeVar("Row")

@@ -5,8 +5,7 @@ from typing import Annotated, Final, Literal
 
 from pydantic import Field
 
-from .base import Many, Part
-from .figures import OfGroup
+from ..rows import Many, OfGroup, Part
 from .finding import Finding
 
 HISTORY_VERSION: Final = 2

@@ -1,28 +1,20 @@
 """The record: everything that a report says, and no rows or ids."""
 
 import datetime
-from typing import Annotated, Final, Literal
+from typing import TYPE_CHECKING, Annotated, Final, Literal
 
-from pydantic import Field
+from pydantic import Field, create_model
 
+from .. import catalogue
+from ..analyses.checks import rows as checks
+from ..analyses.results import rows as results
+from ..analyses.scores import rows as scores
+from ..analyses.selection import rows as selection
+from ..analyses.strata import rows as strata
+from ..analyses.tradeoffs import rows as tradeoffs
+from ..rows import Counts, Group, Many, MixCounts, Part
 from ..settings.stored import StoredSettings
-from .base import Many, Part
-from .curves import Alternatives, FrontierPoint, Histogram, Path
 from .data import Data
-from .figures import (
-    Category,
-    Change,
-    Counts,
-    Group,
-    HeldOut,
-    Impact,
-    MetricValue,
-    MixCounts,
-    Quality,
-    Spread,
-    StratumCounts,
-    Within,
-)
 from .finding import Finding as Finding
 from .finding import Status as Status
 from .over_time import OverTime
@@ -72,21 +64,13 @@ class Threshold(Part):
     shrinkage: float | None = None
 
 
-class Requirement(Part):
-    standard: str
-    title: str
-    text: str
-    section: str | None = None  # where the report meets it
-    to_supply: str | None = None
-
-
 class Provenance(Part):
     versions: dict[str, str]
     command: str
     inputs: dict[str, str] = {}  # the SHA-256 of each further input, by its option
 
 
-class Record(Part):
+class _Opening(Part):
     format_version: Literal[2]
     made_in_format: Literal[1, 2] = 2  # an earlier one's verdicts came from an earlier method
     date: datetime.date
@@ -104,24 +88,24 @@ class Record(Part):
     rules: Many[Threshold]
     counts: Many[Counts]
     partly_known: Many[MixCounts] = []  # they make up the full intersection's unknown row
-    stratum_counts: Many[StratumCounts] = []  # under --within, for the lead and the gated rule
     row_counts: Many[Counts] = []  # under --id, the lead rule on each row, where that can differ
-    metrics: Many[MetricValue]
-    spreads: Many[Spread]
-    impact: Many[Impact]
-    within: Many[Within] = []
-    categories: Many[Category] = []
-    changes: Many[Change] = []
-    held_out: Many[HeldOut] = []
-    quality: Many[Quality] = []
-    off_the_curves: bool = False  # the next three leave out the people of the smallest groups
-    histogram: Histogram | None = None
-    sweep: Path | None = None
-    shrinkage_path: Path | None = None
-    frontier: Many[FrontierPoint] = []
-    alternatives: Alternatives | None = None
-    requirements: Many[Requirement] = []
-    over_time: OverTime | None = None
+
+
+if TYPE_CHECKING:  # so that editors know the rows of the built-in analyses
+
+    class _Analyses(
+        checks.Rows, selection.Rows, strata.Rows, results.Rows, scores.Rows, tradeoffs.Rows
+    ): ...
+
+else:
+    _ROWS = [module.Rows for module in catalogue.analyses("rows").values()]
+    _Analyses = create_model("Analyses", __base__=tuple(reversed(_ROWS)))
+
+
+class Record(_Analyses, _Opening):
+    """What was audited and counted, then the `Rows` of every analysis, then the findings."""
+
+    over_time: OverTime | None = Field(default=None, title="the figures over time")
     withheld: Withheld | None = None
     findings: Many[Finding] = []
 

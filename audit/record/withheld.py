@@ -1,6 +1,6 @@
 """What was kept out of a record, to protect small groups."""
 
-from .base import Many, Part
+from ..rows import Many, Part
 
 
 class Withheld(Part):

@@ -5,12 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from ..record import RECORD_NAME, Record, record_bytes
-from ..record.over_time import OverTime
 from . import tables
 from .explorer import explorer_data
-from .figure_tables import figure_tables
 from .history.documents import history_files
 from .history.view import HistoryView
+from .outline import Outline
 from .pages import Layout, fill
 from .pdf import write_pdf
 from .view import View
@@ -33,14 +32,17 @@ class Documents:
         return View(self._record)
 
     @cached_property
+    def _outline(self) -> Outline:
+        return Outline(self._view)
+
+    @cached_property
     def _json(self) -> bytes:
         return record_bytes(self._record)
 
     @cached_property
-    def _over_time(self) -> dict[str, HistoryView | None]:
-        parts = self._record.over_time or OverTime()
-        histories = {"periods": parts.history, "since": parts.since}
-        return {name: HistoryView(part) if part else None for name, part in histories.items()}
+    def _periods(self) -> HistoryView:
+        assert self._record.over_time and self._record.over_time.history
+        return HistoryView(self._record.over_time.history)
 
     def page(self, name: str = "report", squeeze: int = 0, *, for_print: bool = False) -> str:
         view = self._view
@@ -51,9 +53,8 @@ class Documents:
             for_print=for_print,
             squeeze=squeeze,
             explorer=None if for_print else explorer_data(view),
-            figure_tables=figure_tables(view),
+            outline=self._outline,
             **context,
-            **self._over_time,
         )
 
     def files(self, formats: Collection[str]) -> Iterator[tuple[str, bytes]]:
@@ -73,8 +74,8 @@ class Documents:
             yield from self._history(["pdf"])
 
     def _history(self, formats: Collection[str]) -> Iterator[tuple[str, bytes]]:
-        if periods := self._over_time["periods"]:
-            yield from history_files(periods, self._layout, formats)
+        if (parts := self._record.over_time) and parts.history:
+            yield from history_files(self._periods, self._layout, formats)
 
     def _pdf(self, name: str) -> bytes:
         # The public summary must not carry the whole record out with it.

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..metrics.definitions import METRICS
-from .plots.scores import bar_heights, bar_width
+from .plots.bars import bar_heights, bar_width
 from .plots.style import group_colours
 from .view import View
 

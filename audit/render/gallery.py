@@ -1,40 +1,18 @@
-"""Every figure that a record has, by its name and the attribute that it is drawn by."""
+"""Find a figure by its name and the attribute that it is drawn by."""
 
 from ..errors import AuditError, suggestion
-from ..record import Record
-from ..record.over_time import History
 from ..words import listed, quoted
 from .history.view import HistoryView
-from .plots import scores
 from .plots.style import Plot
-from .view import View
-
-Gallery = dict[str, dict[str | None, Plot]]  # the first attribute is the default
+from .section import Gallery
 
 # The record holds their numbers only for the attribute that thresholds vary by.
 _OF_ONE_ATTRIBUTE = ("histogram", "sweep", "shrinkage", "frontier")
 
 
-def of_audit(record: Record) -> Gallery:
-    view = View(record)
-    gallery: Gallery = {
-        name: {record.vary_by: view.plots[name]} for name in _OF_ONE_ATTRIBUTE if name in view.plots
-    }
-    gallery["groups"] = {by: dots.whole() for by, dots in view.dot_plots.items()}
-    gallery["calibration"] = {
-        by: scores.calibration(view, by, curves)
-        for by in view.attributes
-        if record.histogram and (curves := view.curves_by(by))
-    }
-    if record.over_time and record.over_time.history:
-        gallery |= of_history(record.over_time.history)
-    return gallery
-
-
-def of_history(history: History) -> Gallery:
-    view = HistoryView(history)
+def of_history(view: HistoryView) -> Gallery:
     gallery: Gallery = {"results": {by: view.plot("results", by) for by in view.groups}}
-    if history.kind == "history":
+    if view.history.kind == "history":
         gallery["population"] = {by: view.plot("population", by) for by in view.groups}
         gallery["overall"] = {None: view.plot("overall")}
         if view.spreads:

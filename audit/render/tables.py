@@ -2,18 +2,30 @@
 
 import datetime
 import io
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 import pandas as pd
 
+from .. import catalogue
 from ..record import Lookup, Record
-from ..record.base import Part
+from ..rows import Part
 
-_LISTS = (
-    "findings", "groups", "rules", "metrics", "spreads", "impact", "within", "categories",
-    "changes", "held_out", "quality", "counts", "frontier", "requirements",
-)  # fmt: skip
-TABLE_NAMES = (*_LISTS, "calibration", "histogram", "sweep", "shrinkage")
+_OWN_LISTS = ("findings", "groups", "rules", "counts")
+_LISTS = [
+    *_OWN_LISTS,
+    *(
+        name
+        for analysis in catalogue.analyses("rows").values()
+        for name, field in analysis.Rows.model_fields.items()
+        if get_origin(field.annotation) is list
+    ),
+]
+_FURTHER = {
+    name: rows
+    for analysis in catalogue.analyses("tables").values()
+    for name, rows in analysis.TABLES.items()
+}
+TABLE_NAMES = (*_LISTS, *_FURTHER)
 _CELLS = ("tn", "fp", "fn", "tp", "unknown_not_flagged", "unknown_flagged")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -26,36 +38,25 @@ def frame_of(record: Part, name: str) -> pd.DataFrame:
         for column in ("period", "strategy", "attribute", "group", "metric")
         if column in row_type.model_fields
     ]
-    columns = list(dict.fromkeys([*first, *row_type.model_fields]))
+    flat = (c for c, field in row_type.model_fields.items() if not _holds_rows(field.annotation))
+    columns = list(dict.fromkeys([*first, *flat]))
     frame = pd.DataFrame([vars(row) for row in getattr(record, name)], columns=columns)
     numbers = [c for c, field in row_type.model_fields.items() if field.annotation == float | None]
     return frame.astype(dict.fromkeys(numbers, float))
 
 
+def _holds_rows(annotation: Any) -> bool:
+    return any(isinstance(item, type) and issubclass(item, Part) for item in get_args(annotation))
+
+
 def tables(record: Record) -> dict[str, pd.DataFrame]:
     """Every table with something in it, with one number or text in each cell."""
     found = {name: frame_of(record, name) for name in _LISTS}
-    counts = found["counts"]
-    for mass in ("people", "weights", "weight_squares"):
-        if (cells := counts.pop(mass)).notna().any():
-            counts[[f"{mass}_{cell}" for cell in _CELLS]] = cells.tolist()
-    found["calibration"] = pd.DataFrame(
-        {"attribute": row.attribute, "group": row.group, **vars(point)}
-        for row in record.quality
-        for point in row.curve
-    )
-    del found["quality"]["curve"]
-    if bars := record.histogram:
-        found["histogram"] = pd.DataFrame(
-            {"group": group, "from": start, "to": end, "people": people}
-            for group, heights in bars.people.items()
-            for start, end, people in zip(bars.edges, bars.edges[1:], heights, strict=False)
-        )
-    for name, path in (("sweep", record.sweep), ("shrinkage", record.shrinkage_path)):
-        figures = {"setting", "performance", "spread", "lowest_ratio"}
-        found[name] = pd.DataFrame(
-            [step.model_dump(include=figures) for step in path.steps] if path else []
-        )
+    for counts in (frame for frame in found.values() if "weight_squares" in frame):
+        for mass in ("people", "weights", "weight_squares"):
+            if (cells := counts.pop(mass)).notna().any():
+                counts[[f"{mass}_{cell}" for cell in _CELLS]] = cells.tolist()
+    found |= {name: pd.DataFrame(rows(record)) for name, rows in _FURTHER.items()}
     in_use = Lookup(record).in_use
     for frame in (frame for frame in found.values() if "strategy" in frame):
         frame["hypothetical"] = frame["strategy"].notna() & (frame["strategy"] != in_use)

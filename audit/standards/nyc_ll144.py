@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from ..analyses.checks.rows import Category
 from ..record import Finding, Lookup
 from ..record.counts import cells_of
-from ..record.figures import Category
 from ..stats.ratios import Favoured
 from ..verdicts.standard import Item, Standard, given
 from ..words import listed, quoted, ratio

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ..analyses.selection.rows import Impact
 from ..metrics.rates import FOUR_FIFTHS
 from ..metrics.tolerances import IMPACT_RATIO
 from ..record import Finding, Lookup
-from ..record.figures import Impact
 from ..verdicts.limits import Limit
 from ..verdicts.standard import Item, Standard, search_for_alternatives, under_current_rule
 from ..words import listed, quoted, ratio

@@ -42,3 +42,6 @@ def joined_bars(people: Floats, fewest: int) -> list[int]:
     people = people.reshape(len(people), -1)
     passed = np.vstack([np.zeros_like(people[:1]), people.cumsum(axis=0)])
     return far_enough(passed, fewest, [0, len(people)])
+
+
+MOST_GROUPS = 24

@@ -1,6 +1,6 @@
 """The rules of one audit, applied to everyone and counted on every attribute."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -25,6 +25,8 @@ class Study:
     rules: dict[str, Rule]  # the first leads the report
     foremost: str | None = None  # the metric that gets most of the error allowance
     among: list[str] | None = None  # the audit's strategies, where these rules are only some
+    learned: Sequence[str] = ()  # the strategies that learned from these people's outcomes
+    brief: bool = False  # figures by group are enough, without curves, searches or folds
 
     @property
     def tally(self) -> Tally:

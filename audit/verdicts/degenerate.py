@@ -57,3 +57,6 @@ def cutoff_meant(audit: Lookup, strategy: str) -> float | None:
     if 0 < cutoff < 1 and typical > 5 and bars.edges[0] < 100 * cutoff < bars.edges[-1]:
         return 100 * cutoff
     return cutoff / 100 if 1 < cutoff < 100 and audit.record.scale.probabilities else None
+
+
+LOPSIDED = 0.9  # where one outcome is this common, accuracy says little

@@ -1,46 +1,22 @@
 """Gather every finding on a record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from .. import catalogue
 from ..metrics.definitions import distinct_metric
 from ..metrics.tolerances import tolerances
 from ..record import Finding, Lookup, Record
-from . import alternatives, caveats, differences, selection, strata, tradeoffs
 from .checks import run_checks
 from .gap import Gap
-from .gaps import clear_gaps
+from .gaps import GapFinder
 from .intersections import parts_with_its_gap
 from .limits import Limit
+from .no_gap import no_clear_gap
 from .ranking import ranked
 from .standard import find_standard
 from .status import tally_of_checks
-
-_ON_GAPS = (
-    selection.impact,
-    differences.between_groups,
-    differences.unknown_groups,
-    strata.in_one_stratum,
-    strata.across_strata,
-)
-_OTHERS = (
-    caveats.hypothetical_rules,
-    caveats.trivial_rules,
-    caveats.strategies_not_run,
-    caveats.selective_outcomes,
-    caveats.data_notes,
-    caveats.unknown_outcomes,
-    caveats.unknown_groups,
-    caveats.unseen_groups,
-    caveats.small_groups,
-    tradeoffs.single_against_varying,
-    alternatives.searched_rules,
-    alternatives.less_discriminatory,
-    tradeoffs.levelling_down,
-    caveats.calibration,
-    tradeoffs.baselines,
-    alternatives.frontier,
-)
+from .table import GroupTable
 
 
 def judge(record: Record) -> Record:
@@ -50,16 +26,27 @@ def judge(record: Record) -> Record:
     limits += [limit for standard in standards for limit in standard.limits]
     checks = list(run_checks(audit, limits))
     failures = (gap for check, gaps in checks if check.strategy == audit.lead for gap in gaps)
-    gaps = _with_failures(audit, clear_gaps(audit), failures)
-
-    findings: list[Finding] = [finding for find in _ON_GAPS for finding in find(audit, gaps)]
-    findings += differences.no_clear_gap(audit, findings)
+    gaps = _with_failures(audit, _clear_gaps(audit), failures)
+    analyses = catalogue.analyses("findings").values()
+    findings = [finding for analysis in analyses for finding in analysis.findings(audit, gaps)]
+    findings += [*no_clear_gap(audit, findings), *hypothetical_rules(audit)]
     findings += [finding for standard in standards for finding in standard.findings(audit)]
-    findings += [finding for find in _OTHERS for finding in find(audit)]
     findings += [check for check, _ in checks]
     findings += tally_of_checks(audit, findings)
     requirements = [row for standard in standards for row in standard.requirements(audit)]
     return record.model_copy(update={"findings": ranked(findings), "requirements": requirements})
+
+
+def _clear_gaps(audit: Lookup) -> list[Gap]:
+    """Under the lead rule. Columns come first, as they may explain their intersections' gaps."""
+    searches = [
+        each.gaps for each in catalogue.analyses("findings").values() if hasattr(each, "gaps")
+    ]
+    found: list[Gap] = []
+    for attribute in sorted(audit.attributes, key=lambda name: len(audit.columns_of[name])):
+        finder = GapFinder(GroupTable.overall(audit, audit.lead, attribute), list(found))
+        found += [gap for search in searches for gap in search(finder)]
+    return found
 
 
 def _with_failures(audit: Lookup, gaps: list[Gap], failures: Iterable[Gap]) -> list[Gap]:
@@ -74,3 +61,15 @@ def _with_failures(audit: Lookup, gaps: list[Gap], failures: Iterable[Gap]) -> l
     for gap in added.values():
         gaps.append(replace(gap, explained=bool(parts_with_its_gap(audit, gap, every))))
     return gaps
+
+
+def hypothetical_rules(audit: Lookup) -> Iterator[Finding]:
+    if not audit.in_use:
+        yield Finding(
+            code="hypothetical_rules",
+            status="note",
+            headline="The rules are hypothetical",
+            message="No rule in use was given. The figures show what rules that could be used "
+            "would do, and are no verdict on the system.",
+            section="summary",
+        )

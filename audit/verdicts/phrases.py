@@ -1,7 +1,7 @@
 """Pieces of sentences that several findings share."""
 
+from ..analyses.results.rows import Spread
 from ..record import Lookup
-from ..record.figures import Spread
 from ..words import level, p_phrase, percent, points, quoted, ratio
 from .table import THIN_STRATA
 

@@ -41,7 +41,7 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
     findings = [finding for finding in findings if finding.code != _MORE]
     order = sorted(
         (index for index, finding in enumerate(findings) if finding.severity),
-        key=lambda index: pressing(findings[index].severity, findings[index].size),
+        key=lambda index: _place(findings[index]),
     )
     page, left_off = _page_one([findings[index] for index in order])
     if left_off:
@@ -54,6 +54,12 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
         f.model_copy(update={"priority": priorities.get(index, 0), "rank": ranks.get(id(f))})
         for index, f in enumerate(findings)
     ]
+
+
+def _place(finding: Finding) -> tuple[object, ...]:
+    """Of two limits, that of the data comes first, as every other figure rests on the data."""
+    on_the_data = (finding.severity, finding.section) == ("limit", "data")
+    return *pressing(finding.severity, finding.size), not on_the_data
 
 
 def question(finding: Finding) -> tuple[object, ...]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .. import catalogue
+from ..analyses.checks.rows import Category, Requirement
 from ..errors import flag
-from ..record import Finding, Lookup, Record, Requirement
-from ..record.figures import Category
+from ..record import Finding, Lookup, Record
 from .limits import Limit
 
 

@@ -1,6 +1,6 @@
 """A gap in words. Each opens with who is worse off."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,8 +11,9 @@ from ..metrics.definitions import METRICS, in_prose
 from ..record import Finding, Lookup
 from ..record.counts import cells_of
 from ..record.finding import Severity
+from ..record.lookup import gathered
 from ..stats.intervals import Estimates
-from ..words import UNKNOWN, counted, listed, percent, points, quoted, whole
+from ..words import UNKNOWN, listed, percent, points, quoted, whole
 from .gap import Gap
 from .gaps import HURTS
 from .phrases import interval, stratum_named, under_lead
@@ -72,8 +73,26 @@ def worst_first(audit: Lookup, gaps: Sequence[Gap]) -> list[Gap]:
     return list(told.values())
 
 
+def overall_gaps(
+    audit: Lookup, gaps: Sequence[Gap], metrics: Collection[str]
+) -> dict[str, list[Gap]]:
+    """By attribute, those between known groups in these metrics, the worst first."""
+    own = [g for g in gaps if g.metric in metrics and g.stratum is None and g.group != UNKNOWN]
+    return gathered(worst_first(audit, own), "attribute")
+
+
+def about_all(
+    audit: Lookup, gaps: Sequence[Gap], code: str, section: str, message: str, **fields: Any
+) -> Finding:
+    """About the first of these gaps, with the names of the other groups that have its like."""
+    gap, (also, names) = gaps[0], also_worse_off(gaps[0], gaps)
+    groups = [gap.group, gap.against, *names]
+    return about(audit, gap, code, section, message + also, groups=groups, **fields)
+
+
 def about(audit: Lookup, gap: Gap, code: str, section: str, message: str, **fields: Any) -> Finding:
     """The finding that claims this gap."""
+    title = fields.pop("headline", None) or headline(audit, gap)
     made_by_rows = _made_by_combining(audit, gap)
     finding = partial(
         Finding,
@@ -84,7 +103,7 @@ def about(audit: Lookup, gap: Gap, code: str, section: str, message: str, **fiel
         stratum=gap.stratum,
         harmed=gap.group if gap.harms else None,
         metric=gap.metric,
-        headline=headline(audit, gap) + (made_by_rows[0] if made_by_rows else ""),
+        headline=title + (made_by_rows[0] if made_by_rows else ""),
         message=message + (made_by_rows[1] if made_by_rows else ""),
         section=section,
         groups=[gap.group, gap.against],
@@ -106,13 +125,6 @@ def headline(audit: Lookup, gap: Gap) -> str:
     if gap.group == UNKNOWN:
         often = f"{verbs(audit)['are']} flagged {'more' if more else 'less'} often"
         return f"People whose {gap.attribute} is not known {often} than the rest"
-    if gap.metric == "auc":
-        return f"{subject} is ranked less well by the scores than {other}"
-    if gap.expected and audit.settings.flag_means:
-        return f"{subject} is scored less favourably than {other}, given their outcomes"
-    if gap.expected:
-        often = "more" if gap.value > gap.expected[0] else "less"
-        return f"{subject} has the outcome {often} often than its scores imply"
     if gap.metric not in _WORDS:
         has = "has" if audit.in_use else "would have"
         return (
@@ -135,10 +147,9 @@ def rates_of(audit: Lookup, gap: Gap, *, with_counts: bool = True) -> str:
     """Such as '50.0% of people in “b” who had the outcome are missed, against 10.0% in “a”'."""
     own, other = (named(audit, gap, group) for group in (gap.group, gap.against))
     if gap.metric not in _WORDS:
-        shown = (lambda value: f"{value:.2f}") if gap.metric == "auc" else percent
         return (
-            f"the {in_prose(gap.metric)} is {shown(gap.value)} for {own}, against "
-            f"{shown(gap.other)} for {other}"
+            f"the {in_prose(gap.metric)} is {percent(gap.value)} for {own}, against "
+            f"{percent(gap.other)} for {other}"
         )
     words, size = _WORDS[gap.metric], float(gap.pair.sizes[0, 0])
     counts = f" ({whole(gap.value * size)} of {whole(size)})"
@@ -159,16 +170,9 @@ def named(audit: Lookup, gap: Gap, group: str) -> str:
 
 def in_figures(audit: Lookup, gap: Gap) -> str:
     """The two values, how far apart they are, and how surely."""
-    if gap.expected:
-        return _calibration(audit, gap, *gap.expected)
     low, high = gap.interval(audit.alpha)
     sentence = rates_of(audit, gap)
     opening = f"{under_lead(audit)}, " if gap.metric in METRICS else ""
-    if gap.metric == "auc":
-        return (
-            f"The scores' power to rank people (AUC){sentence.removeprefix('the AUC')}, where a "
-            f"coin toss gives 0.50. That is more than chance, and no threshold can mend it."
-        )
     distance = (
         f"a gap of {points(abs(gap.value - gap.other))} points ({interval(audit, low, high)})"
     )
@@ -178,24 +182,6 @@ def in_figures(audit: Lookup, gap: Gap) -> str:
     elif not gap.harms and METRICS[gap.metric].better:
         message += " It also gets the favourable decision more often, so it need not be worse off."
     return message
-
-
-def _calibration(audit: Lookup, gap: Gap, own: float, other: float) -> str:
-    people = audit.group[gap.attribute, gap.group].known_outcomes
-    group, against = (named(audit, gap, name) for name in (gap.group, gap.against))
-    rows = [audit.quality[gap.attribute, name] for name in (gap.group, gap.against)]
-    imply, stated = "Among everyone, such scores imply", [r.expected for r in rows]
-    # The scores' own figures are the plainer, where they tell the same story.
-    if stated[0] is not None and stated[1] is not None:
-        misses = gap.value - stated[0], gap.other - stated[1]
-        agree = np.subtract(*misses) / (gap.value - own - gap.other + other) > 0.5
-        if agree and min(map(abs, misses)) < max(map(abs, misses)) / 2:
-            imply, own, other = "The scores predict", stated[0], stated[1]
-    return (
-        f"{imply} the outcome for {percent(own)} of the {counted(people)} in {group}, and "
-        f"{percent(gap.value)} had it. For {against} that is {percent(other)}, and "
-        f"{percent(gap.other)} had it. The difference is more than chance."
-    )
 
 
 def also_worse_off(first: Gap, others: Iterable[Gap]) -> tuple[str, list[str]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..metrics.definitions import METRICS
 from ..record import Lookup, Record
-from ..record.base import Part
+from ..rows import Part
 from ..settings import Settings
 from ..words import listed
 from .differences import by_name, differences

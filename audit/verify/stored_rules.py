@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..fit import Cut, Problem, Rule
-from ..measure.changes import change_rows
-from ..measure.quality import quality_rows
-from ..measure.within import within_rows
 from ..pipeline.attributes import tally_of
 from ..pipeline.few import Few
 from ..read import read
 from ..record import Record
 from ..record.record import Threshold
 from ..settings import Settings
-from ..study.brief import brief_record
+from ..study.figures import brief_record
 from ..study.study import Study
 from ..verdicts.standard import with_categories
 
@@ -30,14 +27,7 @@ def under_stored_rules(record: Record, today: Record, data: Path, settings: Sett
     study = Study(Problem(tally, settings), rules, record.foremost_metric)
     own = {name: getattr(record, name) for name in ("attributes", "strategies", "rules")}
     whole = today.model_copy(update=own)
-    brief = with_categories(brief_record(study, whole, data_now))
-    return brief.model_copy(
-        update={
-            "within": list(within_rows(study)),
-            "changes": list(change_rows(study)),
-            "quality": list(quality_rows(study)),
-        }
-    )
+    return with_categories(brief_record(study, whole, data_now))
 
 
 def _rule(record: Record, today: Record, strategy: str) -> Rule:

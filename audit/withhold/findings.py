@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from ..analyses.checks.rows import Requirement
 from ..metrics.definitions import METRICS, in_prose
-from ..record import Finding, Record, Requirement
+from ..record import Finding, Record
 from ..record.lookup import gathered
 from ..record.over_time import History, OverTime
 from ..verdicts import judge, ranked

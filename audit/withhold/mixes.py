@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from copy import copy
 
 from ..record import Lookup
-from ..record.figures import Counts
+from ..rows import Counts
 from ..words import CROSS, UNKNOWN
 
 Mix = tuple[str, ...]  # a group, or UNKNOWN, for each column

@@ -1,13 +1,14 @@
-"""From a record to one that can be published. A part that is not declared here is left out."""
+"""From a record to one that can be published. What no one declares safe is left out."""
 
 from collections.abc import Callable
 from typing import Any
 
+from .. import catalogue
 from ..errors import AuditError
 from ..record import Lookup, Record
 from ..record.withheld import Withheld
 from ..words import counted
-from . import curves, figures, ledger, thresholds
+from . import ledger, thresholds
 from .findings import judged_again
 from .handful import handful
 from .recount import recounted
@@ -26,7 +27,7 @@ _ABOUT_NO_ONE = (
     "format_version", "made_in_format", "date", "logo", "scale", "attributes", "vary_by",
     "foremost_metric", "not_run",
 )  # fmt: skip
-_ROW_BY_ROW = ("groups", "counts", "row_counts", "metrics", "changes")
+_ROW_BY_ROW = ("groups", "counts", "row_counts")
 _DECLARED: dict[str, Callable[[Shown], Any]] = {
     **{name: _unchanged(name) for name in _ABOUT_NO_ONE},
     **{name: _of_rows_shown(name) for name in _ROW_BY_ROW},
@@ -35,30 +36,6 @@ _DECLARED: dict[str, Callable[[Shown], Any]] = {
     "provenance": ledger.provenance,
     "data": ledger.data,
     "rules": thresholds.published,
-    "spreads": figures.spreads,
-    "impact": figures.impact,
-    "within": figures.within,
-    "categories": figures.categories,
-    "held_out": figures.held_out,
-    "quality": figures.quality,
-    "frontier": figures.frontier,
-    "alternatives": figures.alternatives,
-    "off_the_curves": curves.leave_some_out,
-    "histogram": curves.histogram,
-    "sweep": curves.sweep,
-}
-# What a reader would miss, as a sentence names it.
-_MISSED = {
-    "histogram": "the histogram",
-    "sweep": "the curve of cut-offs",
-    "shrinkage_path": "the shrinkage curve",
-    "frontier": "the frontier",
-    "alternatives": "the search for other cut-offs",
-    "held_out": "held-out figures",
-    "changes": "whose decisions another rule would change",
-    "stratum_counts": "the figures of each stratum",
-    "within": "the comparison within strata",
-    "over_time": "the figures over time",
 }
 
 
@@ -95,7 +72,10 @@ def withhold(
         shown = Shown(whole, Lookup(rest), below, recounted=True)
     else:
         shown = Shown(whole, whole, below, recounted=False)
-    left = Record.model_construct(**{name: part(shown) for name, part in _DECLARED.items()})
+    parts = {name: part(shown) for name, part in _DECLARED.items()}
+    for analysis in catalogue.analyses("publish").values():
+        parts |= dict(analysis.published(shown))
+    left = Record.model_construct(**parts)
     return judged_again(shown, left.model_copy(update={"withheld": _account(shown, left)}))
 
 
@@ -112,7 +92,9 @@ def _recounted_without_few(whole: Lookup, below: int, keep: str | None) -> Recor
 
 def _account(shown: Shown, left: Record) -> Withheld:
     whole, rules = shown.whole.record, Lookup(left).rules
-    gone = {text: getattr(whole, n) and not getattr(left, n) for n, text in _MISSED.items()}
+    # A field's title is how a sentence names it, where a reader would miss it.
+    titles = {name: field.title for name, field in Record.model_fields.items() if field.title}
+    gone = {title: getattr(whole, n) and not getattr(left, n) for n, title in titles.items()}
     for what in ("scores", "decisions"):
         before, after = (getattr(record.data, f"missing_{what}") for record in (whole, left))
         gone[f"missing {what} by group"] = before != after

@@ -12,7 +12,7 @@ from ..metrics.cells import PEOPLE
 from ..people import Grouping
 from ..record import Lookup, Record
 from ..record.counts import cells_of
-from ..study.brief import brief_record
+from ..study.figures import brief_record
 from ..study.study import Study
 from ..tally import Scores, Tally
 from ..tally.build import cross

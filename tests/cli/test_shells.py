@@ -40,7 +40,7 @@ def test_only_double_quotes_are_used_and_only_where_needed():
         "--capacity 5%"
     )
     assert line("$25k-$50k") == '--purpose="$"25k-"$"50k'
-    assert command_of("$1.csv", {}) == 'fairness-audit run ./"$"1.csv'
+    assert command_of("$1.csv", StoredSettings()) == 'fairness-audit run ./"$"1.csv'
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash", "pwsh"])

@@ -39,7 +39,7 @@ def test_the_pdf_is_short_and_can_be_found_ones_way_in(demo):
     assert "falls from 40.2 to 12.4" in " ".join(pages[0].split()) and "Contents" in pages[1]
     assert all(f"Page {n} of {len(pages)}" in page for n, page in enumerate(pages, 1))
     assert all("Fairness audit: strata.csv" in page for page in pages[1:])
-    assert "4 Results by group" in [
+    assert "3 Results by group" in [
         entry["/Title"] for entry in pdf.outline if isinstance(entry, dict)
     ]
     assert pdf.attachments["audit.json"] == [(demo / "audit.json").read_bytes()]
@@ -66,7 +66,7 @@ def test_compas_fits_in_twenty_pages(compas, tmp_path):
 def test_names_are_shown_as_typed_and_never_run(awkward):
     page = (awkward / "report.html").read_text(encoding="utf-8")
     assert "<b>x" not in page and "<script>alert" not in page and "<i>An" not in page
-    histogram = base64.b64decode(re.search(r"svg\+xml;base64,([^\"]+)", page)[1]).decode()
+    histogram = base64.b64decode(re.search(r'base64,([^"]+)" alt="Histogram', page)[1]).decode()
     pdf = " ".join(pages_of(awkward / "report.pdf"))
     for name in AWKWARD_NAMES:
         assert name in text_of(page) and name in pdf and name in html.unescape(histogram)

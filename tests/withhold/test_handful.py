@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fairness_audit import AuditError, audit, load
+from fairness_audit import AuditError, audit, catalogue, load
 from fairness_audit.api import Result
 from fairness_audit.record import Lookup, Record, record_bytes
-from fairness_audit.withhold import record as declared
 from fairness_audit.withhold import withhold
 
 OPTIONS = {"score": "p", "outcome": "y", "cutoff": 0.5, "flag_means": "benefit"}
@@ -189,8 +188,9 @@ def test_a_group_that_is_tiny_in_a_period_costs_no_other_its_history():
 def test_a_part_that_is_not_declared_is_not_published(monkeypatch):
     whole = audit(people()[4:], **OPTIONS, group="sex").record
     assert withhold(whole, 11).quality
-    monkeypatch.delitem(declared._DECLARED, "frontier")
-    assert whole.frontier and withhold(whole, 11).frontier == []
+    monkeypatch.delitem(catalogue.analyses("publish"), "tradeoffs")
+    left = withhold(whole, 11)
+    assert whole.frontier and left.frontier == [] and "the frontier" in left.withheld.parts
 
     class Later(Record):
         secrets: list[str]

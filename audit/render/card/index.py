@@ -8,8 +8,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ...analyses.results.rows import MetricValue, Spread
+from ...analyses.selection.rows import Impact
 from ...metrics.definitions import METRICS, in_prose
-from ...record.figures import Group, Impact, MetricValue, Spread
+from ...rows import Group
 from .view import CardView
 
 OURS = "fairness-audit"  # as `dataset.config`; it survives a rewrite by Hugging Face's library

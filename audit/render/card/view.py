@@ -2,14 +2,16 @@
 
 from functools import cached_property
 
+from ...analyses.results.rows import Spread
+from ...analyses.selection.rows import Impact
 from ...metrics.definitions import METRICS
 from ...record import Finding, Lookup, Record
-from ...record.figures import Group, Impact, Spread
 from ...record.lookup import gathered
 from ...record.record import Threshold
+from ...rows import Group
 from ...verdicts.ranking import question
 from ...words import UNKNOWN
-from ..plots import scores as score_plots
+from ..outline import Outline
 from ..plots.style import Plot
 from ..view import MOST_LISTED, View
 
@@ -117,12 +119,15 @@ class CardView(View):
     @cached_property
     def figures(self) -> dict[str, Plot]:
         """By the end of their file names."""
+        outline = Outline(self)
         figures = {
-            f"groups-{number}": self.dot_plots[name].whole()
+            f"groups-{number}": plot
             for number, name in enumerate(self.attributes, 1)
-            if name in self.dot_plots
+            if (plot := outline.plot("groups", name))
         }
         # With thresholds missing, the lines would show a rule that was never used.
-        if self.record.histogram and not (self.lacks_thresholds and not self.own_rules):
-            figures["scores"] = score_plots.histogram(self, self.record.histogram)
+        if (bars := outline.plot("histogram")) and not (
+            self.lacks_thresholds and not self.own_rules
+        ):
+            figures["scores"] = bars
         return figures

@@ -74,7 +74,7 @@ def _draw(
     panel: Panel,
     readings: Mapping[str, Reading],
     offset: float,
-    audit: dict[str, Any],
+    appearance: dict[str, Any],
 ) -> None:
     rows = [readings.get(period.label) for period in history.periods]
     value, low, high = np.array(
@@ -88,13 +88,13 @@ def _draw(
     across, middle, below, above = (np.insert(a * 1.0, cuts, np.nan) for a in (x, value, low, high))
     beside = np.pad(np.isfinite(middle + below), 1)
     alone = ~(beside[:-2] | beside[2:]) if many else np.ones(len(middle), bool)
-    colour = audit["color"]
+    colour = appearance["color"]
     if many:
         axes.fill_between(across, below, above, color=colour, alpha=0.13, linewidth=0)
     bars = np.column_stack([below, above, np.full(len(below), np.nan)])[alone].ravel()
     axes.plot(np.repeat(across[alone], 3), bars, color=colour, lw=0.7, alpha=0.75)
     axes.plot(
-        across, middle, **audit, lw=1.1, markersize=2 if many else 3, markevery=alone.tolist()
+        across, middle, **appearance, lw=1.1, markersize=2 if many else 3, markevery=alone.tolist()
     )
 
 

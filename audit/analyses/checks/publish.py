@@ -1,0 +1,18 @@
+"""A standard's tables, without the withheld categories."""
+
+from ...withhold.shown import Shown
+from .rows import Category, Rows
+
+
+def published(shown: Shown) -> Rows:
+    return Rows(categories=categories(shown))
+
+
+def categories(shown: Shown) -> list[Category]:
+    def without_figures(row: Category) -> Category:
+        lost = row.reference is not None and not shown.has(row.attribute, row.reference)
+        blank = {"ratio": None, "reference": None} if lost else {}
+        return row.model_copy(update={"unknown": None, **blank})
+
+    rows = shown.audit.record.categories
+    return [without_figures(row) for row in rows if shown.has(row.attribute, row.group)]

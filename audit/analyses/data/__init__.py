@@ -1,0 +1,3 @@
+"""Who is in the audit, and who is missing?"""
+
+ORDER = 80

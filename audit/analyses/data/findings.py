@@ -1,0 +1,165 @@
+"""What the data lacks, and how that limits the audit."""
+
+from collections.abc import Iterator, Sequence
+
+from ...record import Finding, Lookup
+from ...record.counts import cells_of
+from ...record.finding import Severity
+from ...verdicts.degenerate import FAR_FEWER, SIDES, known_shares, unseen_sides
+from ...verdicts.gap import Gap
+from ...verdicts.gaps import GapFinder
+from ...verdicts.phrases import under_lead
+from ...verdicts.table import MISSING
+from ...verdicts.wording import (
+    about,
+    about_all,
+    in_figures,
+    overall_gaps,
+    verbs,
+)
+from ...words import (
+    UNKNOWN,
+    counted,
+    listed,
+    percent,
+    quoted,
+)
+from .gaps import in_unknown_group, in_who_is_missing
+
+_MANY_MISSING = 0.05  # of the people audited
+_MANY_UNKNOWN = 0.2  # outcomes
+_MANY_OF_UNKNOWN_GROUP = 1 / 3
+
+
+def gaps(finder: GapFinder) -> Iterator[Gap]:
+    yield from in_unknown_group(finder)
+    for each in (finder, *finder.in_strata()):
+        yield from in_who_is_missing(each)
+
+
+def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    yield from _left_out_more_often(audit, gaps)
+    yield from _unlike_the_rest(audit, gaps)
+    for find in (selective_outcomes, data_notes, unknown_outcomes, unknown_groups, small_groups):
+        yield from find(audit)
+
+
+def _left_out_more_often(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    doubt = " Those people are left out, so the other figures may not hold for the group."
+    for metric in MISSING:
+        for alike in overall_gaps(audit, gaps, [metric]).values():
+            yield about_all(
+                audit, alike, "missing_gap", "data", in_figures(audit, alike[0]) + doubt
+            )
+
+
+def data_notes(audit: Lookup) -> Iterator[Finding]:
+    data = audit.record.data
+    for note in data.notes:
+        yield Finding(**note.model_dump(), status="note", headline="", section="data")
+    for what, code in (("score", "many_unscored"), ("decision", "many_undecided")):
+        missing = audit.missing(audit.columns[0], what).total()
+        if missing > _MANY_MISSING * data.people:
+            yield Finding(
+                code=code,
+                status="note",
+                headline=f"Many people have no {what}",
+                message=f"{counted(missing)} without a {what} are left out, beside the "
+                f"{data.people:,} audited. The results may not hold for them.",
+                section="data",
+                severity="limit",
+            )
+
+
+def unknown_groups(audit: Lookup) -> Iterator[Finding]:
+    for column in audit.columns:
+        row, people = audit.group.get((column, UNKNOWN)), audit.record.data.people
+        if row and row.people > _MANY_OF_UNKNOWN_GROUP * people:
+            yield Finding(
+                code="many_of_unknown_group",
+                status="note",
+                attribute=column,
+                headline=f"For {percent(row.people / people)} of people, {column} is not known",
+                message=f"Gaps and checks by {column} rest on the other {people - row.people:,}.",
+                section="data",
+                groups=[UNKNOWN],
+                severity="limit",
+            )
+
+
+def small_groups(audit: Lookup) -> Iterator[Finding]:
+    size = f"{audit.settings.min_group_size:,} people"
+    if audit.record.scale.weighted:
+        size += " in effect, given the weights"
+    for attribute in audit.attributes:
+        groups = audit.known_groups(attribute)
+        if small := [group.group or "" for group in groups if group.small]:
+            severity: Severity = "detail" if len(small) < len(groups) else "limit"
+            be, have, their = ("is", "has", "its") if len(small) == 1 else ("are", "have", "their")
+            yield Finding(
+                code="small_groups",
+                status="note",
+                attribute=attribute,
+                headline=f"{len(small):,} of {len(groups):,} groups by {attribute} {be} small"
+                if len(small) < len(groups)
+                else f"Every group by {attribute} is small",
+                message=f"{listed(map(quoted, small), 4)} {have} fewer than {size}, so {their} "
+                "figures are uncertain.",
+                section="data",
+                groups=small,
+                severity=severity if attribute in audit.columns else None,
+            )
+
+
+def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
+    everyone = audit.group[None, None]
+    unknown = everyone.people - everyone.known_outcomes
+    if not everyone.known_outcomes:
+        yield Finding(
+            code="no_outcomes",
+            status="not_assessable",
+            headline="Accuracy cannot be assessed",
+            message="The data has no outcomes. The audit shows who is flagged, but not whether "
+            "the decisions were right.",
+            section="data",
+            severity="detail",
+        )
+    elif unknown:
+        share = unknown / everyone.people
+        yield Finding(
+            code="unknown_outcomes",
+            status="note",
+            headline=f"The outcome is not known for {counted(unknown)}",
+            message=f"That is {percent(share)} of those audited. They count in the positive rate, "
+            "but not in prevalence, accuracy or error rates, which may not hold for them.",
+            section="data",
+            severity="limit" if share > _MANY_UNKNOWN else "detail",
+        )
+
+
+def selective_outcomes(audit: Lookup) -> Iterator[Finding]:
+    """As when a lender learns only how the approved repay."""
+    counts = cells_of([audit.counts[audit.lead, None, None]])[0]
+    if audit.in_use and unseen_sides(counts, FAR_FEWER).any():
+        known = dict(zip(SIDES, known_shares(counts), strict=True))
+        yield Finding(
+            code="selective_outcomes",
+            status="note",
+            headline="Whether the outcome is known depends on the decision",
+            message=f"It is known for {percent(known['flagged'])} of those flagged today, and "
+            f"{percent(known['not flagged'])} of the others. So accuracy and error rates do not "
+            "hold for everyone, and what another rule would cost cannot be told from this data.",
+            section="data",
+            severity="limit",
+        )
+
+
+def _unlike_the_rest(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    for gap in (gap for gap in gaps if gap.group == UNKNOWN):
+        people = audit.group[gap.attribute, UNKNOWN].people
+        message = (
+            f"{under_lead(audit)}, {percent(gap.value)} of those {counted(people)} "
+            f"{verbs(audit)['are']} flagged, against {percent(gap.other)} of the rest. That is "
+            "more than chance. If they belong mostly to one group, its figures here are wrong."
+        )
+        yield about(audit, gap, "unknown_group_gap", "data", message, groups=[UNKNOWN])

@@ -1,0 +1,3 @@
+"""How often is each group flagged, and wrongly so?"""
+
+ORDER = 40

@@ -1,0 +1,138 @@
+"""How sure each spread is, and what chance alone would give."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from ...arrays import Floats
+from ...metrics import rates
+from ...metrics.definitions import METRICS
+from ...stats.contrasts import pair_count
+from ...stats.intervals import Estimates
+from ...study.study import Study
+from ...words import listed
+from .rows import Spread
+
+POWER = 0.8
+
+
+@dataclass(frozen=True)
+class SpreadTerms:
+    """The terms on which groups are compared."""
+
+    alpha: float
+    claim_alpha: float  # this spread's part of the whole audit's allowance
+    min_group_size: int
+    seed: int
+
+
+def spread_rows(study: Study) -> Iterator[Spread]:
+    settings = study.settings
+    known: dict[tuple[str, str, str], Spread] = {}
+    for strategy, attribute, counts in study.panels():
+        values = study.values[strategy, attribute.name][: len(counts)]
+        spreads = dict(zip(study.metrics, rates.spread(values), strict=True))
+        for metric in sorted(spreads, key=lambda name: bool(METRICS[name].mirrors)):
+            blank = Spread(strategy=strategy, attribute=attribute.name, metric=metric)
+            if mirror := METRICS[metric].mirrors:
+                row = _mirrored(known[strategy, attribute.name, mirror], metric)
+            elif not METRICS[metric].depends_on_rule and strategy != study.lead:
+                row = known[study.lead, attribute.name, metric].model_copy(
+                    update={"strategy": strategy}
+                )
+            else:
+                claim_alpha = study.allowance.share(strategy, metric)
+                terms = SpreadTerms(
+                    study.alpha, claim_alpha, settings.min_group_size, settings.seed
+                )
+                row = describe_spread(blank, spreads[metric], counts, attribute.labels, terms)
+            known[strategy, attribute.name, metric] = row
+        yield from (known[strategy, attribute.name, metric] for metric in study.metrics)
+
+
+def _mirrored(spread: Spread, metric: str) -> Spread:
+    turned = {"lowest": spread.highest, "highest": spread.lowest, "clearest": spread.clearest[::-1]}
+    return spread.model_copy(update={"metric": metric, **turned})
+
+
+def describe_spread(
+    blank: Spread, value: float, counts: Floats, labels: Sequence[str], terms: SpreadTerms
+) -> Spread:
+    if np.isnan(value):
+        return blank.model_copy(update={"reason": _why_undefined(blank.metric, counts)})
+    kept = np.flatnonzero(~np.isnan(rates.rate(blank.metric, counts)))
+    counts, labels = counts[kept], [labels[code] for code in kept.tolist()]
+    estimates = Estimates.of(blank.metric, counts)
+    low, high = estimates.spread_interval(terms.alpha)
+    large = ~rates.is_small(counts, terms.min_group_size)
+    among_large: tuple[float | None, ...] = (None, None, None)
+    if large.all():
+        among_large = (float(value), low, high)
+    elif large.sum() > 1:
+        others = Estimates.of(blank.metric, counts[large])
+        among_large = (float(np.ptp(others.values)), *others.spread_interval(terms.alpha))
+    detectable, detectable_smallest = _detectable(estimates, terms.claim_alpha)
+    return Spread(
+        strategy=blank.strategy,
+        attribute=blank.attribute,
+        metric=blank.metric,
+        value=value,
+        lowest=labels[int(estimates.values.argmin())],
+        highest=labels[-1 - int(estimates.values[::-1].argmax())],
+        low=low,
+        high=high,
+        by_chance=_by_chance(estimates, terms.seed),
+        beyond_chance=low > 0 and estimates.spread_interval(terms.claim_alpha)[0] > 0,
+        clearest=[labels[code] for code in _clearest_pair(estimates)] if value else [],
+        without_small=among_large[0],
+        without_small_low=among_large[1],
+        without_small_high=among_large[2],
+        detectable=detectable,
+        detectable_smallest=detectable_smallest,
+    )
+
+
+def _why_undefined(metric: str, counts: Floats) -> str:
+    if len(counts) < 2:
+        return "fewer than two known groups"
+    causes = [
+        share.when_empty
+        for share in METRICS[metric].shares
+        if (rates.total(counts, share.denominator) == 0).any()
+    ]
+    return f"it is defined in fewer than two groups ({listed(causes, last='or')})"
+
+
+def _by_chance(estimates: Estimates, seed: int) -> float:
+    """The mean spread of simulated audits in which every group has the pooled rate."""
+    sizes = np.maximum(estimates.sizes.round(), 1).astype(np.int64)
+    draws = int(np.clip(6000 // sizes.shape[1], 20, 2000))
+    # Draws run along the last axis, so that the sampler is set up once for each group.
+    hits = np.random.default_rng(seed).binomial(
+        sizes[..., None], estimates.pooled.clip(0, 1).round(9)[..., None], (*sizes.shape, draws)
+    )
+    return float(np.ptp((hits / sizes[..., None]).mean(axis=0), axis=0).mean())
+
+
+def _chance_variances(estimates: Estimates) -> Floats:
+    """From pooled rates moved a little to one half, as no events at all proves no precision."""
+    sizes = estimates.sizes.sum(axis=1, keepdims=True)
+    return estimates.variances((estimates.pooled * sizes + 2) / (sizes + 4))
+
+
+def _detectable(estimates: Estimates, claim_alpha: float) -> list[float]:
+    variances = np.sort(_chance_variances(estimates))
+    critical = -ndtri(claim_alpha / pair_count(len(variances)) / 2)
+    gaps = (critical + ndtri(POWER)) * np.sqrt(variances[0] + variances[[1, -1]])
+    return [float(gap) for gap in gaps.clip(max=1)]
+
+
+def _clearest_pair(estimates: Estimates) -> list[int]:
+    """The lower and the higher of the two groups that are the most standard errors apart."""
+    values, variances = estimates.values, _chance_variances(estimates)
+    unusual = abs(values - estimates.pooled.mean()) / np.sqrt(variances)
+    among = np.union1d(np.argsort(-unusual)[:100], np.argsort(variances)[:20])
+    z = (values[among] - values[among, None]) / np.sqrt(variances[among] + variances[among, None])
+    return [int(among[index]) for index in np.unravel_index(z.argmax(), z.shape)]

@@ -1,0 +1,3 @@
+"""Where do the rules cut, and how good are the scores in each group?"""
+
+ORDER = 50

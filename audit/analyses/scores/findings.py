@@ -1,0 +1,152 @@
+"""Findings on the scores, and on rules that could not be had or tell no one apart."""
+
+from collections.abc import Iterator, Sequence
+
+from ...record import Finding, Lookup
+from ...record.lookup import gathered
+from ...verdicts.degenerate import cutoff_meant
+from ...verdicts.gap import Gap
+from ...verdicts.gaps import GapFinder
+from ...words import counted, group_key, listed, number, percent, points, quoted
+from .gaps import in_scores
+from .wording import between_groups
+
+# Scores are too poorly calibrated when, beyond noise, they miss by more than this on average,
+_MISCALIBRATION = 0.05
+
+
+_RELATIVE_MISCALIBRATION = 0.25  # or by this part of the rarer outcome's share
+
+
+def gaps(finder: GapFinder) -> Iterator[Gap]:
+    return in_scores(finder)
+
+
+def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    yield from between_groups(audit, gaps)
+    for find in (trivial_rules, strategies_not_run, unseen_groups, calibration):
+        yield from find(audit)
+
+
+def unseen_groups(audit: Lookup) -> Iterator[Finding]:
+    """Groups that thresholds from another table do not cover."""
+    borrowed = [
+        s.name for s in audit.record.strategies if s.basis in ("frozen", "fitted elsewhere")
+    ]
+    withheld = audit.record.withheld.thresholds if audit.record.withheld else []
+    for name in filter(audit.varies_by_group, borrowed):
+        covered = {group_key(rule.group or "") for rule in audit.rules[name]}
+        groups = audit.known_groups(audit.record.vary_by)
+        if name not in withheld and (
+            unseen := [g for g in groups if group_key(g.group or "") not in covered]
+        ):
+            labels = [group.group or "" for group in unseen]
+            yield Finding(
+                code="unseen_groups",
+                status="note",
+                strategy=name,
+                attribute=audit.record.vary_by,
+                headline="Some groups are new to the thresholds",
+                message=f"Under {audit.under(name)}, the {counted(sum(g.people for g in unseen))} "
+                f"in {listed(map(quoted, labels), 4)} get the overall threshold, as the table that "
+                "the rule was fitted on had no such group.",
+                section="scores",
+                groups=labels,
+                severity="limit",
+            )
+
+
+def strategies_not_run(audit: Lookup) -> Iterator[Finding]:
+    for search in (skipped for skipped in audit.record.not_run if skipped.searched):
+        yield Finding(
+            code="no_rule_found",
+            status="not_assessable",
+            strategy=search.strategy,
+            headline=f"Strategy {search.strategy} found no rule",
+            message=search.reason,
+            section="scores",
+            check=search.strategy == audit.settings.gate,
+            severity="context",
+        )
+    left_out = gathered(
+        (skipped for skipped in audit.record.not_run if not skipped.searched), "reason"
+    )
+    if left_out:
+        yield Finding(
+            code="strategy_left_out",
+            status="not_assessable",
+            headline="Not every strategy could be run",
+            message=" ".join(
+                f"Strategy {listed((s.strategy for s in alike), last='or')} {reason}."
+                for reason, alike in left_out.items()
+            ),
+            section="scores",
+        )
+
+
+def trivial_rules(audit: Lookup) -> Iterator[Finding]:
+    for name, strategy in audit.strategies.items():
+        nearly = "nearly everyone" if audit.value(name, "positive_rate") > 0.5 else "hardly anyone"
+        if whom := audit.flags_all_or_none(name) or (cutoff_meant(audit, name) and nearly):
+            message = "Such a rule tells next to no one apart, so an even result means little."
+            if audit.rules[name] and not strategy.searched:
+                message = (
+                    f"The rule is {audit.rule_in_brief(name)}, {_scores(audit, name)} {message}"
+                )
+            if strategy.searched and audit.settings.tolerance:
+                message = f"No other rule within the tolerances was found to do better. {message}"
+            yield Finding(
+                code="trivial_rule",
+                status="note",
+                strategy=name,
+                headline=f"Under {audit.under(name)}, {whom} is flagged",
+                message=message,
+                section="scores",
+                severity="voiding"
+                if name == audit.lead
+                else "context"
+                if strategy.searched
+                else "choice",
+            )
+
+
+def _scores(audit: Lookup, strategy: str) -> str:
+    """Where the scores lie and, for a stated cut-off, the one that may have been meant."""
+    bars, overall = audit.record.histogram, audit.quality[None, None]
+    if overall.score_sd is not None and overall.score_sd <= 1e-12 * abs(overall.mean_score or 0):
+        return "and every score is the same."
+    if not bars:
+        return "and all the scores lie on one side of it."
+    lowest, highest = bars.edges[0], bars.edges[-1]
+    message = f"and scores run from about {number(lowest)} to {number(highest)}."
+    if meant := cutoff_meant(audit, strategy):
+        message += f" Was a cut-off of {number(meant, 6)} meant?"
+    return message
+
+
+def calibration(audit: Lookup) -> Iterator[Finding]:
+    overall = audit.quality.get((None, None))
+    if (
+        not overall
+        or audit.record.scale.calibrated
+        or not {"single", "varying"} & set(audit.strategies)
+    ):
+        return
+    if overall.miscalibration is None or overall.observed is None or overall.expected is None:
+        return
+    rarer = min(overall.observed, 1 - overall.observed)
+    if rarer and overall.miscalibration > min(_MISCALIBRATION, _RELATIVE_MISCALIBRATION * rarer):
+        yield Finding(
+            code="poor_calibration",
+            status="note",
+            headline="The scores are poorly calibrated",
+            message=f"Read as chances, they miss the observed rates by at least "
+            f"{points(overall.miscalibration)} points on average. They predict the outcome for "
+            f"{percent(overall.expected)} of people, and {percent(overall.observed)} had it. A "
+            "threshold at the prevalence may then flag the wrong people; "
+            "--calibrate corrects for that."
+            + " Combining each person's rows can be a cause."
+            * bool(audit.settings.id),
+            section="scores",
+            severity="limit" if audit.lead in ("single", "varying") else "choice",
+        )

@@ -1,0 +1,3 @@
+"""Who gets the favourable decision?"""
+
+ORDER = 20

@@ -1,0 +1,156 @@
+"""Findings on who gets the favourable decision."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from ...metrics import rates
+from ...record import Finding, Lookup
+from ...record.lookup import gathered
+from ...verdicts.gap import Gap
+from ...verdicts.phrases import both_tests, under_lead
+from ...verdicts.ratios import impact_ratio, selection_figures
+from ...verdicts.table import GroupTable
+from ...verdicts.wording import about, also_worse_off, verbs, who, worst_first
+from ...words import UNKNOWN, listed, quoted, ratio, whole
+
+
+def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    if not audit.settings.flag_means:
+        yield Finding(
+            code="flag_meaning_unstated",
+            status="not_assessable",
+            headline="No impact ratios are given",
+            message="They depend on whether being flagged is good or bad for a person, and that "
+            "was not stated. Give --flag-means benefit or --flag-means harm.",
+            section="selection",
+            severity="detail",
+        )
+        return
+    own = [g for g in gaps if (g.metric, g.stratum) == ("positive_rate", None)]
+    by_attribute = gathered(worst_first(audit, [g for g in own if g.group != UNKNOWN]), "attribute")
+    for attribute in audit.attributes:
+        table = GroupTable.overall(audit, audit.lead, attribute)
+        rows = audit.impact[audit.lead, attribute]
+        if by_attribute[attribute]:
+            yield _clear(table, by_attribute[attribute])
+        elif any(row.p_value is not None for row in rows):
+            yield _unclear(table)
+        elif rows:
+            yield Finding(
+                code="impact_ratio",
+                status="not_assessable",
+                strategy=audit.lead,
+                attribute=attribute,
+                headline=f"Impact ratios by {attribute} are undefined",
+                message=f"{under_lead(audit)}, {rows[0].reason}.",
+                section="selection",
+                severity="detail",
+            )
+
+
+def _best_treated(table: GroupTable) -> int:
+    """Of the groups that can be a reference, whichever one the user named."""
+    return int(np.lexsort((table.people, table.favourable.values, table.may_be_reference))[-1])
+
+
+def _below(table: GroupTable) -> list[int]:
+    """The groups below four-fifths of the best-treated one, the lowest first."""
+    values = table.favourable.values
+    line = rates.FOUR_FIFTHS * values[_best_treated(table)] - rates.SLACK
+    return [group for group in np.argsort(values, kind="stable").tolist() if values[group] < line]
+
+
+def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
+    audit, gap = table.audit, gaps[0]
+    group, against = map(table.labels.index, (gap.group, gap.against))
+    side = "fewer" if audit.settings.flag_means == "harm" else "more"
+    shortfall = abs(gap.value - gap.other) * table.people[group]
+    message = (
+        f"{under_lead(audit)}, {selection_figures(table, gap)} At the same rate, "
+        f"{whole(shortfall)} {side} of them would be flagged."
+    )
+    clear, below = {each.group for each in gaps}, _below(table)
+    named = [i for i in below if table.sizeable[i] or table.labels[i] in clear]
+    others = [i for i in named if (i, against) != (group, _best_treated(table))]
+    message += _also_below(table, others, clear)
+    also, rest = also_worse_off(gap, (g for g in gaps if table.labels.index(g.group) not in named))
+    return about(
+        audit,
+        gap,
+        "impact_ratio",
+        "selection",
+        message + also,
+        groups=[gap.group, gap.against, *(table.labels[i] for i in others[:50]), *rest],
+        below=[table.labels[i] for i in below if table.sizeable[i]],
+    )
+
+
+def _also_below(table: GroupTable, groups: list[int], clear: set[str]) -> str:
+    """Every sizeable group is named, and the lowest few of the others."""
+    best, small = _best_treated(table), [group for group in groups if not table.sizeable[group]]
+
+    def named(group: int) -> str:
+        value, _, high = impact_ratio(table, group, best)
+        doubt = " (if not clearly)" * (high >= rates.FOUR_FIFTHS)
+        doubt = doubt if table.labels[group] in clear else " (which could be chance)"
+        return f"{quoted(table.labels[group])} at {ratio(value)}{doubt}"
+
+    names = [named(group) for group in groups if group not in small[3:]]
+    names += [f"{len(small) - 3:,} more groups of under 2% of people"] * bool(small[3:])
+    opening = f" Below four-fifths of {quoted(table.labels[best])}"
+    return f"{opening}: {listed(names, 60)}." if groups else ""
+
+
+def _unclear(table: GroupTable) -> Finding:
+    audit, best, values = table.audit, _best_treated(table), table.favourable.values
+    below = _below(table)
+    # A tiny group is worth a word only where the test that courts use would single it out.
+    tiny = sorted((g for g in below if not table.sizeable[g]), key=lambda g: -table.people[g])
+    tested = [group for group in below if table.sizeable[group]] + tiny[:30]
+    alone = {group: table.p_values(group, best)[0] for group in tested}
+    named = [group for group in tested if table.sizeable[group] or alone[group] < audit.alpha]
+    others = [group for group in np.argsort(values, kind="stable").tolist() if group != best]
+    lowest = max(others, key=lambda group: (group in below, table.sizeable[group]))
+    group = min(named, key=alone.__getitem__, default=lowest)
+    flagged = table.estimates("positive_rate")[[group, best]]
+    gap = Gap("positive_rate", table.attribute, table.labels[group], table.labels[best], flagged, 0)
+    message = f"{under_lead(audit)}, {selection_figures(table, gap)}"
+    finding = partial(
+        Finding,
+        code="impact_ratio",
+        status="note",
+        strategy=audit.lead,
+        attribute=table.attribute,
+        metric="positive_rate",
+        section="selection",
+        groups=[gap.group, gap.against, *(table.labels[g] for g in named if g != group)],
+    )
+    is_column = table.attribute in audit.columns
+    if not below:
+        return finding(
+            headline=f"No impact ratio by {table.attribute} is below four-fifths",
+            message=f"{message} The gap could be chance."
+            if values[group] < values[best]
+            else message,
+            severity="detail" if is_column else None,
+        )
+    p_alone, p_adjusted = table.p_values(group, best)
+    message += f" {both_tests(audit, p_alone, p_adjusted)}"
+    if p_adjusted < audit.alpha:
+        message += " It is borderline once the audit's other figures are allowed for too."
+    doubt = "is borderline" if p_alone < audit.alpha else "could be chance"
+    subject = who(audit, table.attribute, gap.group)
+    return finding(
+        harmed=gap.group,
+        headline=f"{subject} {verbs(audit)['is']} below four-fifths of {quoted(gap.against)}, "
+        f"but that {doubt}",
+        message=message + _also_below(table, [g for g in named if g != group], set()),
+        below=[table.labels[g] for g in below if table.sizeable[g]],
+        severity=None
+        if not named
+        else "doubt"
+        if p_alone < audit.alpha and is_column
+        else "unproven",
+    )

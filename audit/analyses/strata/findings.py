@@ -1,0 +1,139 @@
+"""Findings under --within: gaps in one stratum, and what the strata do to the overall gap."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ...record import Finding, Lookup
+from ...record.lookup import gathered, keyed
+from ...verdicts.gap import Gap
+from ...verdicts.gaps import GapFinder
+from ...verdicts.phrases import stratum_named, under_lead
+from ...verdicts.ranking import severity_of
+from ...verdicts.ratios import selection_figures
+from ...verdicts.table import GroupTable
+from ...verdicts.wording import about, in_figures, verbs, who, worst_first
+from ...words import level, listed, lower_first, p_phrase, quoted, ratio
+from .rows import Within
+
+_READINGS = {
+    "vanishes": "The gap by {attribute} vanishes within {strata}",
+    "varies": "The gap by {attribute} differs from one {strata} to another",
+    "unclear": "Whether the gap by {attribute} remains within {strata} is undecided",
+    "persists": "The gap by {attribute} remains within {strata}",
+}
+
+
+def gaps(finder: GapFinder) -> Iterator[Gap]:
+    return (gap for inside in finder.in_strata() for gap in inside.in_rates())
+
+
+def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    yield from _in_one_stratum(audit, gaps)
+    yield from _across_strata(audit, gaps)
+
+
+def _in_one_stratum(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    inside = worst_first(audit, [gap for gap in gaps if gap.stratum is not None])
+    for attribute, (gap, *others) in gathered(inside, "attribute").items():
+        message = in_figures(audit, gap)
+        if gap.metric == "positive_rate" and gap.harms:
+            table = keyed(GroupTable.by_stratum(audit, audit.lead, attribute), "stratum")[
+                gap.stratum
+            ]
+            message = f"{under_lead(audit)}, {selection_figures(table, gap)}"
+        message = f"In {stratum_named(audit, gap.stratum or '')}, {lower_first(message)}"
+        further = {
+            (other.group, other.stratum): f"{quoted(other.group)} in {quoted(other.stratum or '')}"
+            for other in others
+            if other.harms == gap.harms and (other.group, other.stratum) != (gap.group, gap.stratum)
+        }
+        if further:
+            message += f" There are also clear gaps for {listed(further.values(), 6)}."
+        yield about(audit, gap, "stratum_gap", "strata", message)
+
+
+def _across_strata(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    selection = [gap for gap in gaps if gap.metric == "positive_rate"]
+    for attribute in audit.attributes:
+        own = [gap for gap in selection if gap.attribute == attribute]
+        overall = {name for gap in own if gap.stratum is None for name in (gap.group, gap.against)}
+        inside = {frozenset((gap.group, gap.against)) for gap in own if gap.stratum is not None}
+        readings: dict[str, list[Within]] = {}
+        for row in audit.within[audit.lead, attribute]:
+            # A stratum with a gap of its own shows that they disagree, if their test does not.
+            apart = row.reading == "vanishes" and frozenset((row.group, row.reference)) in inside
+            if row.reading != "no gap" and (row.reading != "unclear" or row.group in overall):
+                readings.setdefault("varies" if apart else row.reading, []).append(row)
+        for reading, rows in readings.items():
+            yield _reading(
+                audit, reading, rows, alone=len(audit.within[audit.lead, attribute]) == len(rows)
+            )
+
+
+def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) -> Finding:
+    claims = reading in ("appears", "reverses")
+    row = max(
+        rows, key=lambda r: (claims * (r.size or 0), audit.group[r.attribute, r.group].people)
+    )
+    others = [other.group for other in rows if other is not row]
+    strata, is_column = audit.settings.within, row.attribute in audit.columns
+    message = _describe(audit, row, reading)
+    finding = partial(
+        Finding,
+        code=f"gap_{reading}_within",
+        status="note",
+        strategy=audit.lead,
+        attribute=row.attribute,
+        metric="positive_rate",
+        message=message + f" The same holds for {listed(map(quoted, others), 3)}." * bool(others),
+        section="strata",
+        groups=[row.group, row.reference, *others],
+    )
+    if not claims:
+        whose = "" if alone else f" for {quoted(row.group)}"
+        return finding(
+            status="inconclusive" if reading == "unclear" else "note",
+            headline=_READINGS[reading].format(attribute=row.attribute, strata=strata) + whose,
+            disparity=reading == "persists",
+            severity=None if not is_column else "detail" if reading == "persists" else "context",
+        )
+    worse, better = (row.group, row.reference)[:: 1 if (row.ratio or 0) < 1 else -1]
+    meaning, size = audit.settings.flag_means, row.size or 0
+    often = f"{verbs(audit)['is']} flagged {'more' if meaning == 'harm' else 'less'} often"
+    hidden = "the totals say the opposite" if reading == "reverses" else "the totals hide it"
+    severity = severity_of("positive_rate", size, audit.settings.primary, direct=bool(meaning))
+    return finding(
+        harmed=worse if meaning else None,
+        headline=f"{who(audit, row.attribute, worse)} {often} than {quoted(better)} within the "
+        f"same {strata}, although {hidden}",
+        disparity=True,
+        size=size,
+        severity=severity if is_column else "explained",
+    )
+
+
+def _describe(audit: Lookup, row: Within, reading: str) -> str:
+    def times(odds: float | None) -> str:
+        return "infinitely many times" if odds is None else f"{odds:.2f} times"
+
+    strata = audit.settings.within
+    message = (
+        f"Over everyone, the odds of being {audit.favourable} for {quoted(row.reference)} are "
+        f"{times(row.pooled_odds_ratio)} those for {quoted(row.group)}."
+    )
+    if row.p_value is None:
+        return f"{message} No {strata} holds both groups with both decisions, to compare them in."
+    bounds = ""
+    if row.low is not None and row.high is not None:
+        bounds = f"{level(1 - audit.alpha)} interval {ratio(row.low)} to {ratio(row.high)}; "
+    message += (
+        f" Among people with the same {strata}, they are {times(row.odds_ratio)} "
+        f"({bounds}{p_phrase(row.p_value)})."
+    )
+    if reading == "varies":
+        message += " That is an average of strata that disagree, so read each on its own."
+    elif row.p_agreement is not None and row.p_agreement < audit.alpha:
+        message += " That is an average: the strata disagree on the size of the gap."
+    if reading == "unclear":
+        message += " That neither shows a gap nor rules out one that matters."
+    return message

@@ -1,0 +1,163 @@
+"""Strata, such as jobs: each one's counts, and the Mantel–Haenszel comparison across them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.stats import chi2
+from statsmodels.stats.contingency_tables import StratifiedTable
+
+from ...arrays import Codes, Floats
+from ...metrics import rates
+from ...people import Grouping
+from ...stats.contrasts import cohens_h, pair_count
+from ...study.counts import stored_cells
+from ...study.selection import Selection, selections
+from ...study.study import Study
+from ...tally import Attribute
+from .rows import Pattern, Rows, StratumCounts, Within
+
+_MATERIAL_ODDS = 1.5  # beside four-fifths, which says little where nearly everyone is favoured
+
+
+class _Odds(NamedTuple):
+    """The reference's odds of the favourable decision over the group's, common to the strata."""
+
+    ratio: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    p_value: float = np.nan
+
+
+def measure(study: Study) -> Rows:
+    return Rows(stratum_counts=list(stratum_rows(study)), within=list(within_rows(study)))
+
+
+def stratum_rows(study: Study) -> Iterator[StratumCounts]:
+    stratum = study.tally.stratum
+    if stratum is None:
+        return
+    for strategy in (name for name in study.rules if name in (study.lead, study.settings.gate)):
+        for name, attribute in study.tally.attributes.items():
+            groups, strata, counts = _cells(study, strategy, attribute, stratum)
+            for group, at, cells in zip(groups, strata, stored_cells(study, counts), strict=True):
+                labels = {"group": attribute.labels[group], "stratum": stratum.labels[at]}
+                yield StratumCounts(strategy=strategy, attribute=name, **labels, **cells)
+
+
+def _cells(
+    study: Study, strategy: str, attribute: Attribute, stratum: Grouping
+) -> tuple[Codes, Codes, Floats]:
+    """The group, the stratum and the counts of each known mix that has people."""
+    strata = len(stratum.labels) + 1
+    present, codes = np.unique(attribute.codes * strata + stratum.codes, return_inverse=True)
+    counts = study.tally.count(study.flagged[strategy], Grouping("", ("",) * len(present), codes))
+    groups, places = np.divmod(present, strata)
+    known = (groups < len(attribute.labels)) & (places < len(stratum.labels))
+    return groups[known], places[known], counts[:-1][known]
+
+
+def within_rows(study: Study) -> Iterator[Within]:
+    stratum = study.tally.stratum
+    if stratum is None:
+        return
+    for selection in selections(study):
+        labels = selection.attribute.labels
+        groups, strata, counts = _cells(study, selection.strategy, selection.attribute, stratum)
+        tables = np.zeros((len(labels), 2, len(stratum.labels)))  # group, favoured or not, stratum
+        tables[groups, :, strata] = selection.effective(counts)
+        for code in range(len(labels)):
+            if code != selection.reference:
+                yield _compared(selection, code, tables[[selection.reference, code]])
+
+
+def _compared(selection: Selection, code: int, pair: Floats) -> Within:
+    study, labels = selection.study, selection.attribute.labels
+    # The other half of the allowance for strata goes to each stratum on its own.
+    claim_alpha = study.allowance.share(selection.strategy, "strata") / 2 / pair_count(len(labels))
+    shared = pair[..., pair.sum(axis=1).all(axis=0)]
+    overall = _odds(selection.table[[selection.reference, code], :, None], study.alpha)
+    within, agreement = _odds(shared, study.alpha), _agreement(shared)
+    strict = _odds(shared, claim_alpha)
+    own, base = _rates_at(within.ratio, shared)
+    vouched = _rates_at(float(np.clip(1, *np.nan_to_num(strict[1:3], nan=1))), shared)
+    return Within(
+        strategy=selection.strategy,
+        attribute=selection.attribute.name,
+        group=labels[code],
+        reference=labels[selection.reference],
+        strata=shared.shape[2],
+        pooled_odds_ratio=rates.defined(overall.ratio),
+        odds_ratio=rates.defined(within.ratio),
+        low=rates.defined(within.low),
+        high=rates.defined(within.high),
+        p_value=rates.defined(within.p_value),
+        ratio=rates.stable(rates.divide(own, base)),
+        size=rates.stable(abs(cohens_h(*vouched))),
+        p_agreement=rates.stable(agreement),
+        reading=_reading(overall, within, shared, agreement, study.alpha, claim_alpha),
+    )
+
+
+def _informative(tables: Floats) -> Floats:
+    """A stratum in which everyone gets the same decision says nothing."""
+    return tables[..., tables.sum(axis=0).all(axis=0)]
+
+
+def _odds(tables: Floats, alpha: float) -> _Odds:
+    tables = _informative(tables)
+    if not tables.size or not tables.sum(axis=1).all():
+        return _Odds()
+    with np.errstate(all="ignore"):  # an empty cell makes the ratio 0 or infinite
+        table = StratifiedTable(tables)
+        # The continuity correction must not push a gap of under half a person past zero.
+        statistic = min(table.test_null_odds(correction=c).statistic for c in (True, False))
+        low, high = table.oddsratio_pooled_confint(alpha)
+        return _Odds(table.oddsratio_pooled, low, high, chi2.sf(statistic, 1))
+
+
+def _agreement(tables: Floats) -> float:
+    """The test's p, over the strata that are full enough for its approximation."""
+    tables = _informative(tables)
+    least = tables.sum(axis=0).min(axis=0) * tables.sum(axis=1).min(axis=0)
+    tables = tables[..., least >= 3 * tables.sum(axis=(0, 1))]
+    if tables.shape[2] < 2:
+        return np.nan
+    with np.errstate(all="ignore"):
+        if np.isclose(StratifiedTable(tables).oddsratio_pooled, 1, rtol=1e-6):
+            tables = tables * [[[1 + 1e-5], [1]], [[1], [1]]]  # or statsmodels divides by zero
+        table = StratifiedTable(tables, shift_zeros=True)
+        return float(table.test_equal_odds(adjust=True).pvalue)
+
+
+def _rates_at(odds_ratio: float, tables: Floats) -> tuple[float, float]:
+    """The group's and the reference's favourable rates at this odds ratio, in like strata."""
+    sizes = tables.sum(axis=1)
+    favoured, others = tables.sum(axis=0)
+    weights = sizes.prod(axis=0) / sizes.sum(axis=0)
+    tilt = np.sqrt(np.clip(odds_ratio, 1e-12, 1e12))
+    own, base = (
+        rates.divide(weights @ (favoured / (favoured + others * factor)), weights.sum())
+        for factor in (tilt, 1 / tilt)
+    )
+    return float(own), float(base)
+
+
+def _reading(
+    overall: _Odds, within: _Odds, tables: Floats, agreement: float, alpha: float, claim: float
+) -> Pattern:
+    gap_overall, gap_within = overall.p_value < claim, within.p_value < claim
+    if gap_overall and gap_within:
+        return "persists" if (overall.ratio > 1) == (within.ratio > 1) else "reverses"
+    if gap_within:
+        return "appears"
+    if agreement < (alpha if gap_overall else claim):
+        return "varies"
+    if not gap_overall:
+        return "unclear" if np.isnan(within.p_value) else "no gap"
+    # Thin strata also lose a real gap, so it vanishes only where they rule one out.
+    widest = max(within.high, 1 / within.low) if within.low > 0 else np.inf
+    own, base = _rates_at(widest, tables)
+    immaterial = widest < _MATERIAL_ODDS and own >= rates.FOUR_FIFTHS * base
+    gone = within.p_value >= alpha and not within.low <= overall.ratio <= within.high
+    return "vanishes" if immaterial and gone else "unclear"

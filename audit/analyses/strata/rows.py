@@ -1,0 +1,39 @@
+"""Each stratum's counts, and the comparison across them."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ...rows import Counts, Many, Part
+
+
+class StratumCounts(Counts):
+    stratum: str
+
+
+Pattern = Literal["persists", "vanishes", "reverses", "appears", "varies", "unclear", "no gap"]
+
+
+class Within(Part):
+    """Odds ratios are the reference's odds of the favourable decision over the group's."""
+
+    strategy: str
+    attribute: str
+    group: str
+    reference: str
+    strata: int  # those that hold both groups
+    pooled_odds_ratio: float | None
+    odds_ratio: float | None = None
+    low: float | None = None
+    high: float | None = None
+    p_value: float | None = None
+    ratio: float | None = None  # of the favourable rates within strata, the group's on top
+    size: float | None = None  # the least Cohen's h within strata that the data vouches for
+    p_agreement: float | None = None  # Breslow and Day's test that the strata share one odds ratio
+    reading: Pattern = "unclear"
+
+
+class Rows(Part):
+    # For the lead and the gated rule.
+    stratum_counts: Many[StratumCounts] = Field(default=[], title="the figures of each stratum")
+    within: Many[Within] = Field(default=[], title="the comparison within strata")

@@ -1,0 +1,160 @@
+"""Could another rule have done better, and would that hold for new people?"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...metrics.definitions import in_prose
+from ...metrics.rates import SLACK
+from ...metrics.tolerances import bounded_metrics
+from ...record import Finding, Lookup
+from ...verdicts.degenerate import LOPSIDED
+from ...words import counted, listed, percent, points, ratio
+from .rows import Alternative, Alternatives
+
+_WORTH_A_MENTION = 0.005  # of accuracy
+
+
+def searched_rules(audit: Lookup) -> Iterator[Finding]:
+    for name, strategy in audit.strategies.items():
+        if strategy.searched and (name, None, "accuracy") in audit.held_out:
+            yield Finding(
+                code="searched_rule",
+                status="note",
+                strategy=name,
+                attribute=audit.record.vary_by,
+                headline=f"How {audit.under(name)} would do on new people",
+                message=_held_out(audit, name),
+                section="tradeoffs",
+                severity="context" if name == audit.lead else "choice",
+            )
+
+
+def _held_out(audit: Lookup, name: str) -> str:
+    overall, attribute = audit.held_out[name, None, "accuracy"], audit.record.vary_by
+    fitted = percent(audit.value(name, "accuracy"))
+    if overall.value is None:
+        return f"That is not known, as {overall.reason}. In-sample, accuracy is {fitted}."
+    message = (
+        f"For people who were held out of the search, accuracy is {percent(overall.value)}, "
+        f"against {fitted} in-sample."
+    )
+    for metric in bounded_metrics(audit.settings.tolerance) or ["accuracy"]:
+        held = audit.held_out.get((name, attribute, metric))
+        own = audit.spread[name, attribute, metric]
+        if held and held.value is not None and own.value is not None:
+            message += (
+                f" The spread in {in_prose(metric)} is {points(held.value)} points, against "
+                f"{points(own.value)}."
+            )
+    return message
+
+
+def frontier(audit: Lookup) -> Iterator[Finding]:
+    """What the simple rule by group leaves on the table."""
+    spread = audit.spread.get(("varying", audit.record.vary_by, "accuracy"))
+    prevalence = audit.value(audit.lead, "prevalence")
+    if not spread or spread.value is None or max(prevalence, 1 - prevalence) > LOPSIDED:
+        return
+    own = audit.value("varying", "accuracy")
+    within = [p.accuracy for p in audit.record.frontier if p.spread <= spread.value + SLACK]
+    if within and within[-1] > own + _WORTH_A_MENTION:
+        yield Finding(
+            code="below_frontier",
+            status="note",
+            strategy="varying",
+            attribute=spread.attribute,
+            headline="Other thresholds by group do better in this sample",
+            message=f"The varying thresholds reach an accuracy of {percent(own)} at a spread of "
+            f"{points(spread.value)} points, where {percent(within[-1])} is possible. Some of that "
+            "may be luck; --strategy best-varying shows how much holds for other people.",
+            section="tradeoffs",
+        )
+
+
+def less_discriminatory(audit: Lookup) -> Iterator[Finding]:
+    found = audit.record.alternatives
+    if not found:
+        return
+    attribute = found.attribute or audit.record.vary_by
+    by_ratio = found.measure == "impact_ratio"
+    metric = "positive_rate" if by_ratio else found.measure
+    aim = (
+        "raises the lowest impact ratio"
+        if by_ratio
+        else f"narrows the spread in {in_prose(metric)}"
+    )
+    real_gap = audit.spread["current", attribute, metric].beyond_chance
+    finding = partial(
+        Finding,
+        code="no_alternative",
+        status="note",
+        strategy="current",
+        attribute=attribute,
+        metric=metric,
+        section="tradeoffs",
+        severity="choice" if real_gap else None,
+    )
+    if found.better:
+        doubt = " Today's disparity cannot be told from chance, so there may be nothing to mend."
+        yield finding(
+            code="alternative_found",
+            headline=f"Another cut-off has a smaller disparity by {attribute} in this sample",
+            message=_offer(audit, found, aim) + doubt * (not real_gap),
+        )
+    elif found.lacking_outcomes:
+        yield finding(
+            status="not_assessable",
+            headline="Whether a less discriminatory cut-off exists cannot be told",
+            message=f"Of {found.cutoffs_tried:,} cut-offs tried, {found.lacking_outcomes:,} would "
+            f"lessen the disparity by {attribute}, but mostly affect people with no known outcome. "
+            "So what they would cost is not known.",
+        )
+    else:
+        yield finding(
+            headline="No less discriminatory cut-off was found",
+            message=f"Of {found.cutoffs_tried:,} cut-offs tried, none materially {aim} by "
+            f"{attribute} while staying within {points(audit.settings.margin)} points of today's "
+            f"{audit.performance}{' and balanced accuracy' * found.holds_balanced_accuracy}"
+            f"{_passed_over(found)}.",
+        )
+
+
+def _offer(audit: Lookup, found: Alternatives, aim: str) -> str:
+    best, today = found.better[0], found.current
+    shown, unit = (ratio, "") if found.measure == "impact_ratio" else (points, " points")
+    message = (
+        f"Flagging scores {best.rule} {aim} from {shown(today.disparity)} to "
+        f"{shown(best.disparity)}{unit}. It flags {percent(best.positive_rate)} of people in "
+        f"place of {percent(today.positive_rate)}, and its {audit.performance} is "
+        f"{percent(best.performance)} against {percent(today.performance)}."
+    )
+    if errors := list(_errors(today, best)):
+        message += f" It takes {listed(errors)}."
+    was, now = today.times_unfavourable, best.times_unfavourable
+    if was and now and round(now, 1) > round(was, 1):
+        message += (
+            f" The worst-off group would be turned down {now:.1f} times as often as the best-off, "
+            f"against {was:.1f} today."
+        )
+    return f"{message} It was picked on this data, so confirm it on new data."
+
+
+def _errors(today: Alternative, best: Alternative) -> Iterator[str]:
+    def complement(share: float | None) -> float | None:
+        return None if share is None else 1 - share
+
+    for what, was, now in (
+        ("the false negative rate", complement(today.sensitivity), complement(best.sensitivity)),
+        ("the false positive rate", today.false_positive_rate, best.false_positive_rate),
+        ("the share of flags that are wrong", complement(today.ppv), complement(best.ppv)),
+    ):
+        if was is not None and now is not None:
+            yield f"{what} from {percent(was)} to {percent(now)}"
+
+
+def _passed_over(found: Alternatives) -> str:
+    costs = [f"make the disparity by {name} worse" for name in found.worse_elsewhere]
+    costs += ["make the flag fall still more unevenly"] * bool(found.more_lopsided)
+    count = found.more_lopsided + sum(found.worse_elsewhere.values())
+    others = f", other than {counted(count, 'cut-off', 'cut-offs')} that would "
+    return f"{others}{listed(costs, last='or')}" if costs else ""

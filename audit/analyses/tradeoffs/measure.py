@@ -1,0 +1,28 @@
+"""The rules beside each other, and beside those that could have been chosen."""
+
+from ...study.study import Study
+from .alternatives import less_discriminatory
+from .changes import change_rows
+from .frontier import frontier
+from .held_out import held_out_rows
+from .paths import shrinkage_path, sweep_path
+from .rows import Rows
+
+
+def measure(study: Study) -> Rows:
+    if not study.tally.has_scores:
+        return Rows()
+    changes = list(change_rows(study))
+    if study.brief:
+        return Rows(changes=changes)
+    held_out = list(held_out_rows(study, study.learned))
+    if not study.problem.groups.labels:
+        return Rows(changes=changes, held_out=held_out)
+    return Rows(
+        changes=changes,
+        held_out=held_out,
+        sweep=sweep_path(study),
+        shrinkage_path=shrinkage_path(study) if "varying" in study.learned else None,
+        frontier=frontier(study) if study.tally.has_outcomes else [],
+        alternatives=less_discriminatory(study),
+    )

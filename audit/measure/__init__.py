@@ -1,1 +1,0 @@
-"""Counts in; metrics, spreads, intervals and tests out."""

@@ -1,0 +1,44 @@
+"""What the rows of a record are made from."""
+
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, ConfigDict, FailFast, Field
+
+_Item = TypeVar("_Item")
+# A list whose check stops at the first bad item. A million errors would take gigabytes to hold.
+Many = Annotated[list[_Item], FailFast()]
+
+
+class Part(BaseModel):
+    """Frozen, and strict about what it holds, so that a damaged record is noticed."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+# True negatives, false positives, false negatives, true positives; then the people whose outcome
+# is not known, not flagged and flagged.
+Cells = Annotated[list[float], Field(min_length=6, max_length=6, fail_fast=True)]
+
+
+class OfGroup(Part):
+    attribute: str | None  # both None: everyone
+    group: str | None
+
+
+class Group(OfGroup):
+    members: Many[str]  # its group in each column of the attribute; none for the unknown row
+    people: int
+    known_outcomes: int
+    effective_size: float
+    small: bool
+
+
+class Counts(OfGroup):
+    strategy: str
+    people: Cells
+    weights: Cells | None = None  # under --weight
+    weight_squares: Cells | None = None
+
+
+class MixCounts(Counts):
+    members: Many[str]  # a group for each column, of which some are unknown

@@ -1,0 +1,72 @@
+"""Sizes and counts of each group, as the record holds them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..metrics import rates
+from ..metrics.cells import KNOWN, PEOPLE, SQUARES, WEIGHT
+from ..people import Grouping
+from ..rows import Counts, Group, MixCounts
+from ..words import CROSS, UNKNOWN
+from .study import Study
+
+
+def group_rows(study: Study) -> Iterator[Group]:
+    for attribute, labels in study.labels.items():
+        counts = study.counts[study.lead, attribute]
+        members = study.tally.attributes[attribute].members if attribute else ()
+        sizes = rates.effective_size(counts)
+        small = rates.is_small(counts, study.settings.min_group_size)
+        for row, label in enumerate(labels):
+            yield Group(
+                attribute=attribute,
+                group=label,
+                members=list(members[row]) if row < len(members) else [],
+                people=round(counts[row, :, PEOPLE].sum()),
+                known_outcomes=round(counts[row, KNOWN, PEOPLE].sum()),
+                effective_size=sizes[row],
+                small=bool(small[row]),
+            )
+
+
+def count_rows(study: Study) -> Iterator[Counts]:
+    for (strategy, attribute), counts in study.counts.items():
+        for label, cells in zip(study.labels[attribute], stored_cells(study, counts), strict=True):
+            yield Counts(strategy=strategy, attribute=attribute, group=label, **cells)
+
+
+def partly_known_rows(study: Study) -> Iterator[MixCounts]:
+    """With these, a few people can later be taken out of every row that holds them."""
+    tally, columns = study.tally, study.settings.group
+    finest = tally.attributes.get(CROSS.join(columns))
+    if len(columns) < 2 or finest is None:
+        return
+    parts = [tally.attributes[column] for column in columns]
+    partly = finest.codes == len(finest.labels)
+    every = np.column_stack([part.codes for part in parts])
+    mixes, own = np.unique(every[partly], axis=0, return_inverse=True)
+    codes = np.full(len(partly), len(mixes))
+    codes[partly] = own.ravel()
+    names = [[*part.labels, UNKNOWN] for part in parts]
+    members = [[labels[code] for labels, code in zip(names, mix, strict=True)] for mix in mixes]
+    by = Grouping(finest.name, tuple(map(CROSS.join, members)), codes)
+    for strategy, flagged in study.flagged.items():
+        cells = stored_cells(study, tally.count(flagged, by)[:-1])
+        for label, mix, counts in zip(by.labels, members, cells, strict=True):
+            yield MixCounts(
+                strategy=strategy, attribute=by.name, group=label, members=mix, **counts
+            )
+
+
+def stored_cells(study: Study, counts: Floats) -> Iterator[dict[str, Any]]:
+    """Each row of counts as the fields of `Counts`."""
+    weighted = study.tally.weighted
+    for masses in counts.swapaxes(1, 2).tolist():
+        yield {
+            "people": masses[PEOPLE],
+            "weights": masses[WEIGHT] if weighted else None,
+            "weight_squares": masses[SQUARES] if weighted else None,
+        }

@@ -1,0 +1,43 @@
+"""Run every analysis on a study."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+from .. import catalogue
+from ..record import Record
+from ..record.data import Data
+from .counts import count_rows, group_rows
+from .study import Study
+
+_SHARED = (
+    "format_version", "date", "settings", "provenance", "attributes", "vary_by", "foremost_metric",
+)  # fmt: skip
+
+
+def figures_of(study: Study) -> dict[str, Any]:
+    """By the record's fields."""
+    analyses = catalogue.analyses("measure").values()
+    with ThreadPoolExecutor(1) as beside:
+        started = {
+            analysis: beside.submit(analysis.measure, study)
+            for analysis in analyses
+            if getattr(analysis, "IN_BACKGROUND", False)
+        }
+        figures = {"groups": list(group_rows(study)), "counts": list(count_rows(study))}
+        for analysis in sorted(analyses, key=started.__contains__):
+            rows = started[analysis].result() if analysis in started else analysis.measure(study)
+            figures |= dict(rows)
+    return figures
+
+
+def brief_record(study: Study, whole: Record, data: Data) -> Record:
+    """A record of other people under an audit's rules, with only the figures by group."""
+    return Record(
+        **{name: getattr(whole, name) for name in _SHARED},
+        **figures_of(replace(study, brief=True)),
+        data=data,
+        scale=whole.scale.model_copy(update={"has_outcomes": study.tally.has_outcomes}),
+        strategies=[row for row in whole.strategies if row.name in study.rules],
+        rules=[row for row in whole.rules if row.strategy in study.rules],
+    )

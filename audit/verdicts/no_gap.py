@@ -1,0 +1,49 @@
+"""What was looked for and not found, and how much could have been missed."""
+
+from collections.abc import Iterator, Sequence
+
+from ..metrics.definitions import SCORE_METRICS, in_prose
+from ..record import Finding, Lookup
+from ..words import listed, lower_first
+from .phrases import detectable, under_lead
+from .table import GroupTable
+
+_THIN = 0.2  # where only a gap this wide would show, "no clear gap" is no comfort
+
+
+def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding]:
+    claims = [f for f in findings if f.disparity and f.code != "unknown_group_gap"]
+    primary = audit.settings.primary
+    if claims and (not primary or any(f.severity == "primary" for f in claims)):
+        return
+    metric = primary if primary in audit.measured else "positive_rate"
+    spreads = [audit.spread[audit.lead, column, metric] for column in audit.columns]
+    spreads = [spread for spread in spreads if spread.detectable is not None]
+    if not spreads or (primary and primary != metric and not audit.record.scale.has_outcomes):
+        return
+    weakest = max(spreads, key=lambda spread: spread.detectable or 0)
+    where = f"by {listed((spread.attribute for spread in spreads), last='or')}"
+    tables = (GroupTable.overall(audit, audit.lead, column) for column in audit.columns)
+    errors = audit.record.scale.has_outcomes and not any(t.unseen("auc").any() for t in tables)
+    what = ["the share flagged", *["accuracy", "errors"] * errors]
+    what += ["AUC", "average calibration"] * (errors and audit.record.scale.has_scores)
+    if claims and not errors and primary != "positive_rate":
+        return
+    if claims and primary:
+        subject = "average " * (primary == "calibration") + in_prose(primary)
+        what, where = [subject], f"in {subject} {where}"
+    thin = (weakest.detectable or 0) > _THIN
+    doubt = f"For the {in_prose(metric)} by {weakest.attribute}, {lower_first(detectable(weakest))}"
+    yield Finding(
+        code="no_clear_gap",
+        status="note",
+        strategy=audit.lead,
+        metric=primary,
+        headline=f"No clear gap {where}{', but the data is too thin to show most' * thin}",
+        message=f"{under_lead(audit)}, no two groups differ by more than chance in "
+        f"{listed(what, last='or')}. That does not show that they are treated alike."
+        + f" {doubt}"
+        * (not (claims and primary in SCORE_METRICS)),
+        section="summary",
+        severity="context" if claims else "no_gap",
+    )
