@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 from .errors import AuditError
 
 if TYPE_CHECKING:
-    from .api import Comparison, HistoryResult, Result, audit, compare, history, load
+    from .api import Comparison, HistoryResult, Result, Standard, audit, compare, history, load
 
 __all__ = [
     "AuditError",
     "Comparison",
     "HistoryResult",
     "Result",
+    "Standard",
     "audit",
     "compare",
     "history",

@@ -68,6 +68,11 @@ def percent(fraction: float) -> str:
     return points(fraction) + "%"
 
 
+def amount(value: float) -> str:
+    """A figure in its own units, to three decimals where it is small."""
+    return number(value, 4) if abs(value) >= 10 else f"{round(value, 3) + 0:.3f}".replace("-", "−")
+
+
 def level(fraction: float) -> str:
     """A share that the user chose, such as a confidence level, with no padding."""
     return f"{fraction * 100:g}%"

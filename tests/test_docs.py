@@ -1,5 +1,6 @@
 """The manual's examples run, in order, and its reference is complete."""
 
+import json
 import re
 import shlex
 import warnings
@@ -68,7 +69,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
 def test_the_reference_lists_every_option_and_metric():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     listed = set(re.findall(r"^\| `([\w-]+)", reference, re.MULTILINE))
-    assert {*map(flag, OPTIONS), *METRICS} - listed == {"--data"}
+    assert {*map(flag, OPTIONS), *METRICS, "f1", "mcc"} - listed == {"--data"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -87,3 +88,13 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_no_placeholder_is_left(page):
     assert not re.search(r"@[A-Z]+@|TODO", page.read_text(encoding="utf-8"))
+
+
+def test_the_notebook_runs_and_shows_what_it_prints(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    cells = json.loads((ROOT / "docs" / "example.ipynb").read_bytes())["cells"]
+    names = {}
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        exec("".join(cell["source"]), names)
+        shown = "".join(text for output in cell["outputs"] for text in output.get("text", ()))
+        assert cell["execution_count"] and capsys.readouterr().out[:20] == shown[:20]

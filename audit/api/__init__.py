@@ -1,5 +1,6 @@
 """What users call from Python."""
 
+from ..settings.own import Standard
 from .entry import audit
 from .history_result import Comparison, HistoryResult
 from .over_time import compare, history
@@ -10,6 +11,7 @@ __all__ = [
     "Comparison",
     "HistoryResult",
     "Result",
+    "Standard",
     "audit",
     "audit_with",
     "compare",

@@ -2,7 +2,7 @@
 from typing import Literal
 
 from .result import Result
-from .types import Audit, Column, Columns, FilePath, Pairs, Text, Texts
+from .types import Audit, Column, Columns, FilePath, Functions, Pairs, Standards, Text, Texts
 
 def audit(
     data: object = None,
@@ -27,7 +27,7 @@ def audit(
     sheet: str | None = None,
     encoding: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
-    strategy: Texts | None = None,
+    strategy: Functions | None = None,
     vary_by: Texts | None = None,
     shrinkage: float | str | None = None,
     prevalence: Pairs | None = None,
@@ -42,11 +42,12 @@ def audit(
     confidence: float | str | None = None,
     min_group_size: int | None = None,
     seed: int | None = None,
+    metric: Functions | None = None,
     primary: str | None = None,
     reference: Pairs | None = None,
     within: Column | None = None,
     tolerance: Pairs | None = None,
-    standard: Texts | None = None,
+    standard: Standards | None = None,
     exclude_under_2_percent: Text | None = None,
     gate: str | None = None,
     date_column: Column | None = None,
@@ -74,7 +75,8 @@ def audit(
     """Audit a model's scores or decisions. Nothing is written until `Result.save`.
 
     A column is given by its name in `data`, or as an array or a Series. Several groups go in a
-    list of names, a dict of arrays or a DataFrame. NAME=VALUE pairs can be a dict.
+    list of names, a dict of arrays or a DataFrame. NAME=VALUE pairs can be a dict. `metric` and
+    `strategy` also take functions, or a dict that names them, and `standard` takes a `Standard`.
 
     Parameters
     ----------
@@ -121,7 +123,7 @@ def audit(
         the encoding of a text file
     decimal : Literal["point", "comma"], optional
         the decimal mark, where 1,234 could be read both ways
-    strategy : Texts, optional
+    strategy : Functions, optional
         best-single, best-varying, current, group-quantile, median, quantile, single, top, varying
         (default: single, varying, quantile)
     vary_by : Texts, optional
@@ -152,6 +154,8 @@ def audit(
         groups with fewer people are small
     seed : int, default 0
         the seed of folds and simulations
+    metric : Functions, optional
+        a further metric: f1, mcc, or scikit-learn's, such as jaccard_score
     primary : str, optional
         the metric that matters most: a gap in it leads the report
     reference : Pairs, optional
@@ -160,7 +164,7 @@ def audit(
         also compare within these strata, such as jobs
     tolerance : Pairs, optional
         the widest spread or lowest ratio: accuracy=0.05, impact_ratio=0.9
-    standard : Texts, optional
+    standard : Standards, optional
         eu-ai-act, fair-lending, nyc-ll144, uniform-guidelines
     exclude_under_2_percent : Text, optional
         nyc-ll144: leave categories under 2% out of the ratios, for this reason

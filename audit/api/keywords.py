@@ -10,7 +10,8 @@ from ..settings import OPTIONS, PATHS, Settings
 _OPENING = """Audit a model's scores or decisions. Nothing is written until `Result.save`.
 
 A column is given by its name in `data`, or as an array or a Series. Several groups go in a
-list of names, a dict of arrays or a DataFrame. NAME=VALUE pairs can be a dict.
+list of names, a dict of arrays or a DataFrame. NAME=VALUE pairs can be a dict. `metric` and
+`strategy` also take functions, or a dict that names them, and `standard` takes a `Standard`.
 
 Parameters
 ----------
@@ -48,6 +49,8 @@ _NAMES = [name for name in OPTIONS if name != "data"]
 def accepted(name: str) -> str:
     """The type that a keyword takes, which is wider than the one that `Settings` keeps."""
     metavar, kept = OPTIONS[name].metavar, Settings.model_fields[name].annotation
+    if own := {"metric": "Functions", "strategy": "Functions", "standard": "Standards"}.get(name):
+        return own
     if "=" in metavar:
         return "Pairs"
     if get_origin(kept) is list:
@@ -87,7 +90,7 @@ def stub() -> str:
 from typing import Literal
 
 from .result import Result
-from .types import Audit, Column, Columns, FilePath, Pairs, Text, Texts
+from .types import Audit, Column, Columns, FilePath, Functions, Pairs, Standards, Text, Texts
 
 def audit(
     data: object = None,

@@ -9,7 +9,9 @@ from ..pipeline.over_time import comparison_of, history_of
 from ..record import Record
 from ..record.folders import audits_in, name_of
 from ..settings import make_settings
+from ..settings.functions import strategy_named
 from ..settings.keywords import naming_keywords
+from ..settings.options import STRATEGIES
 from .history_result import Comparison, HistoryResult
 from .result import Result
 from .running import load
@@ -89,8 +91,8 @@ def _is_many(item: object) -> bool:
 
 
 def _choices(strategy: str | None, suppress_below: int | None) -> tuple[str | None, int | None]:
-    chosen = make_settings({"strategy": strategy, "suppress_below": suppress_below})
-    return next(iter(chosen.strategy), None), chosen.suppress_below
+    below = make_settings({"suppress_below": suppress_below}).suppress_below
+    return strategy and strategy_named(strategy, STRATEGIES), below
 
 
 def _named(audits: Iterable[object]) -> list[tuple[str, Record]]:

@@ -9,7 +9,6 @@ import pandas as pd
 
 from ..errors import AuditError, suggestion
 from ..metrics.cells import WEIGHT
-from ..metrics.definitions import METRICS
 from ..metrics.frames import MetricFrame, metric_frame
 from ..pipeline.apply import AuditedRule
 from ..record import Lookup, Record
@@ -94,7 +93,7 @@ class Result(BaseResult[Record]):
             raise AuditError(f'No group of "{attribute}" is known and shown, so there is no frame.')
         cells = cells_of([audit.counts[strategy, attribute, label] for label in labels])
         overall = cells_of([audit.counts[strategy, None, None]])
-        metrics = [name for name in METRICS if (strategy, attribute, name) in audit.spread]
+        metrics = [audit.definitions[name] for name in audit.measured]
         return metric_frame(cells[..., WEIGHT], overall[..., WEIGHT], metrics, attribute, labels)
 
     @naming_keywords()

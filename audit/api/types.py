@@ -2,11 +2,12 @@
 
 import datetime
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
+from ..settings.own import Standard
 from .result import Result
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -16,3 +17,6 @@ Texts: TypeAlias = Text | Iterable[Text]
 Pairs: TypeAlias = Mapping[Any, Any] | Texts
 Column: TypeAlias = str | ArrayLike
 Columns: TypeAlias = Column | Iterable[Column] | Mapping[str, Column]
+_Function: TypeAlias = str | Callable[..., Any] | Mapping[str, Callable[..., Any]]
+Functions: TypeAlias = _Function | Iterable[_Function]
+Standards: TypeAlias = str | Standard | Iterable[str | Standard]

@@ -59,7 +59,6 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.gate and arguments.strategy not in (None, arguments.gate):
         raise AuditError("A history follows one strategy. Give --gate or --strategy, or the same.")
     strategy = arguments.gate or arguments.strategy
-    make_settings({"strategy": strategy})
     from ..api import history
 
     result = history(arguments.audits, strategy=strategy, suppress_below=arguments.suppress_below)
@@ -71,7 +70,7 @@ def execute(arguments: argparse.Namespace) -> int:
 
 
 def check_shared(arguments: argparse.Namespace) -> None:
-    names = ("strategy", "format", "suppress_below", *LAYOUT)
+    names = ("format", "suppress_below", *LAYOUT)
     make_settings({name: getattr(arguments, name) for name in names})
 
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..errors import flag
-from ..words import counted, printable
+from ..words import counted, listed, printable
 from .options import add_record
 from .output import progress
 
@@ -35,6 +35,9 @@ def execute(arguments: argparse.Namespace) -> int:
         named = found if arguments.all else found[:_MOST_NAMED]
         rest = ["Give --all to see the rest."] * (len(named) < len(found))
         _print(f"Not verified: {counted(len(found), 'difference', 'differences')}.", named + rest)
+    elif outcome.own_functions:
+        names = listed(outcome.own_functions)
+        print(printable(f"Verified in part, as the record cannot hold the code of {names}."))
     elif outcome.earlier:
         print(printable(f"Verified in part, as the record says that {outcome.earlier} made it."))
     else:
@@ -50,7 +53,7 @@ def execute(arguments: argparse.Namespace) -> int:
             "Today's method would change these verdicts. That is no failure:",
             outcome.changed_verdicts,
         )
-    elif outcome.earlier:
+    elif outcome.earlier and not outcome.own_functions:
         print("Today's method gives the same checks and gate, and the same subjects on page one.")
     return 0
 

@@ -7,17 +7,25 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..metrics import rates
-from ..metrics.definitions import METRICS
-from ..metrics.tolerances import Tolerance, tolerances
+from ..metrics.tolerances import Tolerance
 from .problem import Problem
-from .rule import NoRule
+from .rule import CannotFit, NoRule
 
 
 class Constraints:
     def __init__(self, problem: Problem) -> None:
         problem.require_outcomes()
         self._settings = settings = problem.settings
-        self._tolerances = tolerances(settings.tolerance)
+        self._tolerances = settings.tolerances
+        self._metrics = settings.definitions
+        if slow := [
+            name for name in settings.bounded_metrics if not self._metrics[name].searchable
+        ]:
+            raise CannotFit(
+                f"cannot keep within a tolerance on {slow[0]}, as it would call that function at "
+                "every threshold. Bound f1, mcc or a rate, or give the limit in a Standard, which "
+                "checks it without searching"
+            )
         # A bound on a ratio is one on the spread of the logarithms.
         self.widths = [-math.log(t.bound) if t.is_ratio else t.bound for t in self._tolerances]
         self._today = None
@@ -34,7 +42,7 @@ class Constraints:
         if tolerance.on_favourable_rate:
             rate = rates.share_of(rates.favourable(self._settings.flag_means), counts)
         else:
-            rate = rates.rate(tolerance.metric, counts)
+            rate = rates.rate(self._metrics[tolerance.metric], counts)
         return np.log(np.maximum(rate, 1e-30)) if tolerance.is_ratio else rate
 
     def allowed(self, group: int, values: Floats) -> Bools:
@@ -49,7 +57,7 @@ class Constraints:
     def _better_sides(self) -> Floats:
         def better(tolerance: Tolerance) -> str | None:
             if tolerance.metric != "positive_rate":
-                return METRICS[tolerance.metric].better
+                return self._metrics[tolerance.metric].better
             return "higher" if tolerance.on_favourable_rate else self._settings.flag_means
 
         sides = {"higher": 1, "benefit": 1, "lower": -1, "harm": -1, None: 0}

@@ -1,8 +1,10 @@
 """Every metric, defined once. Tables, intervals, checks and the glossary derive from these."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+from ..words import amount, percent, points, upper_first
 from .cells import CORRECT, EVERYONE, FLAGGED, FN, FP, KNOWN, TN, TP
 
 
@@ -17,21 +19,39 @@ class Share:
 
 @dataclass(frozen=True)
 class Metric:
-    """A share of people, or the mean of several shares."""
+    """A share of people, the mean of several shares, or else a function of the four cells."""
 
     name: str
     label: str
     meaning: str
-    shares: tuple[Share, ...]
+    shares: tuple[Share, ...] = ()
     better: Literal["higher", "lower"] | None = None
     criterion: str | None = None  # the fairness criterion that an equal value means
     headline: bool = False  # it says what happens to people, so gets most of the error allowance
     mirrors: str | None = None  # one minus that metric, so no further comparison
     depends_on_rule: bool = True
+    function: Callable[[Any], Any] | None = None  # of an array of weights: (…, TN FP FN TP)
+    bounds: tuple[float, float] = (0, 1)
+    searchable: bool = True  # quick enough to work out at every threshold
+    sizes: Callable[[Any], Any] | None = None  # from counts, where the function cannot give them
 
     @property
     def needs_outcomes(self) -> bool:
-        return any(share.denominator != EVERYONE for share in self.shares)
+        return not self.shares or any(share.denominator != EVERYONE for share in self.shares)
+
+    @property
+    def is_share(self) -> bool:
+        return self.bounds == (0, 1)
+
+    def figure(self, value: float) -> str:
+        """For a table, whose note gives the unit."""
+        return points(value) if self.is_share else amount(value)
+
+    def shown(self, value: float) -> str:
+        return percent(value) if self.is_share else amount(value)
+
+    def apart(self, distance: float) -> str:
+        return self.figure(distance) + " points" * self.is_share
 
 
 _NO_POSITIVES = "no positive outcomes"
@@ -128,6 +148,14 @@ METRICS = {
 
 # Figures of the scores themselves, which no threshold moves.
 SCORE_METRICS = {"auc": "AUC", "calibration": "Calibration"}
+_SPELLED = {
+    "f1": "F1",
+    "f1_score": "F1 score",
+    "mcc": "MCC",
+    "matthews_corrcoef": "Matthews correlation",
+    "cohen_kappa_score": "Cohen's kappa",
+    "jaccard_score": "Jaccard index",
+}
 
 
 def distinct_metric(name: str) -> str:
@@ -137,5 +165,11 @@ def distinct_metric(name: str) -> str:
 
 def in_prose(name: str) -> str:
     """A metric's label as it is written in mid-sentence."""
+    if name not in (*METRICS, *SCORE_METRICS):
+        return _SPELLED.get(name, name.replace("_", " "))
     label = METRICS[name].label if name in METRICS else SCORE_METRICS[name]
     return label if label.isupper() else label.lower()
+
+
+def label_of(name: str) -> str:
+    return upper_first(in_prose(name))

@@ -9,14 +9,14 @@ from fairlearn.metrics import MetricFrame
 
 from ..arrays import Floats
 from .cells import WEIGHT
-from .definitions import METRICS
+from .definitions import Metric
 
 __all__ = ["MetricFrame", "metric_frame", "metric_tables", "metric_values"]
 
 Key = TypeVar("Key")
 
 
-def metric_values(counts: Floats, metrics: Sequence[str]) -> Floats:
+def metric_values(counts: Floats, metrics: Sequence[Metric]) -> Floats:
     """For counts of any shape, each group's metrics along the last axis. NaN is undefined.
 
     A frame is costly to set up, and costs as much again for each group and each function. So
@@ -29,14 +29,14 @@ def metric_values(counts: Floats, metrics: Sequence[str]) -> Floats:
 
         def every_metric(y_true: Any, y_pred: Any, sample_weight: Any) -> Floats:
             cells = _cells(y_true, y_pred, sample_weight)
-            return np.array([_value(name, cells) for name in metrics])
+            return np.array([_value(metric, cells) for metric in metrics])
 
         frame = _frame({"all": every_metric}, distinct, np.arange(len(distinct)))
         values[peopled] = np.stack(frame.by_group["all"])[own.ravel()]
     return values.reshape(*counts.shape[:-2], len(metrics))
 
 
-def metric_tables(tables: Mapping[Key, Floats], metrics: Sequence[str]) -> dict[Key, Floats]:
+def metric_tables(tables: Mapping[Key, Floats], metrics: Sequence[Metric]) -> dict[Key, Floats]:
     """`metric_values` for several tables of groups at once."""
     values = metric_values(np.concatenate([np.empty((0, 6, 3)), *tables.values()]), metrics)
     ends = np.cumsum([len(table) for table in tables.values()])
@@ -44,21 +44,25 @@ def metric_tables(tables: Mapping[Key, Floats], metrics: Sequence[str]) -> dict[
 
 
 def metric_frame(
-    weights: Floats, overall: Floats, metrics: Sequence[str], attribute: str, labels: Sequence[str]
+    weights: Floats,
+    overall: Floats,
+    metrics: Sequence[Metric],
+    attribute: str,
+    labels: Sequence[str],
 ) -> MetricFrame:
     """A frame for users, with a row for each known group under its own name."""
     rows = np.count_nonzero(weights) if len(labels) > 1 else None
 
-    def function(name: str) -> Callable[..., float]:
+    def function(metric: Metric) -> Callable[..., float]:
         def measure(y_true: Any, y_pred: Any, sample_weight: Any) -> float:
             # Only the call for everyone gets every row. People in no group's row count there too.
             if len(y_true) == rows:
-                return _value(name, overall[0].tolist())
-            return _value(name, _cells(y_true, y_pred, sample_weight))
+                return _value(metric, overall[0].tolist())
+            return _value(metric, _cells(y_true, y_pred, sample_weight))
 
         return measure
 
-    frame = _frame({name: function(name) for name in metrics}, weights, np.array(labels, object))
+    frame = _frame({m.name: function(m) for m in metrics}, weights, np.array(labels, object))
     frame.by_group.index.name = attribute  # set afterwards, as "y_pred" would be refused
     return frame
 
@@ -81,11 +85,14 @@ def _cells(y_true: Any, y_pred: Any, sample_weight: Any) -> list[float]:
     return list(np.bincount(2 * y_true + y_pred, sample_weight, 6).tolist())
 
 
-def _value(metric: str, cells: list[float]) -> float:
+def _value(metric: Metric, cells: list[float]) -> float:
     """Fairlearn's and scikit-learn's own functions turn 0/0 into 0; this gives NaN."""
+    if metric.function:
+        with np.errstate(all="ignore"):
+            return float(metric.function(np.array(cells[:4])))
     shares = [
         sum(cells[i] for i in share.numerator)
         / (sum(cells[i] for i in share.denominator) or math.nan)
-        for share in METRICS[metric].shares
+        for share in metric.shares
     ]
     return sum(shares) / len(shares)

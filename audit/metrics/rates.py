@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
-from .cells import EVERYONE, FLAGGED, PEOPLE, SQUARES, WEIGHT
-from .definitions import METRICS, Share
+from .cells import EVERYONE, FLAGGED, KNOWN, PEOPLE, SQUARES, WEIGHT
+from .definitions import METRICS, Metric, Share
 
 SLACK = 1e-12  # 0.8 − 0.7 is a little over 0.1 in floating point
 SIZEABLE = 0.02  # of the people whose group is known
@@ -37,9 +38,21 @@ def share_of(share: Share, counts: Floats) -> Any:
     return divide(total(counts, share.numerator), total(counts, share.denominator))
 
 
-def rate(metric: str, counts: Floats) -> Any:
-    shares = METRICS[metric].shares
-    return sum(share_of(share, counts) for share in shares) / len(shares)
+def rate(metric: Metric | str, counts: Floats) -> Any:
+    """A name must be that of a metric which every audit has."""
+    metric = METRICS[metric] if isinstance(metric, str) else metric
+    if metric.function:
+        with np.errstate(all="ignore"):
+            return metric.function(counts[..., KNOWN, WEIGHT])
+    return sum(share_of(share, counts) for share in metric.shares) / len(metric.shares)
+
+
+def why_undefined(metric: Metric, counts: Floats) -> str:
+    """For one group."""
+    if metric.needs_outcomes and not total(counts, KNOWN):
+        return "no known outcomes"
+    empty = [share.when_empty for share in metric.shares if not total(counts, share.denominator)]
+    return empty[-1] if empty else "it has no value for these counts"
 
 
 def kish(mass: Floats) -> Any:
@@ -122,3 +135,9 @@ def defined(value: Any) -> float | None:
 def stable(value: Any) -> float | None:
     """As `defined`, without the last digits of a long sum, which depend on how it was added."""
     return defined(float(f"{value:.11g}"))
+
+
+def wilson_size(share: Any, bound: Any, confidence: float) -> Any:
+    """The size at which a share has this Wilson bound."""
+    z = NormalDist().inv_cdf((1 + confidence) / 2)
+    return z**2 * bound * (1 - bound) / (share - bound) ** 2

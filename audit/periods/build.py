@@ -6,6 +6,8 @@ from itertools import accumulate
 from typing import Literal
 
 from ..record.over_time import HISTORY_VERSION, History, Period
+from ..record.remembered import definitions_in
+from ..settings.own import OwnMetric, name_of
 from . import readings, terms
 from .carried import with_carried
 from .entry import Audits, Entry, key_of
@@ -49,7 +51,8 @@ def _timeline(
     entries = audits.entries
     strategies = [entry.followed(strategy) for entry in entries]
     rows = Rows.of(entries, audits.withheld)
-    samples = samples_of(entries, strategies, rows)
+    definitions = definitions_in(_added_metrics(entries), [entry.record for entry in entries])
+    samples = samples_of(entries, strategies, rows, definitions)
     harmless = {terms.RULE, terms.SCORE} if apart else {terms.RULE}
     series = list(accumulate(int(bool(set(ways) - harmless)) for ways in breaks))
     rule_series = list(accumulate(int(bool(ways)) for ways in breaks))
@@ -86,6 +89,7 @@ def _timeline(
         periods,
         rows,
         samples,
+        definitions,
         [_references(entry, name, rows) for entry, name in zip(entries, strategies, strict=True)],
         meanings,
         list(dict.fromkeys(column for e in reversed(entries) for column in e.audit.columns)),
@@ -94,6 +98,12 @@ def _timeline(
         settings.primary,
         audits.recurrence.among([e.label for e in entries]) if audits.recurrence else None,
     )
+
+
+def _added_metrics(entries: Sequence[Entry]) -> list[str | OwnMetric]:
+    """Of two functions with one name, the later one is followed."""
+    added = (each for entry in entries for each in entry.record.settings.added_metrics)
+    return list({name_of(each): each for each in added}.values())
 
 
 def _references(entry: Entry, strategy: str, rows: Rows) -> dict[str, int]:
@@ -131,6 +141,7 @@ def _measured(
         withheld_below=max((r.withheld.below for r in records if r.withheld), default=None),
         same_people=not timeline.independent,
         primary=timeline.primary,
+        added_metrics=_added_metrics(audits.entries),
         hypothetical=any(entry.audit.in_use != period.strategy for entry, period in pairs),
         columns=timeline.columns,
         comparisons=comparisons,

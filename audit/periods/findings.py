@@ -9,7 +9,7 @@ from ..record.over_time import History, Shift
 from ..verdicts import ranked
 from ..words import counted, listed, lower_first, quoted
 from .entry import Audits, note
-from .measures import MEASURES, POPULATION
+from .measures import POPULATION, measure_of
 from .phrases import describe, most_telling, severity, summarise, whom
 from .terms import RULE
 
@@ -224,7 +224,7 @@ def _obstacle(history: History, audits: Audits, shifts: list[Shift]) -> str | No
         return "The earlier periods have too few people to judge it by."
     if "positive_rate" not in tested or (latest.known_outcomes and "accuracy" not in tested):
         return "No earlier period under this rule has outcomes that it could be compared with."
-    if not (history.flag_means or any(MEASURES[metric].better for metric in tested)):
+    if not (history.flag_means or any(measure_of(metric).better for metric in tested)):
         return "With no outcomes, a change can be called worse only if --flag-means is given."
     return None
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ..record.finding import Severity
 from ..record.over_time import History, Shift
 from ..verdicts.ranking import pressing, severity_of
-from ..words import lower_first, number, percent, points, quoted, ratio, score
-from .measures import HEADLINES, MEASURES
+from ..words import amount, lower_first, number, percent, points, quoted, ratio, score
+from .measures import HEADLINES, measure_of
 
 
 def whom(shift: Shift) -> str:
@@ -14,7 +14,7 @@ def whom(shift: Shift) -> str:
 
 
 def subject(shift: Shift) -> str:
-    opening, other = MEASURES[shift.metric].subject, quoted(shift.against or "")
+    opening, other = measure_of(shift.metric).subject, quoted(shift.against or "")
     if shift.kind == "gap":
         return (
             f"The gap in {lower_first(opening)} between {quoted(shift.group or '')} and "
@@ -33,6 +33,8 @@ def values(shift: Shift) -> tuple[str, str]:
     if shift.metric == "mean_score":
         digits = next((d for d in range(3, 12) if len({number(v, d) for v in both}) > 1), 3)
         before, after = (score(v) if digits == 3 else number(v, digits) for v in both)
+    elif shift.own_units:
+        before, after = map(amount, both)
     elif shift.kind == "gap":
         before, after = (f"{points(value)} points" for value in both)
     else:

@@ -14,7 +14,7 @@ from ..stats.combined import Mean, Proportion, moments
 from ..stats.intervals import Estimates, wilson
 from ..stats.ratios import Favoured
 from .entry import key_of
-from .measures import HEADLINES, MEASURES, RATES
+from .measures import HEADLINES
 from .timeline import Timeline
 
 MOST_GROUPS = 50  # of an attribute; the others are tested all the same, and kept if they change
@@ -35,7 +35,7 @@ def kept_rows(timeline: Timeline, shifts: Collection[Shift]) -> list[int]:
 def metric_readings(timeline: Timeline, rows: list[int]) -> Iterator[Reading]:
     present = timeline.samples.mass()[..., PEOPLE] > 0
     small = rates.is_small(timeline.samples.cells, timeline.min_group_size)
-    for measure in (*RATES, "auc", "share", "mean_score"):
+    for measure in (*timeline.rates, "auc", "share", "mean_score"):
         value, low, high = _estimate(timeline, measure)
         if np.isnan(value).all():
             continue
@@ -47,7 +47,7 @@ def metric_readings(timeline: Timeline, rows: list[int]) -> Iterator[Reading]:
             if not (timeline.shown(measure, period) or measure == "prevalence"):
                 reason = INCOMPLETE
             elif np.isnan(value[period, row]):
-                reason = _why_undefined(measure, timeline.samples.cells[period, row])
+                reason = _why_undefined(timeline, measure, timeline.samples.cells[period, row])
             yield Reading(
                 **_about(timeline, period, row),
                 metric=measure,
@@ -69,31 +69,28 @@ def _estimate(timeline: Timeline, measure: str) -> tuple[Floats, Floats, Floats]
     if measure == "mean_score":
         mean = Mean(*moments(samples.scores), rates.effective_size(samples.cells))
         return mean.value, *mean.bounds(timeline.alpha)
-    if measure in METRICS:
-        value = timeline.values[measure]
-        bounds = Estimates.of(measure, samples.cells).interval(timeline.alpha)
-    else:
-        own = Proportion.of(*samples.masses(measure)[0])
-        value, bounds = (
-            own.value,
-            wilson(own.value, np.where(own.size, own.size, np.nan), timeline.alpha),
+    if metric := timeline.definitions.get(measure):
+        bounds = np.clip(
+            Estimates.of(metric, samples.cells).interval(timeline.alpha), *metric.bounds
         )
-    return value, bounds[0].clip(0, 1), bounds[1].clip(0, 1)
+        return timeline.values[measure], bounds[0], bounds[1]
+    own = Proportion.of(*samples.masses(measure)[0])
+    low, high = wilson(own.value, np.where(own.size, own.size, np.nan), timeline.alpha)
+    return own.value, low.clip(0, 1), high.clip(0, 1)
 
 
-def _why_undefined(measure: str, counts: Floats) -> str:
-    needed = ["prevalence"] * MEASURES[measure].needs_outcomes
-    needed += ["balanced_accuracy"] if measure == "auc" else [measure] * (measure in METRICS)
-    shares = (share for name in needed for share in METRICS[name].shares)
-    empty = (share.when_empty for share in shares if not rates.total(counts, share.denominator))
-    return next(empty, "not measured")
+def _why_undefined(timeline: Timeline, measure: str, counts: Floats) -> str:
+    metric = timeline.definitions.get("balanced_accuracy" if measure == "auc" else measure)
+    if metric and not metric.sizes and np.isnan(rates.rate(metric, counts)):
+        return rates.why_undefined(metric, counts)
+    return "not measured"
 
 
 def spread_readings(timeline: Timeline, *, without_small: bool = False) -> Iterator[Reading]:
     cells = timeline.samples.cells
     present = timeline.samples.mass()[..., PEOPLE] > 0
     small = rates.is_small(cells, timeline.min_group_size)
-    for metric in HEADLINES:
+    for metric in (*HEADLINES, *(name for name in timeline.rates if name not in METRICS)):
         values = timeline.values[metric]
         if np.isnan(values).all():
             continue
@@ -108,7 +105,7 @@ def spread_readings(timeline: Timeline, *, without_small: bool = False) -> Itera
                 elif len(defined) < 2:
                     yield Reading(**about, value=None, reason="defined in fewer than two groups")
                 else:
-                    estimates = Estimates.of(metric, cells[period, defined])
+                    estimates = Estimates.of(timeline.rates[metric], cells[period, defined])
                     low, high = map(rates.stable, estimates.spread_interval(timeline.alpha))
                     own = values[period, defined]
                     ends = defined[[own.argmin(), own.argmax()]]

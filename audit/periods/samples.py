@@ -1,6 +1,6 @@
 """The records' counts as arrays, with an axis for the periods and one for the groups."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +9,9 @@ import numpy as np
 from ..arrays import Codes, Floats
 from ..metrics import rates
 from ..metrics.cells import EVERYONE, FN, FP, TN, TP, WEIGHT
-from ..metrics.definitions import METRICS
+from ..metrics.definitions import METRICS, Metric
 from ..record.counts import cells_of
-from ..stats.intervals import auc_size
+from ..stats.intervals import Estimates, auc_size
 from ..words import UNKNOWN
 from .entry import Entry, GroupKey, key_of
 
@@ -52,16 +52,15 @@ class Samples:
 
     cells: Floats  # (periods, rows, 6 cells, 3 masses)
     everyone: Floats  # the masses that a group is a share of; zero where that is not known
-    ranking: Floats  # the AUC's effective size, and that times the AUC
     scores: Floats  # weight, and its products with the mean score and the mean square
+    # The AUC and added metrics are no sums, so they are averaged. Each has its effective size,
+    # and that times its value as a share.
+    averaged: dict[str, Floats]
 
-    def pooled(self, members: Sequence[Sequence[int]]) -> "Samples":
-        return Samples(
-            *(
-                np.array([sums[list(periods)].sum(axis=0) for periods in members])
-                for sums in (self.cells, self.everyone, self.ranking, self.scores)
-            )
-        )
+    def of_periods(self, periods: Sequence[int]) -> "Samples":
+        at = list(periods)
+        averaged = {name: sums[at] for name, sums in self.averaged.items()}
+        return Samples(self.cells[at], self.everyone[at], self.scores[at], averaged)
 
     def mass(self, cells: Sequence[int] = EVERYONE) -> Floats:
         return rates.mass_of(self.cells, cells)
@@ -70,13 +69,18 @@ class Samples:
         """The top and the bottom of each share that the measure is the mean of."""
         if measure == "share":
             return [(self.mass(), self.everyone)]
-        if measure == "auc":
-            size, ranked = np.moveaxis(self.ranking, -1, 0)[..., None].repeat(3, axis=-1)
+        if measure in self.averaged:
+            size, ranked = np.moveaxis(self.averaged[measure], -1, 0)[..., None].repeat(3, axis=-1)
             return [(ranked, size)]
         return [(self.mass(s.numerator), self.mass(s.denominator)) for s in METRICS[measure].shares]
 
 
-def samples_of(entries: Sequence[Entry], strategies: Sequence[str], rows: Rows) -> Samples:
+def samples_of(
+    entries: Sequence[Entry],
+    strategies: Sequence[str],
+    rows: Rows,
+    definitions: Mapping[str, Metric],
+) -> Samples:
     shape = len(entries), len(rows.names)
     cells, everyone = np.zeros((*shape, 6, 3)), np.zeros((*shape, 3))
     ranking, scores = np.zeros((*shape, 2)), np.zeros((*shape, 3))
@@ -100,4 +104,10 @@ def samples_of(entries: Sequence[Entry], strategies: Sequence[str], rows: Rows) 
             if quality and quality.mean_score is not None and quality.score_sd is not None:
                 mean, weight = quality.mean_score, cells[period, row, :, WEIGHT].sum()
                 scores[period, row] = weight * np.array([1, mean, mean**2 + quality.score_sd**2])
-    return Samples(cells, everyone, ranking, scores)
+    averaged = {"auc": ranking}
+    for metric in (metric for metric in definitions.values() if metric.function):
+        each = Estimates.of(metric, cells)
+        averaged[metric.name] = np.nan_to_num(
+            np.stack([each.sizes[0], (each.sizes * each.shares)[0]], axis=-1)
+        )
+    return Samples(cells, everyone, scores, averaged)

@@ -9,7 +9,6 @@ import numpy as np
 from ..arrays import Codes, Floats
 from ..metrics import rates
 from ..metrics.cells import PEOPLE
-from ..metrics.definitions import METRICS
 from ..stats.combined import (
     Logarithm,
     Mean,
@@ -133,7 +132,7 @@ class Series:
 
 
 def series_of(timeline: Timeline, measure: str, periods: Sequence[int]) -> Iterator[Series]:
-    samples = timeline.samples.pooled([[period] for period in periods])
+    samples = timeline.samples.of_periods(periods)
     meaning = timeline.meanings[periods[-1]]
     if measure == "impact_ratio":
         sums = [(samples.mass(rates.favoured_cells(meaning)), samples.mass())]
@@ -163,7 +162,7 @@ def series_of(timeline: Timeline, measure: str, periods: Sequence[int]) -> Itera
     rows = np.flatnonzero(seen)
     parts = [(1 / len(totals), own[:, rows]) for own in totals]
     yield Series(timeline, periods, measure, "value", rows, None, parts)
-    if measure in METRICS and measure in HEADLINES:
+    if measure in HEADLINES:
         people = samples.mass()[..., PEOPLE].sum(axis=0)
         largest = {
             name: int(own[people[own].argmax()]) for name, own in timeline.rows.known.items()

@@ -13,7 +13,7 @@ from ..metrics.definitions import distinct_metric
 from ..record.over_time import Shift
 from ..stats.contrasts import cohens_h
 from ..words import listed
-from .measures import HEADLINES, MEASURES
+from .measures import HEADLINES, OTHER_MEASURES, measure_of
 from .series import Contrast, Series, Windows, series_of
 from .splits import after_a_spell, between_neighbours, find_splits, has_recovered
 from .timeline import Timeline
@@ -32,7 +32,7 @@ _WEIGHTS = np.array([12, 3, 2])
 
 def runs_in_time(timeline: Timeline, measure: str) -> list[list[int]]:
     """The periods in which the measure can be compared, in runs that share a set-up."""
-    series = "rule_series" if MEASURES[measure].needs_rule else "series"
+    series = "rule_series" if measure_of(measure).needs_rule else "series"
     shown = (index for index in range(len(timeline.periods)) if timeline.shown(measure, index))
     return [list(run) for _, run in groupby(shown, lambda i: getattr(timeline.periods[i], series))]
 
@@ -41,7 +41,7 @@ def find_shifts(timeline: Timeline, runs_for: Runs, spent: float) -> tuple[list[
     """Those beyond noise and those of the latest period; and the number of comparisons."""
     planned = [
         (series, _classes(series))
-        for measure in MEASURES
+        for measure in (*timeline.rates, *OTHER_MEASURES)
         for run in runs_for(timeline, measure)
         for periods in _with_and_without_skewed(timeline, run)
         for series in series_of(timeline, measure, periods)
@@ -111,7 +111,7 @@ def _shifts(series: Series, alphas: Floats) -> Iterator[Shift]:
 def _reaches_the_present(series: Series) -> bool:
     """A new set-up or rule starts afresh."""
     last, latest = (series.timeline.periods[index] for index in (series.periods[-1], -1))
-    needs_rule = MEASURES[series.metric].needs_rule
+    needs_rule = measure_of(series.metric).needs_rule
     return last.rule_series == latest.rule_series if needs_rule else last.series == latest.series
 
 
@@ -132,10 +132,14 @@ def _rows(series: Series, at: Windows, contrast: Contrast) -> Iterator[Shift]:
         low, high = np.exp(low), np.exp(high)
     elif series.metric != "mean_score":
         low, high = np.clip([low, high], *((-2, 2) if series.kind == "gap" else (-1, 1)))
+    metric = timeline.definitions.get(series.metric)
+    least, most = metric.bounds if metric else (0, 1)
+    levels = least + (most - least) * np.array([contrast.before, contrast.after])
+    figures = np.vstack([levels, (most - least) * np.array([low, high])])
     for entry, (figure, start, split, _, end) in enumerate(zip(*at, strict=True)):
         attribute, group = timeline.rows.names[series.row[figure]]
         against = None if series.against is None else timeline.rows.names[series.against[figure]][1]
-        before, after, *bounds = (v[entry] for v in (contrast.before, contrast.after, low, high))
+        before, after, *bounds = figures[:, entry]
         if series.kind == "gap" and after < 0:
             group, against, before, after = against, group, -before, -after
             bounds = [-bound for bound in bounds[::-1]]
@@ -148,6 +152,7 @@ def _rows(series: Series, at: Windows, contrast: Contrast) -> Iterator[Shift]:
             pooled=bool(split - start > 1 or end - split > 1),
             metric=series.metric,
             kind=series.kind,
+            own_units=(least, most) != (0, 1),
             against=against,
             before=rates.stable(before) or 0,
             after=rates.stable(after) or 0,
@@ -181,7 +186,8 @@ def _verdict(series: Series, before: float, after: float) -> Verdict:
         if min(before, after) >= rates.FOUR_FIFTHS - rates.SLACK:
             return None
         return "worse" if after < before else "better"
-    better, meaning = MEASURES[series.metric].better, series.timeline.meanings[series.periods[-1]]
+    better = measure_of(series.metric, series.timeline.definitions).better
+    meaning = series.timeline.meanings[series.periods[-1]]
     if series.metric == "positive_rate" and meaning:
         better = "higher" if meaning == "benefit" else "lower"
     if series.kind == "gap" or not better:

@@ -8,7 +8,7 @@ from ..record.over_time import History
 from ..words import listed
 from .entry import key_of, note
 from .findings import about_shifts, hypothetical, incomplete_outcomes, numbered
-from .measures import MEASURES, POPULATION
+from .measures import POPULATION, measure_of
 from .placing import stated_days
 from .terms import OUTCOME, POSITIVE, RULE, SCORE
 from .timeline import Timeline
@@ -36,7 +36,7 @@ def blocking(differs_in: Sequence[str]) -> list[str]:
 
 def both_at_once(timeline: Timeline, measure: str) -> list[list[int]]:
     differs_in = timeline.periods[1].differs_in
-    bearable = () if MEASURES[measure].needs_outcomes else (OUTCOME, POSITIVE)
+    bearable = () if measure_of(measure).needs_outcomes else (OUTCOME, POSITIVE)
     blocked = set(blocking(differs_in)) - set(bearable)
     other_scale = measure == "mean_score" and SCORE in differs_in
     shown = timeline.shown(measure, 0) and timeline.shown(measure, 1)

@@ -12,7 +12,7 @@ from ..record.over_time import Period, Tracked
 from ..rows import Group
 from ..words import lower_first
 from .entry import Entry, GroupKey, key_of
-from .measures import HEADLINES, MEASURES
+from .measures import HEADLINES, measure_of
 
 _CODES = {"accuracy": "accuracy_spread", "positive_rate": "positive_rate_spread"}
 _STATES = ("new", "open", "unconfirmed", "closed")
@@ -88,7 +88,7 @@ def _concerns(audit: Lookup, strategy: str) -> Iterator[_Concern]:
                 yield _Concern(
                     _CODES.get(metric, "error_rate_gap"),
                     attribute,
-                    f"{MEASURES[metric].subject} differs by {attribute}",
+                    f"{measure_of(metric).subject} differs by {attribute}",
                     spread.clearest,
                     METRICS[metric].needs_outcomes,
                     partial(_narrowed, spread),

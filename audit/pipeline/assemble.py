@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from ..fit import Problem, find_strategy
+from ..metrics.tolerances import IMPACT_RATIO
 from ..people import Absent, missing_rows
 from ..record import FORMAT_VERSION, Record
 from ..record.data import Data
@@ -15,7 +16,7 @@ from ..study.figures import figures_of
 from ..study.printing import threshold_rows
 from ..study.study import Study
 from ..tally import Tally
-from ..verdicts.standard import find_standard, with_categories
+from ..verdicts.standard import standards_of, with_categories
 from .logo import embedded_logo
 from .provenance import provenance
 from .rules import RuleSet
@@ -24,11 +25,13 @@ from .rules import RuleSet
 def study_of(problem: Problem, chosen: RuleSet) -> Study:
     """A standard's pass mark on selection makes that matter most, if the user names no metric."""
     settings = problem.settings
-    has_pass_mark = settings.flag_means and any(find_standard(s).limits for s in settings.standard)
+    has_pass_mark = settings.flag_means and any(
+        limit.metric == IMPACT_RATIO for each in standards_of(settings) for limit in each.limits
+    )
     foremost = settings.primary or ("positive_rate" if has_pass_mark else None)
     rules = {name: chosen.rules[name] for name in chosen.in_order()}
     in_sample = (name for name in rules if chosen.strategies[name].basis == "in-sample")
-    learned = [name for name in in_sample if find_strategy(name).kind != "placed"]
+    learned = [name for name in in_sample if find_strategy(name, settings).kind != "placed"]
     return Study(problem, rules, foremost, learned=learned)
 
 

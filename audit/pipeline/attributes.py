@@ -12,7 +12,7 @@ from ..record.record import AttributeColumns
 from ..settings.options import Options
 from ..tally import Tally, build_tally
 from ..tally.build import mix_sizes
-from ..verdicts.standard import find_standard
+from ..verdicts.standard import standards_of
 from ..words import CROSS
 
 _TINY = 5
@@ -31,7 +31,7 @@ def attributes_of(people: People, settings: Options) -> list[AttributeColumns]:
     """Each group column, the mix that thresholds vary by, and the full intersection."""
     columns = tuple(settings.group)
     chosen: list[tuple[str, ...]] = [(column,) for column in columns]
-    if any(find_standard(name).pairs for name in settings.standard):
+    if any(standard.pairs for standard in standards_of(settings)):
         chosen += itertools.combinations(columns, 2)
     chosen.append(tuple(settings.varying_columns))
     if columns not in chosen and not _is_mostly_tiny(people):

@@ -7,7 +7,8 @@ from ..errors import AuditError
 from ..fit import Cut, Rule
 from ..record import Lookup, Record, read_record
 from ..settings import Settings, make_settings, unknown
-from ..verdicts.standard import find_standard
+from ..settings.own import OwnMetric, OwnStrategy, name_of
+from ..verdicts.standard import standards_of
 from ..withhold import require_whole_rule
 from ..words import CROSS, group_key
 from .rules import RuleSet
@@ -34,7 +35,8 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
     earlier = dict(stored.settings)
     options: dict[str, Any] = {name: earlier.get(name) for name in (*_READING, *_JUDGING)}
     options["lower_is_positive"] = stored.scale.lower_is_positive
-    options |= settings.model_dump(include=settings.model_fields_set)
+    options |= {name: getattr(settings, name) for name in settings.model_fields_set}
+    options["metric"] = _metrics(settings, stored)
     if "unknown" not in settings.model_fields_set:
         options["unknown"] = unknown.carried_over(earlier, options)
     if not settings.reference:
@@ -53,6 +55,17 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
         options["group"] = [next(in_order) if name in varying else name for name in columns]
         options["vary_by"] = varying
     return make_settings(options)
+
+
+def _metrics(settings: Settings, stored: Record) -> list[str | OwnMetric]:
+    metrics = {name_of(each): each for each in (*stored.settings.metric, *settings.metric)}
+    for name, metric in metrics.items():
+        if isinstance(metric, OwnMetric) and not metric.function:
+            raise AuditError(
+                f"The audit in --rules has a metric of its own, {name}, and a record holds no "
+                "code. Pass that function again in Python, with --metric."
+            )
+    return list(metrics.values())
 
 
 def stored_rule(record: Record, strategy: str) -> Rule:
@@ -85,9 +98,15 @@ def frozen_rules(record: Record, settings: Settings) -> RuleSet:
     if not stored:
         raise AuditError("The audit in --rules has only a column of decisions, and no threshold.")
     # What this run states itself, or a standard defines by this table, is not taken over.
-    afresh = {s for name in settings.standard for s in find_standard(name).strategies}
+    afresh = {s for standard in standards_of(settings) for s in standard.strategies}
     afresh |= {"current" if settings.has_current else "", "top" if settings.capacity else ""}
-    for name in [*(settings.strategy or stored), *({settings.gate} & set(stored))]:
+    afresh |= {own.name for own in settings.strategy if isinstance(own, OwnStrategy)}
+    earlier = Lookup(record).strategies
+    for name in [
+        *(map(name_of, settings.strategy) if settings.strategy else stored),
+        *({settings.gate} & set(stored)),
+    ]:
         if name and name not in afresh:
-            frozen.add(name, stored_rule(record, name), "frozen")
+            rule = stored_rule(record, name)
+            frozen.add_frozen(earlier[name], rule)
     return frozen

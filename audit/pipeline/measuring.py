@@ -63,7 +63,7 @@ def measured(
     if "median" in chosen.rules and data.missing_decisions:
         undecided_too = tally_of(read_again(decision=None, flagged=[]), settings, attributes)
         scored = Problem(undecided_too, settings)
-        chosen.add("median", fit_rule(scored, "median"), "in-sample")
+        chosen.add("median", fit_rule(scored, "median"), "in-sample", settings)
     study = study_of(problem, chosen)
     figures = assemble(study, chosen, data, inputs)
     if scored:

@@ -5,10 +5,12 @@ from typing import Literal
 
 from ..errors import AuditError
 from ..fit import CannotFit, NoRule, Problem, Rule, find_strategy
+from ..fit.strategy import order_of
 from ..record.record import NotRun, StrategyRun
 from ..settings.options import Options
+from ..settings.own import name_of
 from ..settings.values import OVERALL
-from ..verdicts.standard import find_standard
+from ..verdicts.standard import standards_of
 from ..words import group_key, listed
 
 DEFAULT_STRATEGIES = ("single", "varying", "quantile")
@@ -29,9 +31,10 @@ class RuleSet:
         self,
         name: str,
         rule: Rule,
-        basis: Literal["stated", "in-sample", "fitted elsewhere", "frozen"],
+        basis: Literal["stated", "in-sample", "fitted elsewhere"],
+        settings: Options,
     ) -> None:
-        strategy = find_strategy(name)
+        strategy = find_strategy(name, settings)
         self.rules[name] = rule
         self.strategies[name] = StrategyRun(
             name=name,
@@ -41,20 +44,27 @@ class RuleSet:
             basis=basis,
         )
 
+    def add_frozen(self, earlier: StrategyRun, rule: Rule) -> None:
+        summary = _ORIGINS["frozen"] + earlier.summary.removeprefix(_ORIGINS.get(earlier.basis, ""))
+        self.rules[earlier.name] = rule
+        self.strategies[earlier.name] = earlier.model_copy(
+            update={"summary": summary, "basis": "frozen"}
+        )
+
     def copy(self) -> "RuleSet":
         return RuleSet({**self.rules}, {**self.strategies}, [*self.not_run], self.calibrated)
 
     def in_order(self) -> list[str]:
-        return sorted(self.rules, key=lambda name: find_strategy(name).order)
+        return sorted(self.rules, key=order_of)
 
 
 def wanted(settings: Options) -> dict[str, bool]:
     """The strategies to run, each with whether it was asked for by name."""
-    names = dict.fromkeys(settings.strategy, True)
+    names = dict.fromkeys(map(name_of, settings.strategy), True)
     if settings.score and not settings.strategy and not settings.rules:
         names = dict.fromkeys(DEFAULT_STRATEGIES, False)
     if settings.score:
-        names |= {s: True for name in settings.standard for s in find_standard(name).strategies}
+        names |= {s: True for standard in standards_of(settings) for s in standard.strategies}
     implied = {"current": settings.has_current, "top": settings.capacity, settings.gate: True}
     return names | {name: True for name, asked in implied.items() if name and asked}
 
@@ -64,8 +74,10 @@ def fit_rules(problem: Problem, into: RuleSet, *, elsewhere: bool = False) -> Ru
     _check_stated_groups(problem)
     done = {*into.rules, *(skipped.strategy for skipped in into.not_run)}
     for name, by_name in wanted(problem.settings).items():
-        kind = find_strategy(name).kind
-        if name in done or (elsewhere and kind in ("stated", "placed")):
+        if name in done:
+            continue
+        kind = find_strategy(name, problem.settings).kind
+        if elsewhere and kind in ("stated", "placed"):
             continue
         try:
             rule = fit_rule(problem, name)
@@ -73,24 +85,24 @@ def fit_rules(problem: Problem, into: RuleSet, *, elsewhere: bool = False) -> Ru
             into.not_run.append(NotRun(strategy=name, reason=str(error), searched=True))
         except CannotFit as error:
             if by_name:
-                raise AuditError(f"Strategy {name} {error}.") from None
+                raise AuditError(f"Strategy {name} {error}.") from error.__cause__
             into.not_run.append(NotRun(strategy=name, reason=str(error), searched=False))
         else:
             fitted: Literal["fitted elsewhere", "in-sample"] = (
                 "fitted elsewhere" if elsewhere else "in-sample"
             )
-            into.add(name, rule, "stated" if kind == "stated" else fitted)
+            into.add(name, rule, "stated" if kind == "stated" else fitted, problem.settings)
             into.calibrated |= name in ("single", "varying") and problem.calibrates
     if not (into.rules or elsewhere):
         # A report needs some rule: the usual one, or else the one that needs only scores.
         fallback = "single" if problem.tally.has_outcomes else "median"
-        into.add(fallback, fit_rule(problem, fallback), "in-sample")
+        into.add(fallback, fit_rule(problem, fallback), "in-sample", problem.settings)
         into.calibrated |= fallback == "single" and problem.calibrates
     return into
 
 
 def fit_rule(problem: Problem, name: str) -> Rule:
-    strategy = find_strategy(name)
+    strategy = find_strategy(name, problem.settings)
     if strategy.kind == "stated":
         return strategy.fit(problem)
     if not problem.tally.has_scores:

@@ -1,6 +1,5 @@
 """Check that a record's lists fit together, so that a lost row is not silently passed over."""
 
-from ..metrics.definitions import METRICS
 from .lookup import Lookup
 from .record import Record
 
@@ -26,7 +25,7 @@ def first_gap(record: Record) -> str | None:
     if set(audit.counts) != rows:
         return "its counts do not match its groups and strategies"
     metrics = {row.metric for row in record.metrics}
-    if not {"positive_rate"} <= metrics <= set(METRICS):
+    if not {"positive_rate"} <= metrics <= set(record.settings.definitions):
         return "its list of metrics is not valid"
     found = {(row.strategy, row.attribute, row.group, row.metric) for row in record.metrics}
     if found != {(*row, metric) for row in rows for metric in metrics}:

@@ -13,11 +13,12 @@ from ..analyses.strata.rows import StratumCounts, Within
 from ..analyses.tradeoffs.rows import Change, HeldOut
 from ..errors import AuditError, suggestion
 from ..metrics.cells import FLAGGED
-from ..metrics.definitions import METRICS
+from ..metrics.definitions import Metric
 from ..rows import Counts, Group
 from ..words import UNKNOWN, listed
 from .data import Missing
 from .record import Finding, Record, Threshold
+from .remembered import definitions_in
 
 Row = TypeVar("Row")
 STATED_RULES = ("current", "top")
@@ -125,7 +126,11 @@ class Lookup:
     @cached_property
     def measured(self) -> list[str]:
         found = {spread.metric for spread in self.record.spreads}
-        return [name for name in METRICS if name in found]
+        return [name for name in self.definitions if name in found]
+
+    @cached_property
+    def definitions(self) -> dict[str, Metric]:
+        return definitions_in(self.settings.added_metrics, [self.record])
 
     @property
     def main_metric(self) -> str:

@@ -5,7 +5,10 @@ from typing import Annotated, Final, Literal
 
 from pydantic import Field
 
+from ..metrics.definitions import Metric
 from ..rows import Many, OfGroup, Part
+from ..settings.metric_names import definitions_of
+from ..settings.own import OwnMetric
 from .finding import Finding
 
 HISTORY_VERSION: Final = 2
@@ -56,6 +59,7 @@ class Shift(OfGroup):
     pooled: bool  # a side has several
     metric: str
     kind: Literal["value", "gap", "ratio"]
+    own_units: bool = False  # of an added metric that is no share
     against: str | None = None  # the other group of a gap or a ratio
     before: float
     after: float
@@ -90,6 +94,7 @@ class History(Part):
     min_group_size: int
     flag_means: str | None
     primary: str | None = None
+    added_metrics: Many[str | OwnMetric] = []
     hypothetical: bool = False  # the strategy is not a rule in use
     withheld_below: int | None = None
     same_people: bool = False  # the audits may be of the same people, and the tests allow for it
@@ -103,6 +108,10 @@ class History(Part):
     changes: Many[Shift]  # all beyond noise, the largest first; then the latest period's others
     tracked: Many[Tracked] = []
     findings: Many[Finding] = []
+
+    @property
+    def definitions(self) -> dict[str, Metric]:
+        return definitions_of(self.added_metrics)
 
     def __repr_args__(self) -> list[tuple[str, object]]:
         """Every field would fill hundreds of screens."""

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from .. import words
 from ..errors import AuditError, flag
-from ..metrics.definitions import METRICS, in_prose
+from ..metrics.definitions import in_prose, label_of
 from ..settings import make_settings
 
 
@@ -48,7 +48,7 @@ def fill(template: str, layout: Layout, **context: Any) -> str:
         return (
             environment(layout.templates, trim=not template.endswith(".html"))
             .get_template(template)
-            .render(layout=layout, **context)
+            .render(layout=layout, METRICS=context["view"].definitions, **context)
         )
     except (jinja2.TemplateError, UnicodeDecodeError, TypeError, ArithmeticError) as error:
         if layout.templates is None:
@@ -79,11 +79,11 @@ def _environment(overrides: Path | None, *, trim: bool) -> jinja2.Environment:
     formats = (
         words.points, words.signed_points, words.percent, words.level, words.ratio,
         words.p_value, words.whole, words.counted, words.listed, words.quoted, words.number,
-        words.score, words.upper_first, in_prose, flag,
+        words.score, words.amount, words.upper_first, in_prose, label_of, flag,
     )  # fmt: skip
     environment.filters |= {function.__name__: function for function in formats}
     environment.filters |= {"name": isolated, "prose": prose}
-    environment.globals |= {"METRICS": METRICS, "UNKNOWN": words.UNKNOWN}
+    environment.globals |= {"UNKNOWN": words.UNKNOWN}
     return environment
 
 

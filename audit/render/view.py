@@ -105,11 +105,15 @@ class View(Lookup):
     @cached_property
     def metrics(self) -> list[str]:
         """Those measured that depend on the rule."""
-        return [name for name in self.measured if METRICS[name].depends_on_rule]
+        return [name for name in self.measured if self.definitions[name].depends_on_rule]
+
+    @cached_property
+    def added(self) -> list[str]:
+        return [name for name in self.measured if name not in METRICS]
 
     def main_spreads(self, attribute: str) -> list[Spread]:
         """The lead strategy's defined spreads that can make page one or have a well-known name."""
-        metrics = [METRICS[name] for name in self.metrics]
+        metrics = [self.definitions[name] for name in self.metrics]
         named = [m.name for m in metrics if (m.headline or m.criterion) and not m.mirrors]
         spreads = (self.spread[self.lead, attribute, name] for name in named)
         return [spread for spread in spreads if spread.value is not None]

@@ -7,7 +7,9 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from ..errors import AuditError
-from .options import FORMATS, OPTIONS, PRIMARY_METRICS, STANDARDS, STRATEGIES
+from ..metrics.further import FURTHER
+from .metric_names import PRIMARY_METRICS
+from .options import FORMATS, OPTIONS, STANDARDS, STRATEGIES
 
 _Arguments = ParamSpec("_Arguments")
 _Returned = TypeVar("_Returned")
@@ -15,6 +17,7 @@ _Returned = TypeVar("_Returned")
 _NOT_SETTINGS = ("config", "into", "column")
 _NAMED_VALUES = {
     "primary": PRIMARY_METRICS,
+    "metric": FURTHER,
     "standard": STANDARDS,
     "strategy": STRATEGIES,
     "format": FORMATS,

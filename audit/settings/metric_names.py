@@ -1,8 +1,14 @@
-"""What scikit-learn and Fairlearn call our metrics."""
+"""What users, scikit-learn and Fairlearn call a metric, and the limits that can be set on it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import Any
 
+from ..metrics.definitions import METRICS, SCORE_METRICS, Metric
+from ..metrics.further import FURTHER
+from ..metrics.tolerances import IMPACT_RATIO, tolerances
+from . import values
+from .own import OwnMetric, name_of
 from .values import one_of
 
 _OURS = {
@@ -13,11 +19,72 @@ _OURS = {
     "selection_rate": "positive_rate",
     "demographic_parity": "positive_rate",
     "roc_auc": "auc",
+    "matthews_corrcoef": "mcc",
 }
+
+
+_ALWAYS_KNOWN = (*METRICS, "f1", "mcc")
+PRIMARY_METRICS = (*(name for name in _ALWAYS_KNOWN if name != "prevalence"), *SCORE_METRICS)
+Added = Sequence[str | OwnMetric]
+
+
+def definitions_of(added: Added) -> dict[str, Metric]:
+    further = (FURTHER.get(each) if isinstance(each, str) else each.metric for each in added)
+    return METRICS | {metric.name: metric for metric in further if metric}
+
+
+def names_of_limits(metrics: Collection[str]) -> list[str]:
+    return [*metrics, IMPACT_RATIO, *(f"{name}_ratio" for name in metrics)]
+
+
+def stated_tolerances(value: Any, added: Added) -> dict[str, float]:
+    definitions = definitions_of([*_ALWAYS_KNOWN, *added])
+
+    def known(name: str) -> str:
+        return _among_all(name, names_of_limits(definitions), names_of_limits(FURTHER))
+
+    stated = values.pairs(value, "accuracy=0.05", values.number, known)
+    named = {known(name): bound for name, bound in stated.items()}
+    for name, bound, metric, is_ratio in tolerances(named, definitions):
+        own = (FURTHER | definitions)[metric]
+        if is_ratio and own.bounds[0] < 0:
+            raise ValueError(
+                f"{metric} can be negative, so a ratio of it means nothing. Bound its spread, as "
+                f"in {metric}=0.1"
+            )
+        if is_ratio and not 0 < bound <= 1:
+            raise ValueError(
+                f"{name} is the lowest group's value over the highest's, so its bound lies above "
+                f"0 and up to 1, as in {name}=0.8, but got {bound:g}"
+            )
+        if own.is_share:
+            values.fraction(f"{bound:g}")
+        elif not 0 <= bound <= (widest := own.bounds[1] - own.bounds[0]):
+            raise ValueError(f"a spread in {metric} lies from 0 to {widest:g}, but got {bound:g}")
+    return named
+
+
+def primary_metric(value: Any, added: Added) -> str:
+    own = [name for name in map(name_of, added) if name not in METRICS]
+    typed = getattr(value, "__name__", value)
+    name = _among_all(typed, list(dict.fromkeys([*PRIMARY_METRICS, IMPACT_RATIO, *own])), FURTHER)
+    return "positive_rate" if name == IMPACT_RATIO else name
+
+
+def _among_all(typed: str, usual: Collection[str], further: Collection[str]) -> str:
+    """A library's function is added to the audit only where none of the usual ones is meant."""
+    try:
+        return metric_named(typed, usual)
+    except ValueError:
+        if typed in further:
+            return typed
+        raise
 
 
 def metric_named(typed: str, valid: Collection[str]) -> str:
     """Our name for a metric or its ratio: `recall_score_ratio` is `sensitivity_ratio`."""
+    if typed in valid:
+        return typed
     plain = str(typed).strip().lower().replace("-", "_")
     parts = re.fullmatch(r"(.*?)(?:_score)?(?:_difference|(_ratio))?", plain, re.DOTALL)
     assert parts

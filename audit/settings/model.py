@@ -4,9 +4,9 @@ from typing import Any, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
-from ..metrics import tolerances
+from ..errors import suggestion
 from ..words import listed, quoted
-from .options import Options, Parsed
+from .options import STRATEGIES, Options, Parsed
 
 
 class Settings(Options):
@@ -14,7 +14,29 @@ class Settings(Options):
     @classmethod
     def _parsed(cls, value: Any, info: ValidationInfo) -> Any:
         marks = cls.model_fields[info.field_name or ""].metadata
-        return next((mark.parse(value) for mark in marks if isinstance(mark, Parsed)), value)
+        mark = next((mark for mark in marks if isinstance(mark, Parsed)), None)
+        if mark and mark.with_metrics:
+            # Where `metric` was refused, its error is the one to tell.
+            unset = cls.model_fields[info.field_name or ""].default
+            return mark.parse(value, info.data["metric"]) if "metric" in info.data else unset
+        return mark.parse(value) if mark else value
+
+    @model_validator(mode="after")
+    def _strategies_exist(self) -> Self:
+        """The audit in `rules` may hold others."""
+        known = list(
+            dict.fromkeys(
+                [*STRATEGIES, *(own.name for own in self.strategy if not isinstance(own, str))]
+            )
+        )
+        for option, names in (("strategy", self.strategy), ("gate", [self.gate])):
+            for name in (n for n in names if isinstance(n, str) and n not in known):
+                if not self.rules:
+                    raise ValueError(
+                        f'--{option}: "{name}" is not known.{suggestion(name, known)} Choose '
+                        f"from: {', '.join(known)}"
+                    )
+        return self
 
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
@@ -61,7 +83,7 @@ class Settings(Options):
             ),
             (
                 self.no_worse_off
-                and "positive_rate" in tolerances.bounded_metrics(self.tolerance)
+                and "positive_rate" in self.bounded_metrics
                 and not self.flag_means,
                 "--no-worse-off needs --flag-means to tell which positive rate is worse",
             ),

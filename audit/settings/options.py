@@ -1,7 +1,7 @@
 """Every option, declared once: the flags, the TOML keys and the Python keywords come from here."""
 
 import datetime
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,17 +9,18 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from .. import catalogue
-from ..metrics import tolerances
-from ..metrics.definitions import METRICS, SCORE_METRICS
+from ..metrics.definitions import METRICS, Metric
+from ..metrics.further import FURTHER
+from ..metrics.tolerances import Tolerance, tolerances
 from ..words import folded
-from . import values
-from .metric_names import metric_named
+from . import functions, values
+from .metric_names import Added, definitions_of, primary_metric, stated_tolerances
+from .own import OwnMetric, OwnStrategy, Standard, name_of
 from .values import Cutoff
 
 FORMATS = ("html", "pdf", "json", "xlsx", "csv", "card")
 STRATEGIES = catalogue.names("strategies")
 STANDARDS = catalogue.names("standards")
-PRIMARY_METRICS = (*(m.name for m in METRICS.values() if m.depends_on_rule), *SCORE_METRICS)
 
 FIRST = "a first audit"
 TABLE = "reading the table"
@@ -50,7 +51,8 @@ def _option(section: str, metavar: str, help: str, default: Any = None, **limits
 class Parsed:
     """What turns a value as it was typed into the one that is kept."""
 
-    parse: Callable[[Any], Any]
+    parse: Callable[..., Any]
+    with_metrics: bool = False  # it also takes the value of `metric`
 
 
 def _choice(*valid: str) -> Parsed:
@@ -61,25 +63,33 @@ def _choices(valid: Collection[str]) -> Parsed:
     return Parsed(lambda value: values.texts(values.one_of(v, valid) for v in values.many(value)))
 
 
-def _tolerances(value: Any) -> dict[str, float]:
-    def known(name: str) -> str:
-        return metric_named(name, tolerances.NAMES)
+def _strategies(value: Any) -> list[str | OwnStrategy]:
+    return functions.strategies(value, STRATEGIES)
 
-    stated = values.pairs(value, "accuracy=0.05", values.number, known)
-    named = {known(name): bound for name, bound in stated.items()}
-    for tolerance in tolerances.tolerances(named):
-        if tolerance.is_ratio and not 0 < tolerance.bound <= 1:
+
+def _gate(value: Any) -> str:
+    return functions.strategy_named(value, STRATEGIES)
+
+
+def _standards(value: Any, added: Added) -> list[str | Standard]:
+    def own(standard: Standard) -> Standard:
+        if standard.name.lower() in STANDARDS or not (standard.tolerance or standard.requirements):
             raise ValueError(
-                f"{tolerance.name} is the lowest group's value over the highest's, so its bound "
-                f"lies above 0 and up to 1, as in {tolerance.name}=0.8, but got {tolerance.bound:g}"
+                f'"{standard.name}" needs a name of its own, and a tolerance or a requirement'
             )
-        values.fraction(f"{tolerance.bound:g}")
-    return named
+        limits = stated_tolerances(standard.tolerance, added)
+        return standard.model_copy(update={"tolerance": limits})
 
-
-def _primary(value: Any) -> str:
-    name = metric_named(value, (*PRIMARY_METRICS, tolerances.IMPACT_RATIO))
-    return "positive_rate" if name == tolerances.IMPACT_RATIO else name
+    chosen: dict[str, str | Standard] = {}
+    for item in [value] if isinstance(value, Standard | Mapping) else values.many(value):
+        choice: str | Standard
+        if isinstance(item, Standard | Mapping):
+            choice = own(Standard.model_validate(item))
+        else:
+            choice = values.one_of(item, STANDARDS)
+        if chosen.setdefault(name_of(choice), choice) != choice:
+            raise ValueError(f'two are named "{name_of(choice)}"')
+    return list(chosen.values())
 
 
 Text = Annotated[str | None, Parsed(values.text)]
@@ -129,7 +139,7 @@ class Options(BaseModel):
         TABLE, "point|comma", "the decimal mark, where 1,234 could be read both ways"
     )
 
-    strategy: Annotated[list[str], _choices(STRATEGIES)] = _option(
+    strategy: Annotated[list[str | OwnStrategy], Parsed(_strategies)] = _option(
         RULES, "NAME", f"{', '.join(STRATEGIES)} (default: single, varying, quantile)", []
     )
     vary_by: Texts = _option(
@@ -160,26 +170,29 @@ class Options(BaseModel):
     min_group_size: int = _option(NOISE, "N", "groups with fewer people are small", 30, ge=0)
     seed: int = _option(NOISE, "N", "the seed of folds and simulations", 0, ge=0)
 
-    primary: Annotated[str | None, Parsed(_primary)] = _option(
+    metric: Annotated[list[str | OwnMetric], Parsed(functions.metrics)] = _option(
+        CHECKS, "NAME", "a further metric: f1, mcc, or scikit-learn's, such as jaccard_score", []
+    )
+    primary: Annotated[str | None, Parsed(primary_metric, with_metrics=True)] = _option(
         CHECKS, "METRIC", "the metric that matters most: a gap in it leads the report"
     )
     reference: Annotated[dict[str, str], Parsed(lambda v: values.pairs(v, "race=White", str))] = (
         _option(CHECKS, "COLUMN=GROUP", "the group that ratios are taken against", {})
     )
     within: Text = _option(CHECKS, "COLUMN", "also compare within these strata, such as jobs")
-    tolerance: Annotated[dict[str, float], Parsed(_tolerances)] = _option(
+    tolerance: Annotated[dict[str, float], Parsed(stated_tolerances, with_metrics=True)] = _option(
         CHECKS,
         "METRIC=LIMIT",
         "the widest spread or lowest ratio: accuracy=0.05, impact_ratio=0.9",
         {},
     )
-    standard: Annotated[list[str], _choices(STANDARDS)] = _option(
+    standard: Annotated[list[str | Standard], Parsed(_standards, with_metrics=True)] = _option(
         CHECKS, "NAME", ", ".join(STANDARDS), []
     )
     exclude_under_2_percent: Text = _option(
         CHECKS, "WHY", "nyc-ll144: leave categories under 2% out of the ratios, for this reason"
     )
-    gate: Annotated[str | None, _choice(*STRATEGIES)] = _option(
+    gate: Annotated[str | None, Parsed(_gate)] = _option(
         CHECKS, "STRATEGY", "exit with 1 if a check of this strategy fails, 3 if undecided"
     )
 
@@ -237,6 +250,36 @@ class Options(BaseModel):
     def varying_columns(self) -> list[str]:
         """The group columns that thresholds vary by, in the order of `group`."""
         return [name for name in self.group if name in self.vary_by] or self.group[:1]
+
+    @property
+    def tolerances(self) -> list[Tolerance]:
+        return self.limits_in(self.tolerance)
+
+    def limits_in(self, stated: Mapping[str, Any]) -> list[Tolerance]:
+        return tolerances(stated, list(map(name_of, self.metric)))
+
+    @property
+    def bounded_metrics(self) -> list[str]:
+        return list(dict.fromkeys(tolerance.metric for tolerance in self.tolerances))
+
+    @property
+    def added_metrics(self) -> list[str | OwnMetric]:
+        """Those beyond the usual ones. To bound one, or to make it primary, also adds it."""
+        standards = (each for each in self.standard if isinstance(each, Standard))
+        limits = (limit for each in standards for limit in self.limits_in(each.tolerance))
+        named = [*self.bounded_metrics, *(limit.metric for limit in limits), self.primary or ""]
+        added = {
+            name_of(each): each for each in (*self.metric, *(n for n in named if n in FURTHER))
+        }
+        return [each for name, each in added.items() if name not in METRICS]
+
+    @property
+    def definitions(self) -> dict[str, Metric]:
+        return definitions_of(self.added_metrics)
+
+    @property
+    def own_functions(self) -> list[OwnMetric | OwnStrategy]:
+        return [each for each in (*self.metric, *self.strategy) if not isinstance(each, str)]
 
     @property
     def has_current(self) -> bool:

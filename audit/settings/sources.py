@@ -13,6 +13,7 @@ from ..metrics.tolerances import IMPACT_RATIO
 from . import unknown
 from .model import Settings
 from .options import OPTIONS, PATHS
+from .own import name_of
 
 # What other tools call the same thing.
 _ELSEWHERE = {
@@ -20,6 +21,7 @@ _ELSEWHERE = {
     "y_true": "outcome",
     "label": "outcome",
     "y_pred": "decision",
+    "metrics": "metric",
     "sensitive_features": "group",
 }
 
@@ -62,6 +64,9 @@ def require_columns(settings: Settings) -> None:
         raise AuditError(f"--primary {settings.primary} needs a column, named with --score.")
     if settings.primary not in (None, "positive_rate") and not settings.outcome:
         raise AuditError(f"--primary {settings.primary} needs a column, named with --outcome.")
+    if settings.added_metrics and not settings.outcome:
+        name = name_of(settings.added_metrics[0])
+        raise AuditError(f"The metric {name} needs a column, named with --outcome.")
     for name, column in _NEEDS.items():
         if getattr(settings, name) and not getattr(settings, column):
             raise AuditError(f"{flag(name)} needs a column, named with {flag(column)}.")
@@ -82,6 +87,8 @@ def _explain(problem: Mapping[str, Any]) -> str:
     option = f"{flag(str(problem['loc'][0]))}: " if problem["loc"] else ""
     if problem["type"] == "value_error":
         return f"{option}{problem['ctx']['error']}."
+    if inner := ".".join(part for part in problem["loc"][1:] if isinstance(part, str)):
+        option += f"{inner}: "
     return f'{option}{problem["msg"].lower()}, but got "{problem["input"]}".'
 
 

@@ -76,7 +76,7 @@ def fraction(value: Any) -> float:
 def one_of(name: str, valid: Collection[str]) -> str:
     """The valid name that this is, whatever its case and its hyphens or underscores."""
     for candidate in valid:
-        if candidate.replace("_", "-") == str(name).strip().lower().replace("_", "-"):
+        if candidate.lower().replace("_", "-") == str(name).strip().lower().replace("_", "-"):
             return candidate
     raise ValueError(
         f'"{name}" is not known.{suggestion(str(name), valid)} Choose from: {", ".join(valid)}'

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..record import Finding, Lookup
-from ..verdicts.standard import Item, Standard, given, under_current_rule
+from ..verdicts.standard import Item, StandardMethod, given, under_current_rule
 from ..words import percent, quoted
 
 
@@ -43,4 +43,4 @@ def items(audit: Lookup) -> Iterator[Item]:
     yield Item("Annex IV: a dated and signed test report", "signoff", "The signatures.")
 
 
-STANDARD = Standard("eu-ai-act", "EU AI Act, Regulation (EU) 2024/1689", items, findings)
+STANDARD = StandardMethod("eu-ai-act", "EU AI Act, Regulation (EU) 2024/1689", items, findings)

@@ -5,7 +5,13 @@ from functools import partial
 
 from ..record import Finding, Lookup
 from ..settings.shell import command_line
-from ..verdicts.standard import Item, Standard, given, search_for_alternatives, under_current_rule
+from ..verdicts.standard import (
+    Item,
+    StandardMethod,
+    given,
+    search_for_alternatives,
+    under_current_rule,
+)
 from ..words import quoted, ratio
 
 
@@ -56,4 +62,4 @@ def items(audit: Lookup) -> Iterator[Item]:
     )
 
 
-STANDARD = Standard("fair-lending", "Fair-lending review", items, findings)
+STANDARD = StandardMethod("fair-lending", "Fair-lending review", items, findings)

@@ -8,7 +8,7 @@ from ..analyses.checks.rows import Category
 from ..record import Finding, Lookup
 from ..record.counts import cells_of
 from ..stats.ratios import Favoured
-from ..verdicts.standard import Item, Standard, given
+from ..verdicts.standard import Item, StandardMethod, given
 from ..words import listed, quoted, ratio
 
 NAME = "nyc-ll144"
@@ -128,7 +128,7 @@ def items(audit: Lookup) -> Iterator[Item]:
     yield Item("A public summary of results", "checks", publish)
 
 
-STANDARD = Standard(
+STANDARD = StandardMethod(
     NAME,
     "New York City Local Law 144, 6 RCNY §§ 5-300 to 5-303",
     items,

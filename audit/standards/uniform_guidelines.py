@@ -7,7 +7,7 @@ from ..metrics.rates import FOUR_FIFTHS
 from ..metrics.tolerances import IMPACT_RATIO
 from ..record import Finding, Lookup
 from ..verdicts.limits import Limit
-from ..verdicts.standard import Item, Standard, search_for_alternatives, under_current_rule
+from ..verdicts.standard import Item, StandardMethod, search_for_alternatives, under_current_rule
 from ..words import listed, quoted, ratio
 
 RULE = Limit(
@@ -51,6 +51,6 @@ def items(audit: Lookup) -> Iterator[Item]:
     yield Item("Validity, where there is adverse impact", None, "A validation study.")
 
 
-STANDARD = Standard(
+STANDARD = StandardMethod(
     "uniform-guidelines", "Uniform Guidelines, 29 CFR 1607.4(D)", items, findings, limits=(RULE,)
 )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..metrics.definitions import METRICS, distinct_metric
+from ..metrics.definitions import Metric, distinct_metric
 
 MOST = 0.8  # for the metric that matters most; with none, for the lead rule's headline metrics
 _OTHER_SPREADS = 0.08
@@ -14,7 +14,7 @@ _FURTHER = {"auc": 0.025, "calibration": 0.025, "missing": 0.01, "unknown": 0.01
 @dataclass(frozen=True)
 class Allowance:
     alpha: float
-    metrics: Collection[str]
+    metrics: Collection[Metric]
     strategies: Sequence[str]  # the lead one first
     attributes: int
     foremost: str | None = None  # the metric that gets most of it
@@ -30,9 +30,9 @@ class Allowance:
     def _usual_part(self, strategy: str, question: str) -> float:
         if question in _FURTHER:
             return _FURTHER[question]
-        distinct = [METRICS[name] for name in self.metrics if not METRICS[name].mirrors]
-        headlines = sum(metric.headline for metric in distinct)
-        if strategy == self.strategies[0] and METRICS[distinct_metric(question)].headline:
-            return MOST / headlines
+        distinct = [metric for metric in self.metrics if not metric.mirrors]
+        headlines = [metric.name for metric in distinct if metric.headline]
+        if strategy == self.strategies[0] and distinct_metric(question) in headlines:
+            return MOST / len(headlines)
         spreads = sum(len(self.strategies) if m.depends_on_rule else 1 for m in distinct)
-        return _OTHER_SPREADS / (spreads - headlines)
+        return _OTHER_SPREADS / (spreads - len(headlines))

@@ -1,18 +1,19 @@
 """Confidence intervals for rates, their spreads and their ratios, from counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
 from statsmodels.stats.proportion import proportion_confint
 
 from ..arrays import Floats
 from ..metrics import rates
-from ..metrics.definitions import METRICS, Share
+from ..metrics.definitions import METRICS, Metric, Share
+from ..metrics.rates import wilson_size
 from .contrasts import Margins, pair_count, widest_lead
+from .function_size import size_of
 
 # Under this many events, Wilson's bound strays too often at the levels of simultaneous intervals.
 _FEW_EVENTS = 10
@@ -41,14 +42,25 @@ def _guarded_wilson(share: Floats, size: Floats, alpha: float) -> tuple[Floats, 
 
 @dataclass(frozen=True)
 class Estimates:
-    """One figure in several groups: a share, or the mean of several, with the sizes behind them."""
+    """One figure in several groups: a share, or the mean of several, with the sizes behind them.
+
+    Any other metric is taken as a share of the way from its lower bound to its upper one.
+    """
 
     shares: Floats  # (shares, groups)
     sizes: Floats
+    lowest: float = 0
+    span: float = 1
 
     @classmethod
-    def of(cls, metric: str | Sequence[Share], counts: Floats) -> "Estimates":
-        shares = METRICS[metric].shares if isinstance(metric, str) else metric
+    def of(cls, metric: Metric | str | Sequence[Share], counts: Floats) -> "Estimates":
+        metric = METRICS[metric] if isinstance(metric, str) else metric
+        if isinstance(metric, Metric) and metric.function:
+            (low, high), values = metric.bounds, rates.rate(metric, counts)
+            sizes = metric.sizes(counts) if metric.sizes else size_of(metric, counts)
+            own = cls.plain(((values - low) / (high - low)).clip(0, 1), sizes + 0 * values)
+            return replace(own, lowest=low, span=high - low)
+        shares = metric.shares if isinstance(metric, Metric) else metric
         return cls(
             np.array([rates.share_of(share, counts) for share in shares]),
             np.array([rates.sample_size(share, counts) for share in shares]),
@@ -59,22 +71,29 @@ class Estimates:
         return cls(np.array([values], float), np.array([sizes], float))
 
     def __getitem__(self, groups: Any) -> "Estimates":
-        return Estimates(self.shares[:, groups], self.sizes[:, groups])
+        return replace(self, shares=self.shares[:, groups], sizes=self.sizes[:, groups])
 
     @cached_property
     def values(self) -> Floats:
-        return np.asarray(self.shares.mean(axis=0))
+        return np.asarray(self.lowest + self.span * self.shares.mean(axis=0))
+
+    @property
+    def as_shares(self) -> "Estimates":
+        return Estimates(self.shares, self.sizes)
+
+    def in_shares(self, margins: Margins) -> Margins:
+        return margins._replace(values=margins.values - self.lowest).times(1 / self.span)
 
     def without(self, groups: Any) -> "Estimates":
         """Undefined in these groups."""
-        return Estimates(np.where(groups, np.nan, self.shares), self.sizes)
+        return replace(self, shares=np.where(groups, np.nan, self.shares))
 
     def complement(self) -> "Estimates":
-        return Estimates(1 - self.shares, self.sizes)
+        return replace(self, shares=1 - self.shares)
 
     def scaled(self, factor: float) -> "Estimates":
         """The same rates among so many times the people."""
-        return Estimates(self.shares, self.sizes * factor)
+        return replace(self, sizes=self.sizes * factor)
 
     def interval(self, alpha: float) -> tuple[Floats, Floats]:
         _, below, above = self.margins(alpha)
@@ -90,16 +109,18 @@ class Estimates:
     def _margins(self, low: Floats, high: Floats) -> Margins:
         """The margins of independent shares add in quadrature."""
         below, above = np.linalg.norm([self.shares - low, high - self.shares], axis=1)
-        return Margins(self.values, below / len(self.shares), above / len(self.shares))
+        each = self.span / len(self.shares)
+        return Margins(self.values, below * each, above * each)
 
     def spread_interval(self, alpha: float) -> tuple[float, float]:
         """Newcombe's interval on every pair at once. Every group's value must be defined."""
         margins = self.strict_margins(alpha / pair_count(len(self.values)))
         low, high = (float(widest_lead(margins, margins, side)[1].max()) for side in (-1, 1))
-        return max(low, 0.0), 1.0 if high > 0.9995 else high  # "99.998" would feign precision
+        full = high > 0.9995 * self.span  # "99.998" would feign precision
+        return max(low, 0.0), float(self.span) if full else high
 
     def variances(self, shares: Floats) -> Floats:
-        """Each group's variance, were these the true shares."""
+        """Of each group's share, were these the true ones."""
         return np.asarray((shares * (1 - shares) / self.sizes).sum(axis=0) / len(self.shares) ** 2)
 
     @property
@@ -125,4 +146,4 @@ def auc_size(auc: float, low: float | None, rarer: float, confidence: float) -> 
     """DeLong's effective size, from an AUC's Wilson bound. The rarer outcome's count is safe."""
     if rarer < _ENOUGH_FOR_DELONG or not low or auc <= low:
         return rarer
-    return float(ndtri((1 + confidence) / 2) ** 2 * low * (1 - low) / (auc - low) ** 2)
+    return float(wilson_size(auc, low, confidence))

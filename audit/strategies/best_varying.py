@@ -9,7 +9,6 @@ from ..fit.constraints import Constraints
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ..metrics.cells import PEOPLE
 from ..metrics.rates import total
-from ..metrics.tolerances import bounded_metrics
 from ..tally import Scores
 
 
@@ -34,7 +33,7 @@ def fit(problem: Problem) -> Rule:
     shared, _ = shared_candidates(problem.tally, len(by_code))
     cheapest = np.where(shared.supported, problem.cost(shared.counts), np.inf).argmin()
     overall = problem.rounded(shared.cut(int(cheapest)))
-    bounds_share_flagged = "positive_rate" in bounded_metrics(problem.settings.tolerance)
+    bounds_share_flagged = "positive_rate" in problem.settings.bounded_metrics
     chosen = zip(by_code.items(), np.hstack(positions)[choice], strict=True)
     by_group = {
         # With no known outcomes and nothing to meet, every threshold ties; take the overall one.

@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..fit import Problem, Rule
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ..metrics.cells import PEOPLE
-from ..metrics.definitions import METRICS
+from ..metrics.definitions import Metric
 from ..metrics.frames import metric_tables
 from ..settings.options import Options
 from ..stats.allowance import Allowance
@@ -45,16 +45,19 @@ class Study:
         return 1 - self.settings.confidence
 
     @cached_property
-    def metrics(self) -> list[str]:
-        has_outcomes = self.tally.has_outcomes
-        return [
-            name for name, metric in METRICS.items() if has_outcomes or not metric.needs_outcomes
-        ]
+    def metrics(self) -> dict[str, Metric]:
+        """Those that can be measured. A loaded record lacks the function of a user's own."""
+        return {
+            name: metric
+            for name, metric in self.settings.definitions.items()
+            if (metric.shares or metric.function)
+            and (self.tally.has_outcomes or not metric.needs_outcomes)
+        }
 
     @cached_property
     def allowance(self) -> Allowance:
         strategies, attributes = self.among or list(self.rules), len(self.tally.attributes)
-        return Allowance(self.alpha, self.metrics, strategies, attributes, self.foremost)
+        return Allowance(self.alpha, self.metrics.values(), strategies, attributes, self.foremost)
 
     @cached_property
     def drawn(self) -> Tally:
@@ -83,7 +86,7 @@ class Study:
     @cached_property
     def values(self) -> dict[tuple[str, str | None], Floats]:
         """As `counts`, with a column for each of `metrics`."""
-        return metric_tables(self.counts, self.metrics)
+        return metric_tables(self.counts, list(self.metrics.values()))
 
     @cached_property
     def labels(self) -> dict[str | None, list[str | None]]:

@@ -12,7 +12,7 @@ from ..record import Finding, Lookup
 from ..record.finding import Status
 from ..stats.contrasts import lead
 from ..stats.intervals import ratio_interval
-from ..words import UNKNOWN, counted, listed, lower_first, percent, points, quoted, ratio
+from ..words import UNKNOWN, counted, listed, lower_first, quoted, ratio
 from .gap import Gap, Pair
 from .gaps import GapFinder
 from .limits import MOST_SCALED, Evidence, Limit
@@ -151,13 +151,14 @@ def _pair(evidence: Evidence, low: int, high: int) -> str:
     lower, higher = map(evidence.estimates[[low, high]].margins(audit.alpha).take, (0, 1))
     one, other = quoted(table.labels[low]), quoted(table.labels[high])
     spared = limit.metric != limit.plain_metric and audit.settings.flag_means == "harm"
-    values = f"{percent(lower.values)} against {percent(higher.values)}{' spared' * spared}"
+    unit = audit.definitions[limit.plain_metric]
+    values = f"{unit.shown(lower.values)} against {unit.shown(higher.values)}{' spared' * spared}"
     if not limit.is_ratio:
         gap, bounds = higher.values - lower.values, (lead(higher, lower, side) for side in (-1, 1))
         side = "below" if gap >= 0 else "above"
         ends = sorted(bound * (1 if gap >= 0 else -1) for bound in bounds)
-        figure = f"{one} is {points(abs(gap))} points {side} {other}"
-        return f"{figure} ({values}; {interval(audit, *ends)})."
+        figure = f"{one} is {unit.apart(abs(gap))} {side} {other}"
+        return f"{figure} ({values}; {interval(audit, ends[0], ends[1], unit.figure)})."
     if not higher.values:
         return f"{one} has no ratio to {other} ({values})."
     ends = [bound for v, down, up in (lower, higher) for bound in (v, v - down, v + up)]

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from .. import catalogue
 from ..metrics.definitions import distinct_metric
-from ..metrics.tolerances import tolerances
 from ..record import Finding, Lookup, Record
 from .checks import run_checks
 from .gap import Gap
@@ -14,15 +13,15 @@ from .intersections import parts_with_its_gap
 from .limits import Limit
 from .no_gap import no_clear_gap
 from .ranking import ranked
-from .standard import find_standard
+from .standard import standards_of
 from .status import tally_of_checks
 from .table import GroupTable
 
 
 def judge(record: Record) -> Record:
     audit = Lookup(record)
-    standards = [find_standard(name) for name in audit.settings.standard]
-    limits = [*map(Limit.of, tolerances(audit.settings.tolerance))]
+    standards = standards_of(audit.settings)
+    limits = [Limit.of(t, audit.definitions[t.metric]) for t in audit.settings.tolerances]
     limits += [limit for standard in standards for limit in standard.limits]
     checks = list(run_checks(audit, limits))
     failures = (gap for check, gaps in checks if check.strategy == audit.lead for gap in gaps)

@@ -62,6 +62,7 @@ def clear_pairs(
     All pairs of groups share `alpha`. Only where no group is clearly above one of `references`
     do the others stand in. With `expected`, a group's distance from its own counts.
     """
+    adverse = adverse.as_shares
     defined = np.flatnonzero(np.isfinite(adverse.values + (0 if expected is None else expected)))
     if len(defined) < 2:
         return

@@ -23,12 +23,14 @@ _FAVOURS = {"benefit": "false_positive_rate", "harm": "false_negative_rate"}
 def allowance_of(audit: Lookup) -> Allowance:
     record = audit.record
     strategies, attributes = list(audit.strategies), len(audit.attributes)
-    return Allowance(audit.alpha, audit.measured, strategies, attributes, record.foremost_metric)
+    metrics = [audit.definitions[name] for name in audit.measured]
+    return Allowance(audit.alpha, metrics, strategies, attributes, record.foremost_metric)
 
 
 class GapFinder:
     def __init__(self, table: GroupTable, coarser: Sequence[Gap] = ()) -> None:
         self.table, self.audit = table, table.audit
+        self._metrics = table.audit.definitions
         self._coarser = coarser  # the gaps of the attributes that this one may be made of
         self.meaning = table.audit.settings.flag_means or ""
 
@@ -42,9 +44,9 @@ class GapFinder:
     def in_rates(self) -> Iterator[Gap]:
         table, primary = self.table, self.audit.settings.primary
         # Of two metrics that mirror each other, the one that the user named speaks for both.
-        named = {distinct_metric(m): m for m in self.audit.measured if not METRICS[m].mirrors}
+        named = {distinct_metric(m): m for m in self.audit.measured if not self._metrics[m].mirrors}
         named |= {distinct_metric(primary): primary} if primary in self.audit.measured else {}
-        metrics = [name for name in named.values() if METRICS[name].depends_on_rule]
+        metrics = [name for name in named.values() if self._metrics[name].depends_on_rule]
         if table.stratum is not None:
             metrics = [name for name in metrics if _is_headline(name) or name == primary]
         for metric in metrics:
@@ -72,7 +74,7 @@ class GapFinder:
         if metric == "positive_rate":
             return self.table.favourable.complement()
         estimates = self.table.estimates(metric)
-        return estimates if METRICS[metric].better == "lower" else estimates.complement()
+        return estimates if self._metrics[metric].better == "lower" else estimates.complement()
 
     def pairs_apart(
         self,
@@ -97,8 +99,8 @@ class GapFinder:
         More errors count against a group, unless they are errors in its favour.
         """
         worse, better = sorted(pair[:2], key=lambda group: -self._adverse(metric).values[group])
-        harms = bool(self.meaning if metric == "positive_rate" else METRICS[metric].better)
-        if METRICS[metric].better and self._is_favoured(worse, better, pair.size):
+        harms = bool(self.meaning if metric == "positive_rate" else self._metrics[metric].better)
+        if self._metrics[metric].better and self._is_favoured(worse, better, pair.size):
             if distinct_metric(metric) == _FAVOURS[self.meaning]:
                 worse, better = better, worse
             else:
@@ -138,7 +140,7 @@ class GapFinder:
         if not (parts := parts_with_its_gap(self.audit, gap, self._coarser)):
             return gap
         cell, alpha = self.places[gap.group], self.audit.alpha
-        adds = adds_to_its_parts(adverse, self._members, cell, parts, alpha)
+        adds = adds_to_its_parts(adverse.as_shares, self._members, cell, parts, alpha)
         return replace(gap, explained=not adds)
 
     @cached_property
@@ -152,4 +154,4 @@ class GapFinder:
 
 
 def _is_headline(metric: str) -> bool:
-    return METRICS[distinct_metric(metric)].headline
+    return metric in METRICS and METRICS[distinct_metric(metric)].headline

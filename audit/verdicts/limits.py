@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Codes
 from ..metrics import rates
-from ..metrics.definitions import in_prose
+from ..metrics.definitions import Metric, in_prose
 from ..metrics.tolerances import IMPACT_RATIO, Tolerance
 from ..stats.contrasts import Margins, contenders, vouched_size, widest_lead
 from ..stats.intervals import Estimates
@@ -34,15 +34,16 @@ class Limit:
     fails_if_significant: bool = False
 
     @classmethod
-    def of(cls, tolerance: Tolerance) -> "Limit":
-        metric, bound = tolerance.metric, tolerance.bound
+    def of(cls, tolerance: Tolerance, metric: Metric) -> "Limit":
+        name, bound = metric.name, tolerance.bound
         if tolerance.on_favourable_rate:
             return cls("tolerance", f"Limit of {bound:g} on the impact ratio", IMPACT_RATIO, bound)
         if tolerance.is_ratio:
-            headline = f"Limit of {bound:g} on the ratio in {in_prose(metric)}"
-            return cls("tolerance", headline, metric, bound)
-        headline = f"Limit of {bound * 100:g} points on the spread in {in_prose(metric)}"
-        return cls("tolerance", headline, metric, spread=bound)
+            headline = f"Limit of {bound:g} on the ratio in {in_prose(name)}"
+            return cls("tolerance", headline, name, bound)
+        width = f"{bound * 100:g} points" if metric.is_share else f"{bound:g}"
+        headline = f"Limit of {width} on the spread in {in_prose(name)}"
+        return cls("tolerance", headline, name, spread=bound)
 
     @property
     def is_ratio(self) -> bool:
@@ -82,7 +83,7 @@ class Evidence:
         if self.required is not None:
             return np.flatnonzero(self.required)
         table, reach = self.table, np.full(len(self.table.labels), np.inf)
-        known = self.estimates[self.defined]
+        known = self.estimates.as_shares[self.defined]
         values, below, above = known.margins(table.audit.alpha)
         reach[self.defined] = abs(values - known.pooled.mean()) + np.maximum(below, above)
         order = np.lexsort((reach, ~table.sizeable))
@@ -98,16 +99,18 @@ class Evidence:
         if len(self.defined) < 2:
             return []
         alpha = self.table.audit.alpha / self.table.comparisons
-        margins = self.estimates[self.defined].scaled(self.scale).strict_margins(alpha)
+        known = self.estimates[self.defined].scaled(self.scale)
+        margins = known.strict_margins(alpha)
         if self.limit.fails_if_significant:
             pairs = self._significant(margins)
         else:
             pairs = self.limit.exceeded(margins, margins, -1)
+        shares = known.in_shares(margins)
         found = (
             Pair(
                 int(self.defined[low]),
                 int(self.defined[high]),
-                rates.stable(max(vouched_size(margins.take(high), margins.take(low)), 0)) or 0,
+                rates.stable(max(vouched_size(shares.take(high), shares.take(low)), 0)) or 0,
             )
             for low, high in pairs
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..metrics.definitions import SCORE_METRICS, in_prose
+from ..metrics.definitions import METRICS, SCORE_METRICS, in_prose
 from ..record import Finding, Lookup
 from ..words import listed, lower_first
 from .phrases import detectable, under_lead
@@ -26,14 +26,16 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
     tables = (GroupTable.overall(audit, audit.lead, column) for column in audit.columns)
     errors = audit.record.scale.has_outcomes and not any(t.unseen("auc").any() for t in tables)
     what = ["the share flagged", *["accuracy", "errors"] * errors]
+    what += [in_prose(name) for name in audit.measured if errors and name not in METRICS]
     what += ["AUC", "average calibration"] * (errors and audit.record.scale.has_scores)
     if claims and not errors and primary != "positive_rate":
         return
     if claims and primary:
         subject = "average " * (primary == "calibration") + in_prose(primary)
         what, where = [subject], f"in {subject} {where}"
-    thin = (weakest.detectable or 0) > _THIN
-    doubt = f"For the {in_prose(metric)} by {weakest.attribute}, {lower_first(detectable(weakest))}"
+    thin = audit.definitions[metric].bounds[1] == 1 and (weakest.detectable or 0) > _THIN
+    doubt = lower_first(detectable(audit, weakest))
+    doubt = f"For the {in_prose(metric)} by {weakest.attribute}, {doubt}"
     yield Finding(
         code="no_clear_gap",
         status="note",

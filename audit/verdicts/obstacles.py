@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..metrics import rates
 from ..metrics.cells import KNOWN, PEOPLE
-from ..metrics.definitions import METRICS, in_prose
+from ..metrics.definitions import in_prose
 from ..metrics.tolerances import IMPACT_RATIO
 from ..record.counts import cells_of
 from ..stats.contrasts import lead
@@ -109,7 +109,10 @@ def _missing_people(evidence: Evidence) -> Iterator[Reason]:
 
 
 def _missing_outcomes(evidence: Evidence) -> Iterator[Reason]:
-    metric, counts = METRICS[evidence.limit.plain_metric], evidence.table.counts[evidence.judged]
+    metric, counts = (
+        evidence.table.audit.definitions[evidence.limit.plain_metric],
+        evidence.table.counts[evidence.judged],
+    )
     if not metric.needs_outcomes:
         return
     needed = compress(SIDES.values(), sides_needed(metric.name))
@@ -127,12 +130,13 @@ def _could_overturn(
     table, margins = evidence.table, evidence.margins()
     shares = Estimates.plain(absent / sizes, sizes).margins(table.audit.alpha)
     at_risk = lead(shares, shares.take(shares.values.argmin()), -1).clip(0) + common
-    lowest = _at_odds(margins.values - margins.below, 1 / _PLAUSIBLE_ODDS)
-    highest = _at_odds(margins.values + margins.above, _PLAUSIBLE_ODDS)
+    own, span = evidence.estimates.in_shares(margins), evidence.estimates.span
+    lowest = _at_odds(own.values - own.below, 1 / _PLAUSIBLE_ODDS)
+    highest = _at_odds(own.values + own.above, _PLAUSIBLE_ODDS)
     if evidence.limit.metric == IMPACT_RATIO:
         lowest = np.zeros_like(lowest)  # to be left without a decision is often to be turned down
     margins = margins.widened(
-        at_risk * (margins.values - lowest), at_risk * (highest - margins.values)
+        at_risk * span * (own.values - lowest), at_risk * span * (highest - own.values)
     )
     unfavourable = table.favourable.complement()[evidence.judged].values
     at_worst = unfavourable + at_risk * (_at_odds(unfavourable, _PLAUSIBLE_ODDS) - unfavourable)
@@ -180,7 +184,9 @@ def _unknown_group(evidence: Evidence) -> Iterator[Reason]:
     for metric, could in ((evidence.limit.metric, breach_the_limit), (IMPACT_RATIO, double_a_harm)):
         if fare_otherwise(metric) and could():
             plain = "positive_rate" if metric == IMPACT_RATIO else metric
-            theirs, others = map(percent, table.estimates(plain, pooled).values)
+            theirs, others = map(
+                audit.definitions[plain].shown, table.estimates(plain, pooled).values
+            )
             yield Reason(
                 f"the {counted(sum(row.people))} whose {table.attribute} is not known fare unlike "
                 f"the rest ({in_prose(plain)}: {theirs} against {others}), and could overturn "

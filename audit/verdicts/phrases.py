@@ -1,5 +1,7 @@
 """Pieces of sentences that several findings share."""
 
+from collections.abc import Callable
+
 from ..analyses.results.rows import Spread
 from ..record import Lookup
 from ..words import level, p_phrase, percent, points, quoted, ratio
@@ -24,9 +26,11 @@ def value_for(audit: Lookup, spread: Spread, group: str | None) -> str:
     return f"{percent(value)} for {quoted(group or '')}{size}"
 
 
-def interval(audit: Lookup, low: float | None, high: float | None) -> str:
+def interval(
+    audit: Lookup, low: float | None, high: float | None, figure: Callable[[float], str] = points
+) -> str:
     assert low is not None and high is not None
-    return f"{level(audit.settings.confidence)} interval {points(low)} to {points(high)}"
+    return f"{level(audit.settings.confidence)} interval {figure(low)} to {figure(high)}"
 
 
 def ratio_bounds(audit: Lookup, low: float, high: float) -> str:
@@ -59,10 +63,11 @@ def against_chance(spread: Spread) -> str:
     )
 
 
-def detectable(spread: Spread) -> str:
+def detectable(audit: Lookup, spread: Spread) -> str:
     assert spread.detectable is not None
-    if spread.detectable >= 1:
+    metric = audit.definitions[spread.metric]
+    if spread.detectable >= metric.bounds[1] - metric.bounds[0]:
         return "The groups are too small to reveal a gap of any size reliably."
     several = spread.detectable_smallest != spread.detectable
     opening = "Even between the two largest groups, a" if several else "A"
-    return f"{opening} real gap under {points(spread.detectable)} points could easily be missed."
+    return f"{opening} real gap under {metric.apart(spread.detectable)} could easily be missed."

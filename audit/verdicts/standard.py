@@ -1,13 +1,15 @@
 """What a standard declares. Each is a module in `standards`, named after it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .. import catalogue
 from ..analyses.checks.rows import Category, Requirement
 from ..errors import flag
 from ..record import Finding, Lookup, Record
+from ..settings.options import Options
+from ..settings.own import Standard
 from .limits import Limit
 
 
@@ -20,7 +22,7 @@ class Item(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Standard:
+class StandardMethod:
     name: str
     title: str
     items: Callable[[Lookup], Iterable[Item]]
@@ -35,15 +37,32 @@ class Standard:
             yield Requirement(standard=self.name, title=self.title, **item._asdict())
 
 
-def find_standard(name: str) -> Standard:
-    standard: Standard = catalogue.module("standards", name).STANDARD
-    return standard
+def standards_of(settings: Options) -> list[StandardMethod]:
+    return [
+        catalogue.module("standards", each).STANDARD
+        if isinstance(each, str)
+        else _own(each, settings)
+        for each in settings.standard
+    ]
+
+
+def _own(standard: Standard, settings: Options) -> StandardMethod:
+    title = standard.title or standard.name
+    stated = settings.limits_in(standard.tolerance)
+    limits = [Limit.of(each, settings.definitions[each.metric]) for each in stated]
+
+    def items(audit: Lookup) -> Iterator[Item]:
+        yield from (under_current_rule(audit, limit.headline, "checks") for limit in limits)
+        yield from (Item(text, None, "Evidence that it is met.") for text in standard.requirements)
+
+    named = (replace(each, headline=f"{each.headline} ({title})") for each in limits)
+    return StandardMethod(standard.name, title, items, limits=tuple(named))
 
 
 def with_categories(record: Record) -> Record:
     """Add the tables whose method a standard lays down."""
     audit = Lookup(record)
-    standards = map(find_standard, audit.settings.standard)
+    standards = standards_of(audit.settings)
     rows = [row for standard in standards for row in standard.categories(audit)]
     return record.model_copy(update={"categories": rows})
 

@@ -108,7 +108,7 @@ class GroupTable:
         own = self.counts if counts is None else counts
         if metric == IMPACT_RATIO:
             return Estimates.of([rates.favourable(self.audit.settings.flag_means)], own)
-        estimates = Estimates.of(metric, own)
+        estimates = Estimates.of(self.audit.definitions[metric], own)
         return estimates.without(self.unseen(metric)) if counts is None else estimates
 
     def p_values(self, group: int, against: int, scale: float = 1) -> tuple[float, float]:

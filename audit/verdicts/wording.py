@@ -13,7 +13,7 @@ from ..record.counts import cells_of
 from ..record.finding import Severity
 from ..record.lookup import gathered
 from ..stats.intervals import Estimates
-from ..words import UNKNOWN, listed, percent, points, quoted, whole
+from ..words import UNKNOWN, listed, percent, quoted, whole
 from .gap import Gap
 from .gaps import HURTS
 from .phrases import interval, stratum_named, under_lead
@@ -50,8 +50,12 @@ def verbs(audit: Lookup) -> dict[str, str]:
     return _ACTUAL if audit.in_use else _HYPOTHETICAL
 
 
+def _better(audit: Lookup, gap: Gap) -> str | None:
+    return audit.definitions[gap.metric].better if gap.metric in audit.definitions else None
+
+
 def severity(audit: Lookup, gap: Gap) -> Severity:
-    errs_in_its_favour = not gap.harms and gap.metric in METRICS and METRICS[gap.metric].better
+    errs_in_its_favour = not gap.harms and _better(audit, gap)
     if gap.explained or (errs_in_its_favour and gap.metric != audit.settings.primary):
         return "explained"
     primary = audit.settings.primary if gap.group != UNKNOWN else None
@@ -67,7 +71,7 @@ def worst_first(audit: Lookup, gaps: Sequence[Gap]) -> list[Gap]:
     for gap in ordered:
         twin = hurting.get((gap.attribute, gap.stratum, gap.group))
         alike = twin and severity(audit, twin) == severity(audit, gap) and twin.size > gap.size / 2
-        if twin and alike and _fewer_errors_in_its_favour(gap):
+        if twin and alike and _fewer_errors_in_its_favour(audit, gap):
             told.setdefault(id(twin), replace(twin, size=gap.size))
         told.setdefault(id(gap), gap)
     return list(told.values())
@@ -98,7 +102,7 @@ def about(audit: Lookup, gap: Gap, code: str, section: str, message: str, **fiel
         Finding,
         code=code,
         status="note",
-        strategy=audit.lead if gap.metric in METRICS else None,
+        strategy=audit.lead if gap.metric in audit.definitions else None,
         attribute=gap.attribute,
         stratum=gap.stratum,
         harmed=gap.group if gap.harms else None,
@@ -131,15 +135,15 @@ def headline(audit: Lookup, gap: Gap) -> str:
             f"{subject} {has} a {'higher' if more else 'lower'} {in_prose(gap.metric)} than {other}"
         )
     words, among = _WORDS[gap.metric], ""
-    if _fewer_errors_in_its_favour(gap):
+    if _fewer_errors_in_its_favour(audit, gap):
         more, among = audit.settings.flag_means == "harm", f", among people{words.of_whom}"
         words = _WORDS["positive_rate"]
     happens = words.happens.format_map(verbs(audit))
     return f"{subject} {happens} {'more' if more else 'less'} often than {other}{among}"
 
 
-def _fewer_errors_in_its_favour(gap: Gap) -> bool:
-    better = METRICS[gap.metric].better if gap.metric in METRICS else None
+def _fewer_errors_in_its_favour(audit: Lookup, gap: Gap) -> bool:
+    better = _better(audit, gap)
     return bool(better) and (gap.value > gap.other) == (better == "higher")
 
 
@@ -147,9 +151,10 @@ def rates_of(audit: Lookup, gap: Gap, *, with_counts: bool = True) -> str:
     """Such as '50.0% of people in “b” who had the outcome are missed, against 10.0% in “a”'."""
     own, other = (named(audit, gap, group) for group in (gap.group, gap.against))
     if gap.metric not in _WORDS:
+        shown = audit.definitions[gap.metric].shown
         return (
-            f"the {in_prose(gap.metric)} is {percent(gap.value)} for {own}, against "
-            f"{percent(gap.other)} for {other}"
+            f"the {in_prose(gap.metric)} is {shown(gap.value)} for {own}, against "
+            f"{shown(gap.other)} for {other}"
         )
     words, size = _WORDS[gap.metric], float(gap.pair.sizes[0, 0])
     counts = f" ({whole(gap.value * size)} of {whole(size)})"
@@ -172,14 +177,14 @@ def in_figures(audit: Lookup, gap: Gap) -> str:
     """The two values, how far apart they are, and how surely."""
     low, high = gap.interval(audit.alpha)
     sentence = rates_of(audit, gap)
-    opening = f"{under_lead(audit)}, " if gap.metric in METRICS else ""
-    distance = (
-        f"a gap of {points(abs(gap.value - gap.other))} points ({interval(audit, low, high)})"
-    )
+    opening = f"{under_lead(audit)}, " if gap.metric in audit.definitions else ""
+    unit = audit.definitions.get(gap.metric, METRICS["positive_rate"])
+    apart = unit.apart(abs(gap.value - gap.other))
+    distance = f"a gap of {apart} ({interval(audit, low, high, unit.figure)})"
     message = f"{opening}{sentence}: {distance}."
-    if _fewer_errors_in_its_favour(gap):
+    if _fewer_errors_in_its_favour(audit, gap):
         message += f" This error favours people, and {quoted(gap.against)} gets more of it."
-    elif not gap.harms and METRICS[gap.metric].better:
+    elif not gap.harms and _better(audit, gap):
         message += " It also gets the favourable decision more often, so it need not be worse off."
     return message
 
@@ -206,17 +211,18 @@ def _made_by_combining(audit: Lookup, gap: Gap) -> tuple[str, str] | None:
     """Under --id, the ends of a headline and a message, where the rows show no such gap."""
     rows = [audit.row_counts.get((gap.attribute, name)) for name in (gap.group, gap.against)]
     own, other = rows
-    if not (own and other and gap.metric in METRICS and gap.stratum is None):
+    if not (own and other and gap.metric in audit.definitions and gap.stratum is None):
         return None
-    by_row = Estimates.of(gap.metric, cells_of([own, other])).values
+    by_row = Estimates.of(audit.definitions[gap.metric], cells_of([own, other])).values
     if not np.subtract(*by_row) / (gap.value - gap.other) < 0.5:
         return None
     each = [sum(row.people) / audit.group[row.attribute, row.group].people for row in (own, other)]
     averaged = audit.settings.aggregate == "mean" and not audit.settings.decision
     cause = f"{'averaging' if averaged else 'combining'} each person's rows made"
+    shown = audit.definitions[gap.metric].shown
     wholly = abs(np.subtract(*by_row)) < abs(gap.value - gap.other) / 5
     return f", but {cause} {'that gap' if wholly else 'most of that gap'}", (
-        f" Row by row, the figures are {percent(by_row[0])} and {percent(by_row[1])}. People in "
+        f" Row by row, the figures are {listed(map(shown, by_row))}. People in "
         f"the two groups have {each[0]:.1f} and {each[1]:.1f} rows each, so the gap is real only "
         "if decisions are made on combined rows too."
     )

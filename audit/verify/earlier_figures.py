@@ -1,4 +1,4 @@
-"""Check the figures of an earlier version's record that no change of method touches."""
+"""Where an audit cannot be made again as it was, check what follows from its thresholds."""
 
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
@@ -38,6 +38,13 @@ def check_earlier_figures(
     record: Record, today: Record, data: Path, settings: Settings, outcome: Outcome
 ) -> None:
     again = under_stored_rules(record, today, data, settings)
+    if own := [each.name for each in record.settings.metric if not isinstance(each, str)]:
+        outcome.unchecked.append(f"every figure of {listed(own)}")
+        lists = {name: getattr(record, name) for name in ("metrics", "spreads")}
+        others = {
+            name: [row for row in rows if row.metric not in own] for name, rows in lists.items()
+        }
+        record = record.model_copy(update=others)
     if record.made_in_format > 1 and today.data.missing_decisions:
         again = _with_median_of(today, again)
     partial = set(record.withheld.people) if record.withheld else set()
@@ -52,8 +59,10 @@ def check_earlier_figures(
         "ratio, odds ratio and AUC"
     )
     outcome.unchecked.append(
-        "what an earlier method made: findings and verdicts, how thresholds were chosen, other "
-        "intervals, the allowance for chance, held-out figures, means, curves and histograms"
+        "what an earlier method made: "
+        * bool(outcome.earlier)
+        + "findings and verdicts, how thresholds were chosen, other intervals, the allowance for "
+        "chance, held-out figures, means, curves and histograms"
     )
     if partial:
         outcome.unchecked.append(
@@ -62,12 +71,16 @@ def check_earlier_figures(
 
     # Without the people left out, other counts are no sign of other decisions.
     moved = [] if again.data != today.data else _deciding_otherwise(again, today)
-    if moved:
+    if moved and outcome.earlier:
         outcome.notes.append(f"Today's method would flag other people under {listed(moved)}.")
     if record.over_time:
         found += _over_time(record, today, moved, outcome)
     outcome.differences += found
-    if record.data.sha256 == today.data.sha256 and _names(record) - _names(today):
+    if (
+        outcome.earlier
+        and record.data.sha256 == today.data.sha256
+        and _names(record) - _names(today)
+    ):
         outcome.notes.append(
             "The record has groups that this version does not find in the same table. It may read "
             f"some answers otherwise, so verify the record with {outcome.earlier} too."

@@ -11,3 +11,9 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     earlier: str | None = None  # the earlier version that made the record
     changed_verdicts: list[str] = field(default_factory=list)  # by today's method; no failure
+    own_functions: list[str] = field(default_factory=list)  # the user's, which no record holds
+
+    @property
+    def in_part(self) -> bool:
+        """The audit cannot be made again as it was."""
+        return bool(self.earlier or self.own_functions)

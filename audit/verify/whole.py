@@ -9,6 +9,7 @@ from ..errors import AuditError, flag
 from ..pipeline.run import Progress, run
 from ..record import FORMAT_VERSION, Record, read_record, record_file
 from ..settings import Settings, make_settings
+from ..settings.stored import StoredSettings
 from ..withhold import withhold
 from .differences import differences
 from .document import check_document
@@ -33,13 +34,14 @@ def verify(
     progress: Progress,
 ) -> Outcome:
     record = read_record(path)
-    outcome = Outcome(earlier=_earlier_version(record))
+    own = [each.name for each in record.settings.own_functions]
+    outcome = Outcome(earlier=_earlier_version(record), own_functions=own)
     settings = _settings(record, inputs)
-    if outcome.earlier:  # withholding may choose other people today
+    if outcome.in_part:  # withholding may choose other people today
         settings = settings.model_copy(update={"suppress_below": None})
     today = run(data, settings, progress, as_frame=record.data.name is None)
 
-    if not outcome.earlier and record.withheld and record.withheld != today.withheld:
+    if not outcome.in_part and record.withheld and record.withheld != today.withheld:
         # A copy of a stored record is withheld from its counts, and not from the rows.
         everyone = settings.model_copy(update={"suppress_below": None})
         full = run(data, everyone, progress, as_frame=record.data.name is None)
@@ -55,9 +57,9 @@ def verify(
             f"date: the record says both {record.date} and {record.settings.date}"
         )
     outcome.checked.append("the data, by its SHA-256")
-    if outcome.earlier:
+    if outcome.in_part:
         check_earlier_figures(record, today, data, settings, outcome)
-        outcome.changed_verdicts = list(changed_verdicts(record, today))
+        outcome.changed_verdicts = [] if own else list(changed_verdicts(record, today))
     else:
         _check_everything(record, today, outcome)
 
@@ -101,6 +103,7 @@ def _release(text: str) -> tuple[int, ...]:
 def _settings(record: Record, inputs: Mapping[str, Path | None]) -> Settings:
     options: dict[str, object] = {
         **record.settings.model_dump(),
+        **_without_own_functions(record.settings),
         "logo": None,
         "templates": None,
         "date": record.date,
@@ -112,3 +115,18 @@ def _settings(record: Record, inputs: Mapping[str, Path | None]) -> Settings:
             )
         options[name] = options.get(name) and inputs[name]
     return make_settings(options)
+
+
+def _without_own_functions(stored: StoredSettings) -> dict[str, object]:
+    """Without them no verdict can be checked, so whatever might name one goes too."""
+    if not stored.own_functions:
+        return {}
+    own = [each.name for each in stored.own_functions]
+    return {
+        "metric": [each for each in stored.added_metrics if isinstance(each, str)],
+        "strategy": [each for each in stored.strategy if isinstance(each, str)],
+        "standard": [each for each in stored.standard if isinstance(each, str)],
+        "tolerance": {t.name: t.bound for t in stored.tolerances if t.metric not in own},
+        "primary": None,
+        "gate": None,
+    }

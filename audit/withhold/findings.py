@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..analyses.checks.rows import Requirement
-from ..metrics.definitions import METRICS, in_prose
+from ..metrics.definitions import in_prose
 from ..record import Finding, Record
 from ..record.lookup import gathered
 from ..record.over_time import History, OverTime
@@ -104,7 +104,9 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
     """Like a check's verdict, this says that there is a gap, and not whose or how wide."""
     for attribute, alike in gathered(hidden, "attribute").items():
         worst = max(alike, key=lambda finding: finding.priority)
-        metrics = dict.fromkeys(in_prose(f.metric) for f in alike if f.metric in METRICS)
+        metrics = dict.fromkeys(
+            in_prose(f.metric) for f in alike if f.metric in shown.whole.definitions
+        )
         what = "groups" if attribute in shown.incomplete else "figures"
         what = "strata" if all(finding.stratum for finding in alike) else what
         # Its place among the gaps shown, which is all that its size may tell.

@@ -101,6 +101,7 @@ def _account(shown: Shown, left: Record) -> Withheld:
     gone |= {
         f"strategy {name}": name not in shown.audit.strategies for name in shown.whole.strategies
     }
+    gone |= {f"metric {n}": n not in shown.audit.measured for n in shown.whole.measured}
     earlier = whole.withheld.parts if whole.withheld else []
     return Withheld(
         below=shown.below,

@@ -4,6 +4,7 @@ import math
 
 from ..record import Lookup
 from ..record.record import Threshold
+from ..settings.options import STRATEGIES
 from ..words import SYMBOLS
 from .shown import Shown
 
@@ -12,7 +13,10 @@ _AT_A_PREVALENCE = ("single", "varying")
 
 def fills_a_share(audit: Lookup, strategy: str) -> bool:
     """Whether the rule was set to flag a known share of these very people."""
-    targeted = strategy == "median" or any(r.target is not None for r in audit.rules[strategy])
+    is_own = strategy not in STRATEGIES  # so it may do anything
+    targeted = (
+        is_own or strategy == "median" or any(r.target is not None for r in audit.rules[strategy])
+    )
     return targeted and audit.strategies[strategy].basis == "in-sample"
 
 

@@ -10,20 +10,8 @@ from ...verdicts.gap import Gap
 from ...verdicts.gaps import GapFinder
 from ...verdicts.phrases import under_lead
 from ...verdicts.table import MISSING
-from ...verdicts.wording import (
-    about,
-    about_all,
-    in_figures,
-    overall_gaps,
-    verbs,
-)
-from ...words import (
-    UNKNOWN,
-    counted,
-    listed,
-    percent,
-    quoted,
-)
+from ...verdicts.wording import about, about_all, in_figures, overall_gaps, verbs
+from ...words import UNKNOWN, counted, listed, percent, quoted
 from .gaps import in_unknown_group, in_who_is_missing
 
 _MANY_MISSING = 0.05  # of the people audited

@@ -10,11 +10,7 @@ from ...verdicts.gap import Gap
 from ...verdicts.gaps import GapFinder
 from ...verdicts.phrases import against_chance, detectable, interval, under_lead, value_for
 from ...verdicts.table import GroupTable
-from ...verdicts.wording import (
-    about_all,
-    in_figures,
-    overall_gaps,
-)
+from ...verdicts.wording import about_all, in_figures, overall_gaps
 from ...words import listed, percent, points
 
 _CLOSE_ACCURACY = 0.05
@@ -110,7 +106,7 @@ def _no_clear_spread(audit: Lookup, attribute: str, metric: str) -> Finding:
     return finding(
         status="note",
         headline=f"No clear gap in {subject.lower()} by {attribute}",
-        message=f"{message} {detectable(spread)}",
+        message=f"{message} {detectable(audit, spread)}",
         groups=[spread.lowest or "", spread.highest or ""],
         severity="detail" if main else None,
     )

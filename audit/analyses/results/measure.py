@@ -6,8 +6,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...metrics import rates
-from ...metrics.cells import KNOWN
-from ...metrics.definitions import METRICS
+from ...metrics.definitions import Metric
 from ...stats.intervals import Estimates
 from ...study.study import Study
 from .rows import MetricValue, Rows
@@ -22,7 +21,7 @@ def metric_rows(study: Study) -> Iterator[MetricValue]:
     keys = [(*key, label) for key in study.counts for label in study.labels[key[1]]]
     counts = np.concatenate(list(study.counts.values()))
     values = np.concatenate(list(study.values.values()))
-    columns = [_column(name, counts, study.alpha) for name in study.metrics]
+    columns = [_column(metric, counts, study.alpha) for metric in study.metrics.values()]
     for row, (strategy, attribute, group) in enumerate(keys):
         for name, value, column in zip(study.metrics, values[row].tolist(), columns, strict=True):
             numerator, denominator, low, high, reason = column[row]
@@ -41,19 +40,14 @@ def metric_rows(study: Study) -> Iterator[MetricValue]:
 
 
 def _column(
-    name: str, counts: Floats, alpha: float
+    metric: Metric, counts: Floats, alpha: float
 ) -> list[tuple[float | None, float | None, float, float, str | None]]:
-    shares = METRICS[name].shares
+    estimates, parts = Estimates.of(metric, counts), [[None] * len(counts)] * 2
+    if len(metric.shares) == 1:
+        cells = metric.shares[0].numerator, metric.shares[0].denominator
+        parts = [rates.total(counts, own).tolist() for own in cells]
     reasons = np.full(len(counts), None)
-    for share in shares:
-        reasons[rates.total(counts, share.denominator) == 0] = share.when_empty
-    if METRICS[name].needs_outcomes:
-        reasons[rates.total(counts, KNOWN) == 0] = "no known outcomes"
-    parts = [
-        rates.total(counts, cells).tolist() if len(shares) == 1 else [None] * len(counts)
-        for cells in (shares[0].numerator, shares[0].denominator)
-    ]
-    low, high = Estimates.of(name, counts).interval(alpha)
-    return list(
-        zip(*parts, low.clip(0, 1).tolist(), high.clip(0, 1).tolist(), reasons, strict=True)
-    )
+    for row in np.flatnonzero(np.isnan(estimates.values)):
+        reasons[row] = rates.why_undefined(metric, counts[row])
+    low, high = np.clip(estimates.interval(alpha), *metric.bounds).tolist()
+    return list(zip(*parts, low, high, reasons, strict=True))

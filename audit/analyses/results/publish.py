@@ -42,7 +42,11 @@ def _among_shown(shown: Shown, allowance: Allowance, spread: Spread) -> Spread:
     pairs = pair_count(max(int((~np.isnan(values)).sum()), 2)) / pair_count(len(known))
     claim_alpha = allowance.share(strategy, metric) * pairs
     terms = SpreadTerms(
-        allowance.alpha, claim_alpha, audit.settings.min_group_size, audit.settings.seed
+        audit.definitions[metric],
+        allowance.alpha,
+        claim_alpha,
+        audit.settings.min_group_size,
+        audit.settings.seed,
     )
     counts = cells_of([audit.counts[strategy, attribute, label] for label in labels])
     return describe_spread(blank, float(rates.spread(values)), counts, labels, terms)

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from ...metrics.definitions import METRICS
 from ...render.plots.style import Plot
 from ...render.section import Gallery, Section
 from ...render.view import MOST_ROWS
@@ -42,10 +41,6 @@ class ResultsSection(Section):
     def people(self, strategy: str, group: Group) -> float:
         """The median takes in people with no decision, whom the other rules leave out."""
         return sum(self.view.counts[strategy, group.attribute, group.group].people)
-
-    @cached_property
-    def metric_labels(self) -> list[str]:
-        return [METRICS[name].label for name in self.view.metrics]
 
 
 SECTION = ResultsSection

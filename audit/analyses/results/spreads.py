@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from ...arrays import Floats
 from ...metrics import rates
-from ...metrics.definitions import METRICS
+from ...metrics.definitions import Metric
 from ...stats.contrasts import pair_count
 from ...stats.intervals import Estimates
 from ...study.study import Study
@@ -22,6 +22,7 @@ POWER = 0.8
 class SpreadTerms:
     """The terms on which groups are compared."""
 
+    metric: Metric
     alpha: float
     claim_alpha: float  # this spread's part of the whole audit's allowance
     min_group_size: int
@@ -34,18 +35,22 @@ def spread_rows(study: Study) -> Iterator[Spread]:
     for strategy, attribute, counts in study.panels():
         values = study.values[strategy, attribute.name][: len(counts)]
         spreads = dict(zip(study.metrics, rates.spread(values), strict=True))
-        for metric in sorted(spreads, key=lambda name: bool(METRICS[name].mirrors)):
+        for metric in sorted(spreads, key=lambda name: bool(study.metrics[name].mirrors)):
             blank = Spread(strategy=strategy, attribute=attribute.name, metric=metric)
-            if mirror := METRICS[metric].mirrors:
+            if mirror := study.metrics[metric].mirrors:
                 row = _mirrored(known[strategy, attribute.name, mirror], metric)
-            elif not METRICS[metric].depends_on_rule and strategy != study.lead:
+            elif not study.metrics[metric].depends_on_rule and strategy != study.lead:
                 row = known[study.lead, attribute.name, metric].model_copy(
                     update={"strategy": strategy}
                 )
             else:
                 claim_alpha = study.allowance.share(strategy, metric)
                 terms = SpreadTerms(
-                    study.alpha, claim_alpha, settings.min_group_size, settings.seed
+                    study.metrics[metric],
+                    study.alpha,
+                    claim_alpha,
+                    settings.min_group_size,
+                    settings.seed,
                 )
                 row = describe_spread(blank, spreads[metric], counts, attribute.labels, terms)
             known[strategy, attribute.name, metric] = row
@@ -61,17 +66,17 @@ def describe_spread(
     blank: Spread, value: float, counts: Floats, labels: Sequence[str], terms: SpreadTerms
 ) -> Spread:
     if np.isnan(value):
-        return blank.model_copy(update={"reason": _why_undefined(blank.metric, counts)})
-    kept = np.flatnonzero(~np.isnan(rates.rate(blank.metric, counts)))
+        return blank.model_copy(update={"reason": _why_undefined(terms.metric, counts)})
+    kept = np.flatnonzero(~np.isnan(rates.rate(terms.metric, counts)))
     counts, labels = counts[kept], [labels[code] for code in kept.tolist()]
-    estimates = Estimates.of(blank.metric, counts)
+    estimates = Estimates.of(terms.metric, counts)
     low, high = estimates.spread_interval(terms.alpha)
     large = ~rates.is_small(counts, terms.min_group_size)
     among_large: tuple[float | None, ...] = (None, None, None)
     if large.all():
         among_large = (float(value), low, high)
     elif large.sum() > 1:
-        others = Estimates.of(blank.metric, counts[large])
+        others = estimates[large]
         among_large = (float(np.ptp(others.values)), *others.spread_interval(terms.alpha))
     detectable, detectable_smallest = _detectable(estimates, terms.claim_alpha)
     return Spread(
@@ -94,14 +99,14 @@ def describe_spread(
     )
 
 
-def _why_undefined(metric: str, counts: Floats) -> str:
+def _why_undefined(metric: Metric, counts: Floats) -> str:
     if len(counts) < 2:
         return "fewer than two known groups"
     causes = [
         share.when_empty
-        for share in METRICS[metric].shares
+        for share in metric.shares
         if (rates.total(counts, share.denominator) == 0).any()
-    ]
+    ] or ["it has no value for their counts"]
     return f"it is defined in fewer than two groups ({listed(causes, last='or')})"
 
 
@@ -113,7 +118,7 @@ def _by_chance(estimates: Estimates, seed: int) -> float:
     hits = np.random.default_rng(seed).binomial(
         sizes[..., None], estimates.pooled.clip(0, 1).round(9)[..., None], (*sizes.shape, draws)
     )
-    return float(np.ptp((hits / sizes[..., None]).mean(axis=0), axis=0).mean())
+    return estimates.span * float(np.ptp((hits / sizes[..., None]).mean(axis=0), axis=0).mean())
 
 
 def _chance_variances(estimates: Estimates) -> Floats:
@@ -126,12 +131,12 @@ def _detectable(estimates: Estimates, claim_alpha: float) -> list[float]:
     variances = np.sort(_chance_variances(estimates))
     critical = -ndtri(claim_alpha / pair_count(len(variances)) / 2)
     gaps = (critical + ndtri(POWER)) * np.sqrt(variances[0] + variances[[1, -1]])
-    return [float(gap) for gap in gaps.clip(max=1)]
+    return [float(gap) for gap in estimates.span * gaps.clip(max=1)]
 
 
 def _clearest_pair(estimates: Estimates) -> list[int]:
     """The lower and the higher of the two groups that are the most standard errors apart."""
-    values, variances = estimates.values, _chance_variances(estimates)
+    values, variances = estimates.as_shares.values, _chance_variances(estimates)
     unusual = abs(values - estimates.pooled.mean()) / np.sqrt(variances)
     among = np.union1d(np.argsort(-unusual)[:100], np.argsort(variances)[:20])
     z = (values[among] - values[among, None]) / np.sqrt(variances[among] + variances[among, None])

@@ -39,7 +39,7 @@ class _Disparity:
             return lowest_ratio(self.study, self.by_group, self.reference)
         small = rates.is_small(self.by_group[:, 0], self.study.settings.min_group_size)
         compared = self.by_group[~small] if (~small).sum() > 1 else self.by_group
-        return rates.spread(rates.rate(followed_metric(self.study), compared))
+        return rates.spread(rates.rate(self.study.metrics[followed_metric(self.study)], compared))
 
     @property
     def gain(self) -> Any:

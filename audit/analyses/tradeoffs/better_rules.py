@@ -5,7 +5,6 @@ from functools import partial
 
 from ...metrics.definitions import in_prose
 from ...metrics.rates import SLACK
-from ...metrics.tolerances import bounded_metrics
 from ...record import Finding, Lookup
 from ...verdicts.degenerate import LOPSIDED
 from ...words import counted, listed, percent, points, ratio
@@ -38,13 +37,14 @@ def _held_out(audit: Lookup, name: str) -> str:
         f"For people who were held out of the search, accuracy is {percent(overall.value)}, "
         f"against {fitted} in-sample."
     )
-    for metric in bounded_metrics(audit.settings.tolerance) or ["accuracy"]:
+    for metric in audit.settings.bounded_metrics or ["accuracy"]:
         held = audit.held_out.get((name, attribute, metric))
-        own = audit.spread[name, attribute, metric]
-        if held and held.value is not None and own.value is not None:
+        own = audit.spread.get((name, attribute, metric))
+        unit = audit.definitions[metric]
+        if held and held.value is not None and own and own.value is not None:
             message += (
-                f" The spread in {in_prose(metric)} is {points(held.value)} points, against "
-                f"{points(own.value)}."
+                f" The spread in {in_prose(metric)} is {unit.apart(held.value)}, against "
+                f"{unit.figure(own.value)}."
             )
     return message
 

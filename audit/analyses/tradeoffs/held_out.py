@@ -7,8 +7,8 @@ import numpy as np
 
 from ...arrays import Floats
 from ...fit import CannotFit, NoRule, Problem, find_strategy
+from ...metrics.definitions import Metric
 from ...metrics.frames import metric_tables
-from ...metrics.tolerances import bounded_metrics
 from ...stats.intervals import Estimates
 from ...study.study import Study
 from ...tally.folds import folds
@@ -18,7 +18,9 @@ from .rows import HeldOut
 def held_out_rows(study: Study, strategies: Sequence[str]) -> Iterator[HeldOut]:
     if not (strategies and study.tally.has_outcomes):
         return
-    metrics = list(dict.fromkeys(["accuracy", *bounded_metrics(study.settings.tolerance)]))
+    metrics = [
+        study.metrics[n] for n in dict.fromkeys(["accuracy", *study.settings.bounded_metrics])
+    ]
     counts = _cross_fitted_counts(study, strategies)
     # Everyone, then the known groups of each attribute.
     tables = {
@@ -29,9 +31,9 @@ def held_out_rows(study: Study, strategies: Sequence[str]) -> Iterator[HeldOut]:
     values = metric_tables(tables, metrics)
     for strategy, attribute in product(counts, study.labels):
         for column, metric in enumerate(metrics):
-            blank = HeldOut(strategy=strategy, attribute=attribute, metric=metric, value=None)
+            blank = HeldOut(strategy=strategy, attribute=attribute, metric=metric.name, value=None)
             if (key := (strategy, attribute)) in tables:
-                yield _figure(blank, tables[key], values[key][:, column], study.alpha)
+                yield _figure(blank, metric, tables[key], values[key][:, column], study.alpha)
             else:
                 yield blank.model_copy(update={"reason": "no rule could be fitted in some fold"})
 
@@ -53,7 +55,7 @@ def _cross_fitted_counts(
             try:
                 if not fitted.mass.any():
                     raise CannotFit
-                flagged = find_strategy(strategy).fit(problem).flagged(judged)
+                flagged = find_strategy(strategy, study.settings).fit(problem).flagged(judged)
             except (CannotFit, NoRule):
                 counts[strategy] = {}
                 continue
@@ -62,9 +64,11 @@ def _cross_fitted_counts(
     return counts
 
 
-def _figure(blank: HeldOut, counts: Floats, values: Floats, alpha: float) -> HeldOut:
+def _figure(
+    blank: HeldOut, metric: Metric, counts: Floats, values: Floats, alpha: float
+) -> HeldOut:
     defined = ~np.isnan(values)
-    estimates, values = Estimates.of(blank.metric, counts[defined]), values[defined]
+    estimates, values = Estimates.of(metric, counts[defined]), values[defined]
     if len(values) < (2 if blank.attribute else 1):
         return blank.model_copy(update={"reason": "it is defined in too few groups"})
     if blank.attribute:

@@ -10,7 +10,6 @@ from ...fit import CannotFit, Cut
 from ...fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ...metrics import rates
 from ...metrics.cells import FLAGGED, PEOPLE, WEIGHT
-from ...metrics.tolerances import bounded_metrics
 from ...stats.ratios import Favoured
 from ...study.printing import on_own_scale
 from ...study.selection import named_reference
@@ -25,8 +24,9 @@ _SHRINKAGES = np.linspace(0, 1, 21).round(2)
 def followed_metric(study: Study) -> str:
     """The metric whose spread the sweep follows."""
     settings = study.settings
-    named = (settings.primary, *bounded_metrics(settings.tolerance), "accuracy", "positive_rate")
-    return next(name for name in named if name in study.metrics)
+    named = (settings.primary, *settings.bounded_metrics, "accuracy", "positive_rate")
+    metrics = (study.metrics[name] for name in named if name in study.metrics)
+    return next(metric.name for metric in metrics if metric.searchable and metric.is_share)
 
 
 def lowest_ratio(study: Study, by_group: Floats, named: int | None) -> Any:
@@ -97,7 +97,7 @@ def _path(
     cells = np.concatenate([overall[None], by_group[shown]])[..., WEIGHT].swapaxes(0, 1).tolist()
     cuts = [[own[0], *(own[1 + code] for code in shown if own[1:])] for own in cuts]
     performance = study.problem.performance(overall)
-    spreads = rates.spread(rates.rate(metric, by_group[large]))
+    spreads = rates.spread(rates.rate(study.metrics[metric], by_group[large]))
     ratios = lowest_ratio(study, by_group, named_reference(study.settings, study.problem.groups))
     steps = [
         Step(

@@ -63,7 +63,11 @@ def sweep(shown: Shown) -> Path | None:
     by_group = np.repeat(cells[:, 1:].swapaxes(0, 1)[..., None], 3, axis=-1)  # as counts
     # A disparity among fewer groups than the tables show would look better than it is.
     all_drawn = len(names) == len(shown.kept(shown.audit.known_groups(by))) > 1
-    gaps = rates.spread(rates.rate(path.metric, by_group)) if all_drawn else None
+    gaps = (
+        rates.spread(rates.rate(shown.audit.definitions[path.metric], by_group))
+        if all_drawn
+        else None
+    )
     steps = [
         path.steps[at].model_copy(
             update={

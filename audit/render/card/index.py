@@ -10,7 +10,7 @@ from typing import Any
 
 from ...analyses.results.rows import MetricValue, Spread
 from ...analyses.selection.rows import Impact
-from ...metrics.definitions import METRICS, in_prose
+from ...metrics.definitions import in_prose
 from ...rows import Group
 from .view import CardView
 
@@ -54,7 +54,7 @@ def _of_group(view: CardView, group: Group) -> Iterator[dict[str, Any]]:
         args = {"attribute": group.attribute, "group": group.group}
     for metric in view.measured:
         row = view.metric(view.lead, metric, group.attribute, group.group)
-        yield from _entry(metric, METRICS[metric].label + whose, row.value, row, args)
+        yield from _entry(metric, view.definitions[metric].label + whose, row.value, row, args)
     if impact := view.ratios.get((group.attribute, group.group)):
         args = args | {"reference": impact.reference}
         yield from _entry("impact_ratio", f"Impact ratio{whose}", impact.ratio, impact, args)

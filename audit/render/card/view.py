@@ -4,7 +4,6 @@ from functools import cached_property
 
 from ...analyses.results.rows import Spread
 from ...analyses.selection.rows import Impact
-from ...metrics.definitions import METRICS
 from ...record import Finding, Lookup, Record
 from ...record.lookup import gathered
 from ...record.record import Threshold
@@ -51,7 +50,7 @@ class CardView(View):
     @cached_property
     def in_tables(self) -> list[str]:
         """A metric that is one minus another is left to the metadata."""
-        return [name for name in self.measured if not METRICS[name].mirrors]
+        return [name for name in self.measured if not self.definitions[name].mirrors]
 
     @cached_property
     def ratios(self) -> dict[tuple[str | None, str | None], Impact]:

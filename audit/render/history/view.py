@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...periods import phrases
-from ...periods.measures import HEADLINES, MEASURES, POPULATION
+from ...periods.measures import HEADLINES, POPULATION, measure_of
 from ...record.lookup import gathered, keyed
 from ...record.over_time import History, Period, Reading, Shift
-from ...words import UNKNOWN, listed, number, points, signed_points
+from ...settings.own import name_of
+from ...words import UNKNOWN, amount, listed, number, points, signed_points
 from ..plots import over_time as plots
 from ..plots.style import MOST_OVERLAID, Plot
 
@@ -49,6 +50,8 @@ class HistoryView:
         self.history = history
         self.periods = history.periods
         self._plots: dict[tuple[str, str], Plot] = {}  # shared by the HTML and the PDF
+        self.definitions = history.definitions
+        self.added = list(map(name_of, history.added_metrics))
         self.two = len(self.periods) == 2
         self.page_one = [finding for finding in history.findings if finding.rank]
         self.other_findings = [
@@ -121,14 +124,18 @@ class HistoryView:
         self, metrics: Sequence[str], attribute: str | None, groups: Sequence[str | None]
     ) -> list[Band]:
         bands = (
-            Band(m, MEASURES[m].label, _with_values([self._line(m, attribute, g) for g in groups]))
+            Band(
+                m, measure_of(m).label, _with_values([self._line(m, attribute, g) for g in groups])
+            )
             for m in metrics
         )
         return [band for band in bands if band.lines]
 
     def results(self, column: str) -> list[Band]:
         return self._bands(
-            RESULTS, column, sorted(self.groups[column][:MOST_GROUPS], key=self._places.__getitem__)
+            [*RESULTS, *self.added],
+            column,
+            sorted(self.groups[column][:MOST_GROUPS], key=self._places.__getitem__),
         )
 
     def population(self, column: str) -> list[Band]:
@@ -137,7 +144,7 @@ class HistoryView:
 
     @cached_property
     def overall(self) -> list[Band]:
-        return self._bands([*RESULTS, *POPULATION], None, [None])
+        return self._bands([*RESULTS, *self.added, *POPULATION], None, [None])
 
     @cached_property
     def spreads(self) -> list[Band]:
@@ -146,7 +153,7 @@ class HistoryView:
         for (metric, attribute), own in rows.items():
             line = Line(attribute, keyed(own, "period"), frozenset(), None)
             bands.setdefault(metric, []).extend(_with_values([line]))
-        return [Band(m, MEASURES[m].label, lines) for m, lines in bands.items() if lines]
+        return [Band(m, measure_of(m).label, lines) for m, lines in bands.items() if lines]
 
     def drawn(self, column: str) -> list[str]:
         """Groups that are mostly small would fill a chart with their intervals."""
@@ -180,7 +187,7 @@ class HistoryView:
                 whose = "the spread between groups"
             else:
                 order = sorted(self.groups[column], key=self._places.__getitem__)
-                metrics = RESULTS if part == "results" else POPULATION
+                metrics = (*RESULTS, *self.added) if part == "results" else POPULATION
                 bands, whose = (
                     self._bands(metrics, column, self.drawn(column)),
                     f"groups of {column}",
@@ -192,6 +199,10 @@ class HistoryView:
             alt = f"Charts of {listed(band.label for band in bands)} in each period, for {whose}"
             self._plots[part, column] = plots.panels(self.history, panels, order, part, alt)
         return self._plots[part, column]
+
+    @cached_property
+    def in_own_units(self) -> list[str]:
+        return [name for name, metric in self.definitions.items() if not metric.is_share]
 
     def reasons(self, bands: Sequence[Band]) -> list[Reading]:
         """The readings that a table of these shows, for its note."""
@@ -211,6 +222,11 @@ class HistoryView:
             difference = shift.after - shift.before
             signed = "+" * (difference > 0) + number(difference, 2)
             return signed, f"{number(shift.low, 2)} to {number(shift.high, 2)}"
+        if shift.own_units:
+            difference = shift.after - shift.before
+            return "+" * (difference > 0) + amount(
+                difference
+            ), f"{amount(shift.low)} to {amount(shift.high)}"
         low, high = (points(round(end, 3)) for end in (shift.low, shift.high))
         return signed_points(shift.after - shift.before), f"{low} to {high}"
 

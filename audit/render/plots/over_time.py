@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from ...periods.measures import MEASURES
+from ...periods.measures import measure_of
 from ...record.over_time import History, Reading
 from . import style
 from .style import ACCENT, DASHES, FAINT, MARKERS, MUTED, PALETTE, plotted, wrapped
@@ -102,7 +102,7 @@ def _runs(history: History, metric: str, rows: Sequence[Reading | None]) -> list
     """Equal for neighbouring periods that a line may join."""
     if history.kind == "comparison":
         return list(range(len(rows)))
-    measure = MEASURES[metric]
+    measure = measure_of(metric)
     return [
         (
             period.rule_series if measure.needs_rule else period.series,
@@ -119,7 +119,8 @@ def _frame(axes: Axes, history: History, panel: Panel, *, ticks: int, in_points:
         values = (row.value or 0 for line in panel.lines.values() for row in line.values())
         axes.axhline(0.8, color=MUTED, lw=0.7, linestyle=DASHES[1])
         axes.set_ylim(max(min(start, 0.75), 0), min(end, max(_HIGHEST_RATIO, 1.1 * max(values))))
-    if panel.metric in ("impact_ratio", "mean_score"):
+    metric = history.definitions.get(panel.metric)
+    if panel.metric in ("impact_ratio", "mean_score") or (metric and not metric.is_share):
         style.as_number(axes.yaxis, 4)
     else:
         room = max(min(_NARROWEST, end) - (end - start), 0) / 2
@@ -127,7 +128,7 @@ def _frame(axes: Axes, history: History, panel: Panel, *, ticks: int, in_points:
         axes.set_ylim(max(start, -0.02 * end), min(end, 1.03))
         style.as_percent(axes.yaxis, 4, "" if in_points else "%")
     for index, period in enumerate(periods):
-        if period.skewed or (period.incomplete and MEASURES[panel.metric].needs_outcomes):
+        if period.skewed or (period.incomplete and measure_of(panel.metric).needs_outcomes):
             axes.axvspan(index - 0.5, index + 0.5, color=FAINT, alpha=0.6, linewidth=0, zorder=0)
     step = math.ceil(len(periods) / ticks)
     places = range((len(periods) - 1) % step, len(periods), step)
