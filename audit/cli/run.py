@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ..record.lookup import STATED_RULES
 from ..settings import OPTIONS, Settings, make_settings, require_columns
+from ..settings.options import STATED_RULES
 from ..words import printable
 from .options import add_options, given
 from .output import print_written, progress

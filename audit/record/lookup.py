@@ -15,13 +15,13 @@ from ..errors import AuditError, suggestion
 from ..metrics.cells import FLAGGED
 from ..metrics.definitions import Metric
 from ..rows import Counts, Group
+from ..settings.options import STATED_RULES
 from ..words import UNKNOWN, listed
 from .data import Missing
 from .record import Finding, Record, Threshold
 from .remembered import definitions_in
 
 Row = TypeVar("Row")
-STATED_RULES = ("current", "top")
 
 
 def keyed(rows: Iterable[Row], *fields: str) -> dict[Any, Row]:

@@ -20,6 +20,7 @@ from .values import Cutoff
 
 FORMATS = ("html", "pdf", "json", "xlsx", "csv", "card")
 STRATEGIES = catalogue.names("strategies")
+STATED_RULES = ("current", "top")  # the strategies that are a rule in use
 STANDARDS = catalogue.names("standards")
 
 FIRST = "a first audit"

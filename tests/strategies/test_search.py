@@ -83,7 +83,7 @@ def test_searches_equal_brute_force(seed):
     }
     for name, every_choice in choices.items():
         try:
-            bounds = find_strategy(name).fit(problem).bounds(problem.groups)[:-1]
+            bounds = find_strategy(name, problem.settings).fit(problem).bounds(problem.groups)[:-1]
             found = cost([judged(y, s > cut) for (y, s), cut in zip(groups, bounds, strict=True)])
             assert found < np.inf
         except NoRule:
