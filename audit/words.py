@@ -70,7 +70,9 @@ def percent(fraction: float) -> str:
 
 def amount(value: float) -> str:
     """A figure in its own units, to three decimals where it is small."""
-    return number(value, 4) if abs(value) >= 10 else f"{round(value, 3) + 0:.3f}".replace("-", "−")
+    if abs(value) >= 10 or 1e-12 < abs(value) < 0.01:
+        return number(value, 4 if abs(value) > 1 else 2)
+    return f"{round(value, 3) + 0:.3f}".replace("-", "−")
 
 
 def level(fraction: float) -> str:

@@ -54,6 +54,9 @@ def audit(
     every: Literal["month", "quarter", "year"] | None = None,
     date_order: Literal["day-first", "month-first"] | None = None,
     previous: Audit | None = None,
+    decision_name: Text | None = None,
+    outcome_name: Text | None = None,
+    label: Pairs | None = None,
     system: Text | None = None,
     system_version: Text | None = None,
     purpose: Text | None = None,
@@ -178,6 +181,12 @@ def audit(
         how to read a date such as 01/02/2026
     previous : Audit, optional
         an earlier audit to compare this one with
+    decision_name : Text, optional
+        the decision, as in "37% were …": hired (default: from the data)
+    outcome_name : Text, optional
+        the outcome, as in "people who …": "repaid the loan"
+    label : Pairs, optional
+        what the report calls a column: race_cd=race
     system : Text, optional
         the system's name
     system_version : Text, optional
@@ -202,8 +211,8 @@ def audit(
         html, pdf, json, xlsx, csv, card (default: html, pdf, json)
     force : bool, default False
         replace an audit that was made from different data
-    paper : Literal["a4", "letter"], default 'a4'
-        the PDF's page size
+    paper : Literal["a4", "letter"], optional
+        the PDF's page size (default: a4, or letter under a US standard)
     pdf_standard : Literal["pdf/a", "pdf/ua"], default 'pdf/a'
         tagged PDF/A-3 for archives, or PDF/UA for accessibility
     templates : FilePath, optional

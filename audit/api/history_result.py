@@ -12,7 +12,7 @@ from ..render.history.terminal import summary
 from ..render.pages import Layout, in_frame
 from ..render.tables import frame_of
 from ..settings import make_settings
-from ..settings.keywords import naming_keywords
+from ..settings.keywords import naming_keywords, with_keywords
 from ..verdicts import gate_status
 from ..words import counted, listed
 from .base import BaseResult
@@ -90,7 +90,7 @@ class _Audits(BaseResult[History]):
         return f"<{type(self).__name__}: {audits} under {self.record.strategy}>"
 
     def __str__(self) -> str:
-        return summary(self.record)
+        return with_keywords(summary(self.record), [], {})
 
     def _repr_html_(self) -> str:
         from ..render.history.documents import history_files

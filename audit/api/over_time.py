@@ -7,6 +7,7 @@ from pathlib import Path
 from ..errors import AuditError
 from ..pipeline.over_time import comparison_of, history_of
 from ..record import Record
+from ..record.files import stored_history
 from ..record.folders import audits_in, name_of
 from ..settings import make_settings
 from ..settings.functions import strategy_named
@@ -30,6 +31,7 @@ def history(
     Parameters
     ----------
     *audits : Result, path, or a list of them
+        Or one saved history.json, which is opened as it is.
     strategy : str, optional
         The strategy to follow. By default, the one with a lasting rule.
     suppress_below : int, optional
@@ -48,6 +50,14 @@ def history(
         for item in audits
         for audit in (item if _is_many(item) else [item])  # type: ignore[union-attr]
     ]
+    if (
+        len(given) == 1
+        and isinstance(given[0], str | PathLike)
+        and (stored := stored_history(Path(given[0])))
+    ):
+        if strategy or suppress_below:
+            raise AuditError("A saved history opens as it is. To change it, name its audits.")
+        return HistoryResult(stored, Path(given[0]).parent, [Path(given[0])])
     found = [
         audit
         for item in given

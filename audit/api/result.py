@@ -17,8 +17,9 @@ from ..render.pages import Layout, in_frame
 from ..render.tables import frame_of
 from ..render.terminal import summary
 from ..settings import Settings, make_settings
-from ..settings.keywords import naming_keywords
+from ..settings.keywords import naming_keywords, with_keywords
 from ..verdicts import gate_status
+from ..verdicts.standard import paper_of
 from ..withhold import withhold
 from ..words import counted, listed, printable
 from .base import BaseResult
@@ -237,7 +238,8 @@ class Result(BaseResult[Record]):
         return write_card(path, files, earlier, withholding=withholding)
 
     def _layout(self, given: dict[str, Any]) -> Layout:
-        stored = {name: getattr(self.record.settings, name) for name in ("paper", "pdf_standard")}
+        settings = self.record.settings
+        stored = {"paper": paper_of(settings), "pdf_standard": settings.pdf_standard}
         return Layout.of(given, **stored, templates=self._settings.templates)
 
     @suspecting_damage
@@ -272,7 +274,7 @@ class Result(BaseResult[Record]):
 
     @suspecting_damage
     def __str__(self) -> str:
-        return summary(self.record)
+        return with_keywords(summary(self.record), [], {})
 
     @suspecting_damage
     def _repr_html_(self) -> str:

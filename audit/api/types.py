@@ -3,7 +3,7 @@
 import datetime
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, SupportsFloat, TypeAlias
 
 from numpy.typing import ArrayLike
 
@@ -12,7 +12,7 @@ from .result import Result
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Audit: TypeAlias = FilePath | Result
-Text: TypeAlias = str | float | datetime.date
+Text: TypeAlias = str | SupportsFloat | datetime.date
 Texts: TypeAlias = Text | Iterable[Text]
 Pairs: TypeAlias = Mapping[Any, Any] | Texts
 Column: TypeAlias = str | ArrayLike

@@ -75,7 +75,9 @@ def check_shared(arguments: argparse.Namespace) -> None:
 
 
 def save_and_print(result: "HistoryResult | Comparison", arguments: argparse.Namespace) -> None:
+    from ..render.history.terminal import summary
+
     layout = {name: getattr(arguments, name) for name in LAYOUT}
     written = result.save(arguments.out, format=arguments.format, force=arguments.force, **layout)
-    print(f"{result}\n")
+    print(f"{summary(result.record)}\n")
     print_written(written)

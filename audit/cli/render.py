@@ -27,9 +27,15 @@ def execute(arguments: argparse.Namespace) -> int:
             "--suppress-below writes a copy to publish, which must not be mixed with the record "
             "that it is made from. Name another folder with --out."
         )
-    from ..api import load
+    from ..api import history, load
+    from ..record.files import stored_history
 
-    options = {name: getattr(settings, name) for name in ("format", "force", "suppress_below")}
     layout = {name: getattr(arguments, name) for name in LAYOUT}
+    if stored_history(record):
+        pages = settings.format or ["html", "pdf"]
+        saved = history(record, suppress_below=settings.suppress_below)
+        print_written(saved.save(folder, format=pages, force=settings.force, **layout))
+        return 0
+    options = {name: getattr(settings, name) for name in ("format", "force", "suppress_below")}
     print_written(load(record).save(folder, **options, **layout))
     return 0

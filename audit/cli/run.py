@@ -33,11 +33,12 @@ def audit_and_save(settings: Settings) -> int:
     tell = progress()
     tell("Starting")
     from ..api import audit_with
+    from ..render.terminal import summary
 
     result = audit_with(None, settings, tell)
     tell("Writing the report")
     written = result.save()
-    print(f"{result}\n")
+    print(f"{summary(result.record)}\n")
     print_written(written)
     if settings.gate:
         hypothetical = ", a hypothetical rule" * (settings.gate not in STATED_RULES)

@@ -1,16 +1,18 @@
 """Fit a user's own strategy: arrays in, thresholds out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from ..metrics.cells import NOT_KNOWN, WEIGHT
+from ..metrics.cells import NOT_KNOWN, PEOPLE, WEIGHT
 from ..settings import values
 from ..settings.own import OwnStrategy
 from ..words import UNKNOWN, listed
 from .problem import Problem
 from .rule import CannotFit, Cut, Rule
+
+MOST_ROWS = 20_000_000
 
 
 def own_rule(own: OwnStrategy, problem: Problem) -> Rule:
@@ -39,20 +41,21 @@ def own_rule(own: OwnStrategy, problem: Problem) -> Rule:
 
 
 def _arguments(own: OwnStrategy, problem: Problem) -> dict[str, Any]:
-    """A row for each distinct score of each segment, with its people as the weight."""
+    """A row a person, so that an unweighted quantile is right too, while memory allows."""
     tally, groups = problem.tally, problem.groups
     used = np.flatnonzero((tally.outcome != NOT_KNOWN) | ("outcome" not in own.takes))
     parts = [tally.scores[segment].distinct() for segment in used]
+    mass = np.concatenate([part.mass for part in parts if part.mass is not None])
+    people = mass[:, PEOPLE].astype(int)
+    repeats = people if people.sum() <= MOST_ROWS else np.ones_like(people)
     segments = np.repeat(used, [len(part.values) for part in parts])
-    columns: dict[str, Callable[[], Any]] = {
-        "score": lambda: np.concatenate([part.values for part in parts]) * tally.direction,
-        "outcome": lambda: tally.outcome[segments].astype(int),
-        "group": lambda: np.array([*groups.labels, UNKNOWN], object)[groups.codes[segments]],
-        "sample_weight": lambda: np.concatenate(
-            [part.weighted(np.ones(len(part.values)), WEIGHT) for part in parts]
-        ),
+    columns = {
+        "score": np.concatenate([part.values for part in parts]) * tally.direction,
+        "outcome": tally.outcome[segments].astype(int),
+        "group": np.array([*groups.labels, UNKNOWN], object)[groups.codes[segments]],
+        "sample_weight": mass[:, WEIGHT] / repeats,
     }
-    return {name: columns[name]() for name in own.takes}
+    return {name: columns[name].repeat(repeats) for name in own.takes}
 
 
 def _cut(given: Any, problem: Problem) -> Cut:

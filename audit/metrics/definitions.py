@@ -32,12 +32,15 @@ class Metric:
     depends_on_rule: bool = True
     function: Callable[[Any], Any] | None = None  # of an array of weights: (…, TN FP FN TP)
     bounds: tuple[float, float] = (0, 1)
+    of_everyone: bool = False  # the function ignores outcomes, so people with none count too
     searchable: bool = True  # quick enough to work out at every threshold
     sizes: Callable[[Any], Any] | None = None  # from counts, where the function cannot give them
 
     @property
     def needs_outcomes(self) -> bool:
-        return not self.shares or any(share.denominator != EVERYONE for share in self.shares)
+        if not self.shares:
+            return not self.of_everyone
+        return any(share.denominator != EVERYONE for share in self.shares)
 
     @property
     def is_share(self) -> bool:
@@ -65,7 +68,7 @@ METRICS = {
         Metric(
             "prevalence",
             "Prevalence",
-            "Of people whose outcome is known, the share who had it.",
+            "Of people whose outcome is known, the share who had the outcome.",
             (Share((TP, FN), KNOWN, "no known outcomes"),),
             depends_on_rule=False,
         ),
@@ -88,7 +91,7 @@ METRICS = {
         Metric(
             "balanced_accuracy",
             "Balanced accuracy",
-            "The mean of sensitivity and specificity. Flagging everyone, or no one, scores 50%.",
+            "The mean of sensitivity and specificity. The same decision for everyone scores 50%.",
             (_SENSITIVITY, _SPECIFICITY),
             better="higher",
         ),
@@ -138,7 +141,8 @@ METRICS = {
         Metric(
             "npv",
             "NPV",
-            "Negative predictive value: of people not flagged, the share who did not have it.",
+            "Negative predictive value: of people not flagged, the share who did not have the "
+            "outcome.",
             (Share((TN,), (TN, FN), "everyone with a known outcome is flagged"),),
             better="higher",
         ),
@@ -148,6 +152,7 @@ METRICS = {
 
 # Figures of the scores themselves, which no threshold moves.
 SCORE_METRICS = {"auc": "AUC", "calibration": "Calibration"}
+OF_SCORES = "Every audit of scores gives their AUC and calibration, and --primary takes those names"
 _SPELLED = {
     "f1": "F1",
     "f1_score": "F1 score",

@@ -8,6 +8,7 @@ import numpy as np
 from fairlearn.metrics import MetricFrame
 
 from ..arrays import Floats
+from . import rates
 from .cells import WEIGHT
 from .definitions import Metric
 
@@ -88,8 +89,7 @@ def _cells(y_true: Any, y_pred: Any, sample_weight: Any) -> list[float]:
 def _value(metric: Metric, cells: list[float]) -> float:
     """Fairlearn's and scikit-learn's own functions turn 0/0 into 0; this gives NaN."""
     if metric.function:
-        with np.errstate(all="ignore"):
-            return float(metric.function(np.array(cells[:4])))
+        return float(rates.rate(metric, np.repeat(cells, 3).reshape(6, 3)))
     shares = [
         sum(cells[i] for i in share.numerator)
         / (sum(cells[i] for i in share.denominator) or math.nan)

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,13 +27,17 @@ class OnCells:
             values = [self._value(*own) for own in cells.reshape(-1, 4).tolist()]
         return np.reshape(values, cells.shape[:-1])
 
+    @cached_property
+    def _scale(self) -> float:
+        return max(abs(self._tried(np.array(cells))) for cells in ([4.0, 1, 2, 3], [1.0, 4, 3, 2]))
+
     def _defined_value(self, *cells: float) -> float:
         """Libraries turn 0/0 into 0. Such a value jumps when an empty cell gets a trace."""
         weights = np.array(cells)
         value = self._tried(weights) if weights.sum() > 0 else math.nan
         for trace in np.eye(4)[weights == 0] * weights.sum() * _A_TRACE:
             if math.isnan(value) or not math.isclose(
-                self._tried(weights + trace), value, rel_tol=0.01, abs_tol=0.01
+                self._tried(weights + trace), value, rel_tol=0.01, abs_tol=0.01 * self._scale
             ):
                 return math.nan
         return value

@@ -1,5 +1,6 @@
 """The metrics that an audit gives only when they are asked for by name."""
 
+from dataclasses import replace
 from functools import cache
 from typing import Any, Literal
 
@@ -65,7 +66,8 @@ FURTHER = {
         _of_scikit_learn("f1_score"),
         _of_scikit_learn("hamming_loss", "lower"),
         _of_scikit_learn("jaccard_score"),
-        _of_scikit_learn("matthews_corrcoef", lowest=-1),
+        # scikit-learn gives 0 where this is 0/0, and nears 0 there, so that cannot be noticed.
+        replace(_of_scikit_learn("matthews_corrcoef", lowest=-1), function=_mcc, searchable=True),
         _of_scikit_learn("precision_score"),
         _of_scikit_learn("recall_score"),
         _of_scikit_learn("zero_one_loss", "lower"),

@@ -38,12 +38,20 @@ def share_of(share: Share, counts: Floats) -> Any:
     return divide(total(counts, share.numerator), total(counts, share.denominator))
 
 
+def four_cells(metric: Metric, counts: Floats) -> Floats:
+    """The people whom a function is of."""
+    cells = counts[..., KNOWN, :]
+    if metric.of_everyone:
+        cells[..., :2, :] += counts[..., 4:, :]
+    return cells
+
+
 def rate(metric: Metric | str, counts: Floats) -> Any:
     """A name must be that of a metric which every audit has."""
     metric = METRICS[metric] if isinstance(metric, str) else metric
     if metric.function:
         with np.errstate(all="ignore"):
-            return metric.function(counts[..., KNOWN, WEIGHT])
+            return metric.function(four_cells(metric, counts)[..., WEIGHT])
     return sum(share_of(share, counts) for share in metric.shares) / len(metric.shares)
 
 
@@ -51,6 +59,8 @@ def why_undefined(metric: Metric, counts: Floats) -> str:
     """For one group."""
     if metric.needs_outcomes and not total(counts, KNOWN):
         return "no known outcomes"
+    if metric.sizes:
+        return "its function is not at hand, to work it out for these people"
     empty = [share.when_empty for share in metric.shares if not total(counts, share.denominator)]
     return empty[-1] if empty else "it has no value for these counts"
 

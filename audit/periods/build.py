@@ -11,7 +11,7 @@ from ..settings.own import OwnMetric, name_of
 from . import readings, terms
 from .carried import with_carried
 from .entry import Audits, Entry, key_of
-from .findings import history_findings
+from .findings import history_findings, own_metrics
 from .outcomes import incomplete
 from .samples import Rows, samples_of
 from .shifts import A_COMPARISON, A_PERIOD, Runs, find_shifts, runs_in_time
@@ -42,7 +42,8 @@ def build_comparison(audits: Audits, strategy: str | None = None) -> History:
     history = _measured(
         "comparison", audits, replace(timeline, independent=not same_people), both_at_once
     )
-    return history.model_copy(update={"findings": comparison_findings(history, same_people)})
+    notes = list(own_metrics(history, audits))
+    return history.model_copy(update={"findings": comparison_findings(history, same_people, notes)})
 
 
 def _timeline(
@@ -141,6 +142,7 @@ def _measured(
         withheld_below=max((r.withheld.below for r in records if r.withheld), default=None),
         same_people=not timeline.independent,
         primary=timeline.primary,
+        words=latest.words,
         added_metrics=_added_metrics(audits.entries),
         hypothetical=any(entry.audit.in_use != period.strategy for entry, period in pairs),
         columns=timeline.columns,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..people import Recurrence
 from ..record import Finding, Lookup, Record
@@ -54,7 +54,9 @@ class Audits:
     carried: list[Shift] = field(default_factory=list)  # regressions from before the first entry
 
 
-def note(code: str, headline: str, message: str, severity: Severity | None = None) -> Finding:
+def note(
+    code: str, headline: str, message: str, severity: Severity | None = None, **fields: Any
+) -> Finding:
     return Finding(
         code=code,
         status="note",
@@ -62,4 +64,5 @@ def note(code: str, headline: str, message: str, severity: Severity | None = Non
         message=message,
         section="over_time",
         severity=severity,
+        **fields,
     )

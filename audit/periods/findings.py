@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from ..record import Finding
 from ..record.finding import Severity, Status
 from ..record.over_time import History, Shift
+from ..settings.own import OwnMetric, name_of
 from ..verdicts import ranked
-from ..words import counted, listed, lower_first, quoted
+from ..verdicts.opening import Step, first_steps
+from ..words import counted, listed, lower_first
 from .entry import Audits, note
 from .measures import POPULATION, measure_of
 from .phrases import describe, most_telling, severity, summarise, whom
@@ -23,21 +25,23 @@ _STATES = {
 
 def history_findings(history: History, audits: Audits) -> list[Finding]:
     return numbered(
+        history,
         [
             *incomplete_outcomes(history),
             *_not_comparable(history, audits),
+            *own_metrics(history, audits),
             _regression(history, audits),
             *_drift(history),
             *_tracked(history),
             *_flattered(history, audits),
             *audits.notes,
             *hypothetical(history),
-        ]
+        ],
     )
 
 
-def numbered(findings: Sequence[Finding]) -> list[Finding]:
-    return sorted(ranked(findings), key=lambda f: (not f.rank, f.rank, -f.priority))
+def numbered(history: History, findings: Sequence[Finding]) -> list[Finding]:
+    return sorted(ranked(findings, history.words), key=lambda f: (not f.rank, f.rank, -f.priority))
 
 
 def about_shifts(
@@ -46,18 +50,29 @@ def about_shifts(
     """About the most telling of them. With no `kind`, it is ranked as a gap of its size is."""
     message, groups = summarise(history, shifts)
     first = most_telling(history, shifts)[0]
-    subject = "The whole population" if first.group is None else whom(first)
+    subject = "The whole population" if first.group is None else whom(first, history.words)
     update = {
         "strategy": history.strategy,
         "attribute": first.attribute,
         "harmed": first.group if first.verdict == "worse" else None,
         "metric": "positive_rate" if first.kind == "ratio" else first.metric,
         "groups": groups,
+        "brief": describe(first, history.words),
+        "step": _step(history, first),
         "size": None if kind else first.size,
     }
     headline = headline.format(whom=subject, period=first.period, later=first.later)
     finding = note(code, headline, message, kind or severity(history, first))
     return finding.model_copy(update=update)
+
+
+def _step(history: History, shift: Shift) -> str | None:
+    if shift.verdict != "worse":
+        return None
+    subject = whom(shift, history.words)
+    if history.kind == "comparison":
+        return f"Find out why {subject} does worse in B, before you choose it."
+    return f"Find out what changed for {subject} in {shift.period}."
 
 
 def _drift(history: History) -> Iterator[Finding]:
@@ -108,6 +123,8 @@ def incomplete_outcomes(history: History) -> Iterator[Finding]:
             + skewed
             * all(period.skewed for period in periods),
             "context",
+            brief="They may be still to come, so accuracy and error rates are not compared there.",
+            step="Audit those periods again once their outcomes are in.",
         ).model_copy(update={"status": "not_assessable"})
 
 
@@ -130,11 +147,35 @@ def _not_comparable(history: History, audits: Audits) -> Iterator[Finding]:
         message = (
             f"The rule differs from the one before in {listed((p.label for p in refitted), 4)}"
             f"{cause}. Rates of decisions and errors are shown there, but not joined or tested; "
-            "figures that need no rule still are. To follow one rule, run the later audits with "
-            "--rules and the first audit's folder, or give them all the same --cutoff."
+            "figures that need no rule still are."
         )
-        found.append(note("not_comparable", "The audits do not share one rule", message, "context"))
+        found.append(
+            note(
+                "not_comparable",
+                "The audits do not share one rule",
+                message,
+                "context",
+                brief="So rates of decisions and errors are not compared across them.",
+                step="Audit every period under one rule.",
+                hint="To follow one rule, run the later audits with --rules and the first "
+                "audit's folder, or give them all the same --cutoff.",
+            )
+        )
     yield from (finding.model_copy(update={"status": "not_assessable"}) for finding in found)
+
+
+def own_metrics(history: History, audits: Audits) -> Iterator[Finding]:
+    """Where an audit had no such function, or another of the same name."""
+    for own in (each for each in history.added_metrics if isinstance(each, OwnMetric)):
+        given = {entry.label: entry.record.settings.metric for entry in audits.entries}
+        others = [label for label, theirs in given.items() if not any(map(own.is_same, theirs))]
+        renamed = [label for label in others if own.name in map(name_of, given[label])]
+        if others and (renamed or not own.function):
+            name, when = history.words.metric(own.name), listed(others, 4)
+            what = "was worked out again with the latest one" if own.function else "is not compared"
+            cause = "another function of that name" if renamed else "no such function"
+            message = f"The audit of {when} had {cause}, so its figure {what}."
+            yield note("not_comparable", f"Not every audit has the same {name}", message, "context")
 
 
 def _flattered(history: History, audits: Audits) -> Iterator[Finding]:
@@ -163,6 +204,11 @@ def _regression(history: History, audits: Audits) -> Finding:
     kinds: dict[Status, Severity | None] = {"fail": None, "pass": "no_gap"}
     finding = note("regression", headline, message, kinds.get(status, "context"))
     update = {"status": status, "strategy": history.strategy, "check": True}
+    if message.endswith(_meaning_unstated(history)):
+        update["hint"] = "To tell whether a change is for the worse, give --flag-means."
+    if status == "pass":
+        update["brief"] = "A small change, or one in a small group, could be missed."
+        update["step"] = "Audit the next period when its data is in."
     if status == "fail":
         update["groups"] = summarise(history, _standing(history))[1]
     return finding.model_copy(update=update)
@@ -185,7 +231,7 @@ def _judge_latest(history: History, audits: Audits) -> tuple[Status, str]:
         unjudged = shift.beyond_noise and (shift.metric, shift.kind) == ("positive_rate", "value")
         if unjudged and not history.flag_means and not _follows(shift, improved):
             return "inconclusive", (
-                f"{describe(shift)} To tell whether that is worse, give --flag-means."
+                f"{describe(shift, history.words)} {_meaning_unstated(history)}"
             )
     run = [p.label for p in history.periods if p.rule_series == history.periods[-1].rule_series]
     compared = f"Across {run[0]} to {run[-1]}, no regression stands."
@@ -195,6 +241,13 @@ def _judge_latest(history: History, audits: Audits) -> tuple[Status, str]:
             "were compared, so a slow drift needs a history of more."
         )
     return "pass", f"{compared} A small change, or one in a small group, could be missed."
+
+
+def _meaning_unstated(history: History) -> str:
+    return (
+        "Whether a change is for the worse cannot be told, as it was not stated whether being "
+        f"{history.words.decision} is good for a person."
+    )
 
 
 def _follows(shift: Shift, improved: set[tuple[str | None, str | None]]) -> bool:
@@ -212,7 +265,7 @@ def _obstacle(history: History, audits: Audits, shifts: list[Shift]) -> str | No
     if latest.incomplete:
         return "Its outcomes look incomplete, so its accuracy and error rates were not compared."
     if lost := [column for column in before.columns if column not in audit.columns]:
-        return f"Unlike the audit before, it does not compare by {listed(map(quoted, lost))}."
+        return f"Unlike the audit before, it does not compare by {history.words.by(lost)}."
     if audit.group[None, None].small:
         return f"It has too few people to judge: {latest.people:,}."
     run = [
@@ -224,8 +277,11 @@ def _obstacle(history: History, audits: Audits, shifts: list[Shift]) -> str | No
         return "The earlier periods have too few people to judge it by."
     if "positive_rate" not in tested or (latest.known_outcomes and "accuracy" not in tested):
         return "No earlier period under this rule has outcomes that it could be compared with."
+    wanted = {history.primary, *audit.settings.bounded_metrics}
+    for name in (n for n in map(name_of, history.added_metrics) if n in wanted - tested):
+        return f"Its {history.words.metric(name)} could not be compared with an earlier period's."
     if not (history.flag_means or any(measure_of(metric).better for metric in tested)):
-        return "With no outcomes, a change can be called worse only if --flag-means is given."
+        return f"There are no outcomes. {_meaning_unstated(history)}"
     return None
 
 
@@ -244,3 +300,7 @@ def _tracked(history: History) -> Iterator[Finding]:
         message += " Unconfirmed means not seen in the latest period, yet not shown to be gone."
     total = counted(len(history.tracked), "finding", "findings")
     yield note("tracked_findings", f"Of {total} followed, {listed(parts)}", message, "choice")
+
+
+def steps_of(history: History) -> list[Step]:
+    return first_steps(Step(f.step, f) for f in history.findings if f.step)

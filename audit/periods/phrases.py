@@ -5,26 +5,31 @@ from collections.abc import Sequence
 from ..record.finding import Severity
 from ..record.over_time import History, Shift
 from ..verdicts.ranking import pressing, severity_of
+from ..vocabulary import Vocabulary
 from ..words import amount, lower_first, number, percent, points, quoted, ratio, score
-from .measures import HEADLINES, measure_of
+from .measures import HEADLINES, opening
 
 
-def whom(shift: Shift) -> str:
-    return "everyone" if shift.group is None else f"{quoted(shift.group)} ({shift.attribute})"
+def whom(shift: Shift, words: Vocabulary) -> str:
+    return (
+        "everyone"
+        if shift.group is None
+        else f"{quoted(shift.group)} ({words.label(shift.attribute)})"
+    )
 
 
-def subject(shift: Shift) -> str:
-    opening, other = measure_of(shift.metric).subject, quoted(shift.against or "")
+def subject(shift: Shift, words: Vocabulary) -> str:
+    figure, other = opening(shift.metric, words), quoted(shift.against or "")
     if shift.kind == "gap":
         return (
-            f"The gap in {lower_first(opening)} between {quoted(shift.group or '')} and "
-            f"{other} ({shift.attribute})"
+            f"The gap in {lower_first(figure)} between {quoted(shift.group or '')} and "
+            f"{other} ({words.label(shift.attribute)})"
         )
     if shift.kind == "ratio":
-        return f"{opening} of {whom(shift)} to {other}"
+        return f"{figure} of {whom(shift, words)} to {other}"
     if shift.group is None:
-        return f"{opening}, over everyone,"
-    return f"{opening} {'in' if shift.metric == 'share' else 'for'} {whom(shift)}"
+        return f"{figure}, over everyone,"
+    return f"{figure} {'in' if shift.metric == 'share' else 'for'} {whom(shift, words)}"
 
 
 def values(shift: Shift) -> tuple[str, str]:
@@ -42,13 +47,12 @@ def values(shift: Shift) -> tuple[str, str]:
     return before, after
 
 
-def describe(shift: Shift) -> str:
+def describe(shift: Shift, words: Vocabulary) -> str:
     before, after = values(shift)
     if shift.kind == "gap" and shift.before < 0:
         before = f"{points(-shift.before)} points the other way"
-    pooled = " Each side's periods are pooled." * shift.pooled
     compared = f"{after} in {shift.later}, against {before} in {shift.earlier}"
-    return f"{subject(shift)} is {compared}.{pooled}"
+    return f"{subject(shift, words)} is {compared}."
 
 
 def severity(history: History, shift: Shift) -> Severity:
@@ -73,4 +77,5 @@ def summarise(history: History, shifts: Sequence[Shift]) -> tuple[str, list[str]
     first, *rest = most_telling(history, shifts)
     more = f", and so {'are' if rest[1:] else 'is'} {len(rest):,} more" if rest else ""
     named = [name for name in (first.group, first.against) if name]
-    return f"{describe(first)} That change is beyond noise{more}.", named
+    pooled = " Each side's periods are pooled." * first.pooled
+    return f"{describe(first, history.words)}{pooled} That change is beyond noise{more}.", named

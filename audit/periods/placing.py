@@ -96,9 +96,9 @@ def _placing_notes(audits: list[_Placed]) -> Iterator[Finding]:
             "order_assumed",
             "Check the order of the audits",
             f"No period could be read from {listed((quoted(a.name) for a in by_date), 4)}. Such "
-            f"audits are placed by the day on which they were made{ties}. State each one's "
-            'period, as in --period "2026 Q1".',
+            f"audits are placed by the day on which they were made{ties}.",
             "limit",
+            hint='State each audit\'s period, as in --period "2026 Q1".',
         )
     overlapping = [
         f"{stated_period(one.record)} with {stated_period(other.record)}"

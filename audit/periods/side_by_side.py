@@ -43,8 +43,15 @@ def both_at_once(timeline: Timeline, measure: str) -> list[list[int]]:
     return [[0, 1]] if shown and not (blocked or other_scale) else []
 
 
-def comparison_findings(history: History, same_people: str | None) -> list[Finding]:
-    findings = [*incomplete_outcomes(history), *_differences(history), *hypothetical(history)]
+def comparison_findings(
+    history: History, same_people: str | None, notes: Sequence[Finding]
+) -> list[Finding]:
+    findings = [
+        *notes,
+        *incomplete_outcomes(history),
+        *_differences(history),
+        *hypothetical(history),
+    ]
     if ways := blocking(history.periods[1].differs_in):
         what = "Only figures that need no outcome are" if history.comparisons else "No figure is"
         message = f"They differ in their {listed(ways)}. {what} compared."
@@ -68,7 +75,7 @@ def comparison_findings(history: History, same_people: str | None) -> list[Findi
         )
         headline = "The audits are taken to be of different people"
         findings.append(note("different_people", headline, message, "limit"))
-    return numbered(findings)
+    return numbered(history, findings)
 
 
 def _differences(history: History) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from ..words import folded, group_key, listed
 from .entry import Entry, key_of
 
 OUTCOME, POSITIVE, SCORE = "outcome", "positive label", "score"
-GROUPS, WEIGHTING, MEANING, RULE = "groups", "weighting", "meaning of a flag", "rule"
+GROUPS, WEIGHTING, MEANING, RULE = "groups", "weighting", "meaning of the decision", "rule"
 _PLAIN_YES = {"1", "true", "yes", "y", "t"}  # what is positive when no label is named
 
 

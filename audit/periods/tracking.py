@@ -12,7 +12,7 @@ from ..record.over_time import Period, Tracked
 from ..rows import Group
 from ..words import lower_first
 from .entry import Entry, GroupKey, key_of
-from .measures import HEADLINES, measure_of
+from .measures import HEADLINES, opening
 
 _CODES = {"accuracy": "accuracy_spread", "positive_rate": "positive_rate_spread"}
 _STATES = ("new", "open", "unconfirmed", "closed")
@@ -70,7 +70,7 @@ def _concerns(audit: Lookup, strategy: str) -> Iterator[_Concern]:
         if own and check.status == "fail" and check.strategy == strategy:
             gone, name = partial(_passes, audit, check), lower_first(check.headline)
             headline, on_errors = (
-                f"A check fails by {check.attribute}: {name}",
+                f"A check fails by {audit.label(check.attribute)}: {name}",
                 check.code == "tolerance",
             )
             yield _Concern(check.code, check.attribute, headline, check.groups, on_errors, gone)
@@ -79,7 +79,7 @@ def _concerns(audit: Lookup, strategy: str) -> Iterator[_Concern]:
         below = [row.group for row in rows if row.significant and row.below_four_fifths]
         selection = audit.spread.get((strategy, attribute, "positive_rate"))
         if below and selection and selection.beyond_chance:
-            headline = f"Impact ratio below four-fifths by {attribute}"
+            headline = f"Impact ratio below four-fifths by {audit.label(attribute)}"
             gone = partial(_above_four_fifths, attribute, below)
             yield _Concern("impact_ratio", attribute, headline, below, False, gone)
         for metric in HEADLINES:
@@ -88,7 +88,7 @@ def _concerns(audit: Lookup, strategy: str) -> Iterator[_Concern]:
                 yield _Concern(
                     _CODES.get(metric, "error_rate_gap"),
                     attribute,
-                    f"{measure_of(metric).subject} differs by {attribute}",
+                    f"{opening(metric, audit.words)} differs by {audit.label(attribute)}",
                     spread.clearest,
                     METRICS[metric].needs_outcomes,
                     partial(_narrowed, spread),

@@ -52,6 +52,8 @@ class AuditedRule:
         self._in_brief = Lookup(record).rule_in_brief(strategy)
         self.strategy = strategy
         self.on_probabilities = record.scale.probabilities
+        bars = record.histogram
+        self.on_margins = not (bars and bars.edges[0] >= 0)  # as a decision function has both signs
         self.columns: list[str] = next(  # those that its thresholds vary by
             (a.columns for a in record.attributes if a.name == self._rule.attribute), []
         )

@@ -51,6 +51,7 @@ def assemble(study: Study, chosen: RuleSet, data: Data, inputs: dict[str, str]) 
             format_version=FORMAT_VERSION,
             date=settings.date or datetime.date.today(),
             settings=StoredSettings.of(settings),
+            words=settings.vocabulary,
             provenance=provenance(settings, data, inputs),
             logo=embedded_logo(settings.logo),
             scale=Scale(

@@ -59,7 +59,8 @@ def with_note_on(attributes: Sequence[AttributeColumns], people: People) -> Peop
         return people
     message = (
         f"The {columns} group columns are not crossed, as most people would be in groups of fewer "
-        f"than {_TINY}. To compare their intersections, audit two or three at a time."
+        f"than {_TINY}."
     )
-    notes = [*people.data.notes, Note(code="intersection_left_out", message=message)]
+    hint = "To compare the intersections of the group columns, audit two or three at a time."
+    notes = [*people.data.notes, Note(code="intersection_left_out", message=message, hint=hint)]
     return replace(people, data=people.data.model_copy(update={"notes": notes}))

@@ -116,6 +116,11 @@ def scorer_of(model: Any, rule: "AuditedRule") -> Callable[[Any], Any]:
         raise AuditError(f"The rule flags low scores, unlike a classifier. {_GIVE_A_FUNCTION}")
     if rule.on_probabilities and hasattr(model, "predict_proba"):
         return lambda X: np.asarray(model.predict_proba(X))[:, 1]
+    if not (rule.on_probabilities or rule.on_margins):
+        raise AuditError(
+            "The audited scores are neither probabilities nor a decision function's. "
+            f"{_GIVE_A_FUNCTION}"
+        )
     if not rule.on_probabilities and hasattr(model, "decision_function"):
         return model.decision_function  # type: ignore[no-any-return]
     kind = "predict_proba" if rule.on_probabilities else "decision_function"

@@ -8,7 +8,7 @@ from ..fit import Cut, Rule
 from ..record import Lookup, Record, read_record
 from ..settings import Settings, make_settings, unknown
 from ..settings.own import OwnMetric, OwnStrategy, name_of
-from ..verdicts.standard import standards_of
+from ..verdicts.standard import standards_of, thresholds_by_group_suit
 from ..withhold import require_whole_rule
 from ..words import CROSS, group_key
 from .rules import RuleSet
@@ -21,7 +21,7 @@ _READING = (
 # And a gate must not pass because its checks were left behind.
 _JUDGING = (
     "primary", "tolerance", "standard", "reference", "confidence", "min_group_size", "system",
-    "system_version", "purpose",
+    "system_version", "purpose", "decision_name", "outcome_name",
 )  # fmt: skip
 
 
@@ -37,6 +37,8 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
     options["lower_is_positive"] = stored.scale.lower_is_positive
     options |= {name: getattr(settings, name) for name in settings.model_fields_set}
     options["metric"] = _metrics(settings, stored)
+    if settings.outcome not in (None, stored.settings.outcome):
+        options["outcome_name"] = settings.outcome_name
     if "unknown" not in settings.model_fields_set:
         options["unknown"] = unknown.carried_over(earlier, options)
     if not settings.reference:
@@ -54,11 +56,21 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
         in_order = iter(varying)
         options["group"] = [next(in_order) if name in varying else name for name in columns]
         options["vary_by"] = varying
-    return make_settings(options)
+    inherited = make_settings(options)
+    labels = {name: text for name, text in stored.words.labels.items() if name in inherited.columns}
+    return inherited.model_copy(update={"label": labels | inherited.label})
 
 
 def _metrics(settings: Settings, stored: Record) -> list[str | OwnMetric]:
     metrics = {name_of(each): each for each in (*stored.settings.metric, *settings.metric)}
+    for earlier in (each for each in stored.settings.metric if isinstance(each, OwnMetric)):
+        keeps_limit = not settings.tolerance and earlier.name in stored.settings.bounded_metrics
+        if keeps_limit and not earlier.is_same(metrics[earlier.name]):
+            raise AuditError(
+                f"The function {earlier.name} gives other values than the one in the audit of "
+                "--rules, so that audit's limit may not suit it. State the limits again, with "
+                "--tolerance."
+            )
     for name, metric in metrics.items():
         if isinstance(metric, OwnMetric) and not metric.function:
             raise AuditError(
@@ -102,6 +114,10 @@ def frozen_rules(record: Record, settings: Settings) -> RuleSet:
     afresh |= {"current" if settings.has_current else "", "top" if settings.capacity else ""}
     afresh |= {own.name for own in settings.strategy if isinstance(own, OwnStrategy)}
     earlier = Lookup(record).strategies
+    if not thresholds_by_group_suit(settings):
+        stored = {
+            s: None for s in stored if s == settings.gate or not Lookup(record).varies_by_group(s)
+        } or stored
     for name in [
         *(map(name_of, settings.strategy) if settings.strategy else stored),
         *({settings.gate} & set(stored)),

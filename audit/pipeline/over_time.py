@@ -12,7 +12,6 @@ from ..record.over_time import History, OverTime
 from ..verdicts import ranked
 from ..verdicts.status import tally_of_checks
 from ..withhold import withhold
-from ..words import listed
 from .protect import protected, protected_history, protected_periods
 from .split import Split
 
@@ -89,7 +88,9 @@ def with_over_time(record: Record, over_time: OverTime) -> Record:
     if among_checks:
         findings = [finding for finding in findings if finding.code != "checks"]
         findings += tally_of_checks(audit, findings)
-    return record.model_copy(update={"over_time": over_time, "findings": ranked(findings)})
+    return record.model_copy(
+        update={"over_time": over_time, "findings": ranked(findings, record.words)}
+    )
 
 
 def _for_the_report(over_time: OverTime, among_checks: bool, *, gated: bool) -> Iterator[Finding]:
@@ -105,7 +106,7 @@ def _for_the_report(over_time: OverTime, among_checks: bool, *, gated: bool) -> 
                 update["severity"] = None
             elif finding.check and among_checks:
                 update |= {"headline": check, "section": "checks", "severity": None, "groups": []}
-                update["attribute"] = listed(history.columns)
+                update["attribute"] = history.words.by(history.columns)
             elif finding.check and finding.severity in ("no_gap", "context"):
                 update["severity"] = "context" if gated else "choice"
             elif finding.code == "incomplete_outcomes" and history is over_time.history:

@@ -120,13 +120,11 @@ def protected_history(whole: Audits, shown: Audits, strategy: str | None) -> His
     decided, apparent = _check(verdict.findings), _check(history.findings)
     if (decided.status, decided.headline) == (apparent.status, apparent.headline):
         return history
-    update: dict[str, object] = {
-        "message": "This was decided with what is withheld included, so its figures are not given.",
-        "groups": [],
-        "severity": "harm" if decided.status == "fail" else decided.severity,
-    }
-    findings = [decided.model_copy(update=update), *(f for f in history.findings if not f.check)]
-    return history.model_copy(update={"findings": numbered(findings)})
+    message = "This was decided with what is withheld included, so its figures are not given."
+    severity = "harm" if decided.status == "fail" else decided.severity
+    check = decided.without_figures(message, severity=severity)
+    findings = [check, *(f for f in history.findings if not f.check)]
+    return history.model_copy(update={"findings": numbered(history, findings)})
 
 
 def _check(findings: Sequence[Finding]) -> Finding:

@@ -10,7 +10,7 @@ from ..record.record import NotRun, StrategyRun
 from ..settings.options import Options
 from ..settings.own import name_of
 from ..settings.values import OVERALL
-from ..verdicts.standard import standards_of
+from ..verdicts.standard import standards_of, thresholds_by_group_suit
 from ..words import group_key, listed
 
 DEFAULT_STRATEGIES = ("single", "varying", "quantile")
@@ -63,6 +63,8 @@ def wanted(settings: Options) -> dict[str, bool]:
     names = dict.fromkeys(map(name_of, settings.strategy), True)
     if settings.score and not settings.strategy and not settings.rules:
         names = dict.fromkeys(DEFAULT_STRATEGIES, False)
+        if not thresholds_by_group_suit(settings):
+            del names["varying"]
     if settings.score:
         names |= {s: True for standard in standards_of(settings) for s in standard.strategies}
     implied = {"current": settings.has_current, "top": settings.capacity, settings.gate: True}

@@ -17,7 +17,7 @@ from ..settings import Settings
 from ..study.figures import brief_record
 from ..study.study import Study
 from ..verdicts import judge
-from ..words import UNKNOWN, counted, quoted
+from ..words import UNKNOWN, counted
 from .assemble import with_missing
 from .attributes import tally_of
 from .incomplete import incomplete_parts
@@ -72,7 +72,7 @@ class Split:
 
     def audits(self) -> Audits:
         *dated, undated = self.sizes
-        column = quoted(self.periods.name)
+        column = self.whole.words.column(self.periods.name)
         if not any(dated):
             raise AuditError(f"No one audited has a date in {column}. Check --date-column.")
         doubts = incomplete_parts(self.people, self.settings, self.read_again)

@@ -30,6 +30,7 @@ class Note(Part):
 
     code: str
     message: str
+    hint: str | None = None  # for the terminal
     attribute: str | None = None
     groups: Many[str] = []  # the groups that the message names
 

@@ -10,8 +10,10 @@ from pydantic import ValidationError
 from ..errors import AuditError
 from ..files import recover
 from ..rows import Part
+from ..words import quoted
 from .consistency import first_gap
-from .migration import migrated
+from .migration import migrated, migrated_history
+from .over_time import History
 from .record import FORMAT_VERSION, Record
 
 TABLE_SUFFIXES = {
@@ -81,15 +83,48 @@ def parse_record(content: bytes, path: Path) -> Record:
             f"{path} has format version {version}, and this release reads up to version "
             f"{FORMAT_VERSION}. Upgrade fairness-audit."
         )
+    if _is_history(fields):
+        raise AuditError(
+            f"{path} is a {fields['kind']}, and not one audit. `fairness-audit render` writes its "
+            "pages again, and history() opens it in Python."
+        )
     try:
         record = Record.model_validate(migrated(fields) if isinstance(fields, dict) else fields)
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"])) or "the file"
+        if problem["type"] == "extra_forbidden" and len(problem["loc"]) == 1:
+            raise AuditError(
+                f"{path} has a part, {quoted(where)}, that this release does not know. Open it "
+                "with the release or the analysis that made it."
+            ) from None
         raise damaged(f"{where}: {problem['msg'].lower()}") from None
     if gap := first_gap(record):
         raise damaged(gap)
     return record
+
+
+def _is_history(fields: object) -> bool:
+    return isinstance(fields, dict) and fields.get("kind") in ("history", "comparison")
+
+
+def stored_history(path: Path) -> History | None:
+    """None unless this is a history.json or a compare.json."""
+    try:
+        fits = (
+            path.suffix == ".json"
+            and path.name != RECORD_NAME
+            and path.stat().st_size <= LARGEST_RECORD
+        )
+        fields = json.loads(path.read_bytes()) if fits else None
+    except (OSError, ValueError, RecursionError):
+        return None
+    try:
+        return History.model_validate(migrated_history(fields)) if _is_history(fields) else None
+    except ValidationError:
+        raise AuditError(
+            f"{path} is damaged, or is from a later release. Make it again from its audits."
+        ) from None
 
 
 def _attached(pdf: bytes, path: Path) -> bytes:

@@ -23,6 +23,23 @@ Severity = Literal[
 ]
 
 
+TERMINAL = "terminal"  # the section of a finding that is for the auditor, and in no document
+_VERDICT = (
+    "code", "status", "strategy", "attribute", "stratum", "metric", "headline", "section", "check",
+    "disparity", "severity",
+)  # fmt: skip
+
+
+class Side(Part):
+    """One of the two groups of a gap."""
+
+    group: str
+    value: float
+    low: float
+    high: float
+    people: int | None  # whom the value is a share of, where it is a plain one
+
+
 class Finding(Part):
     code: str
     status: Status
@@ -33,6 +50,10 @@ class Finding(Part):
     metric: str | None = None
     headline: str
     message: str
+    brief: str | None = None  # for page one, in place of the message
+    step: str | None = None  # what to do about it
+    hint: str | None = None  # the options to give; documents name none
+    pair: Many[Side] = []  # of a gap: the group that it is about, then the other
     section: str
     groups: Many[str] = []  # those whose figures the message gives
     below: Many[str] = []  # the sizeable groups that it finds below four-fifths
@@ -43,3 +64,9 @@ class Finding(Part):
     severity: Severity | None = None  # None: never on page one
     priority: int = 0  # from its severity and size; the higher, the more pressing
     rank: int | None = None  # its place on page one
+
+    def without_figures(self, message: str, **changes: object) -> "Finding":
+        """Its verdict alone. Whatever is not named here is left behind."""
+        return Finding(
+            message=message, **{name: getattr(self, name) for name in _VERDICT}
+        ).model_copy(update=changes)

@@ -1,5 +1,6 @@
 """Find figures in a record's flat lists."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -41,6 +42,11 @@ class Lookup:
     def __init__(self, record: Record) -> None:
         self.record = record
         self.settings = record.settings
+        self.words, self.label, self.decision = (
+            record.words,
+            record.words.label,
+            record.words.decision,
+        )
         self.strategies = keyed(record.strategies, "name")
         self.lead = record.strategies[0].name
         self.attributes = [attribute.name for attribute in record.attributes]
@@ -93,6 +99,27 @@ class Lookup:
     @cached_property
     def spread(self) -> dict[tuple[str, str, str], Spread]:
         return keyed(self.record.spreads, "strategy", "attribute", "metric")
+
+    def among_large(self, spread: Spread) -> Spread:
+        """Without the small groups, whose rates widen it by chance, wherever two others remain."""
+        if spread.without_small is None or spread.without_small == spread.value:
+            return spread
+        groups = (g.group for g in self.known_groups(spread.attribute) if not g.small)
+        values = {
+            g: self.value(spread.strategy, spread.metric, spread.attribute, g) for g in groups
+        }
+        rising = sorted((g for g in values if not math.isnan(values[g])), key=values.__getitem__)
+        return spread.model_copy(
+            update={
+                "value": spread.without_small,
+                "low": spread.without_small_low,
+                "high": spread.without_small_high,
+                "lowest": rising[0],
+                "highest": rising[-1],
+                "by_chance": None,
+                "beyond_chance": spread.beyond_chance and bool(spread.without_small_low),
+            }
+        )
 
     @cached_property
     def impact(self) -> dict[tuple[str, str], list[Impact]]:
@@ -185,7 +212,7 @@ class Lookup:
     @property
     def favourable(self) -> str:
         """The decision that is good for a person, as in "the share …"."""
-        return "not flagged" if self.settings.flag_means == "harm" else "flagged"
+        return "not " * (self.settings.flag_means == "harm") + self.decision
 
     @property
     def in_use(self) -> str | None:
@@ -208,7 +235,11 @@ class Lookup:
         rules = self.rules[strategy]
         if not rules:
             return "as recorded"
-        return f"by {rules[0].attribute}" if rules[0].attribute else f"score {rules[0].printed}"
+        return (
+            f"by {self.label(rules[0].attribute)}"
+            if rules[0].attribute
+            else f"score {rules[0].printed}"
+        )
 
     def varies_by_group(self, strategy: str) -> bool:
         return any(rule.attribute for rule in self.rules[strategy][:1])

@@ -11,12 +11,14 @@ def migrated(fields: dict[str, Any]) -> dict[str, Any]:
     if isinstance(settings := fields.get("settings"), dict):
         new["settings"] = {"primary": None} | settings
     if isinstance(over_time := fields.get("over_time"), dict):
-        new["over_time"] = {name: _history(history) for name, history in over_time.items()}
+        new["over_time"] = {name: migrated_history(history) for name, history in over_time.items()}
     return new
 
 
-def _history(history: Any) -> Any:
+def migrated_history(history: Any) -> Any:
     if not (isinstance(history, dict) and isinstance(history.get("changes"), list)):
+        return history
+    if history.get("format_version") != 1:
         return history
     latest = (history.get("periods") or [{}])[-1]
     changes = [_change(change, latest) for change in history["changes"]]

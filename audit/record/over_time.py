@@ -9,6 +9,7 @@ from ..metrics.definitions import Metric
 from ..rows import Many, OfGroup, Part
 from ..settings.metric_names import definitions_of
 from ..settings.own import OwnMetric
+from ..vocabulary import Vocabulary
 from .finding import Finding
 
 HISTORY_VERSION: Final = 2
@@ -94,6 +95,7 @@ class History(Part):
     min_group_size: int
     flag_means: str | None
     primary: str | None = None
+    words: Vocabulary = Vocabulary()
     added_metrics: Many[str | OwnMetric] = []
     hypothetical: bool = False  # the strategy is not a rule in use
     withheld_below: int | None = None

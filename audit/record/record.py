@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Final, Literal
 from pydantic import Field, create_model
 
 from .. import catalogue
+from ..analyses.categories import rows as categories
 from ..analyses.checks import rows as checks
 from ..analyses.results import rows as results
 from ..analyses.scores import rows as scores
@@ -14,6 +15,7 @@ from ..analyses.strata import rows as strata
 from ..analyses.tradeoffs import rows as tradeoffs
 from ..rows import Counts, Group, Many, MixCounts, Part
 from ..settings.stored import StoredSettings
+from ..vocabulary import Vocabulary
 from .data import Data
 from .finding import Finding as Finding
 from .finding import Status as Status
@@ -75,6 +77,7 @@ class _Opening(Part):
     made_in_format: Literal[1, 2] = 2  # an earlier one's verdicts came from an earlier method
     date: datetime.date
     settings: StoredSettings
+    words: Vocabulary = Vocabulary()
     provenance: Provenance
     logo: Annotated[str, Field(pattern=r"^data:image/[a-z+]+;base64,[\w+/=]+$")] | None = None
     data: Data
@@ -94,7 +97,13 @@ class _Opening(Part):
 if TYPE_CHECKING:  # so that editors know the rows of the built-in analyses
 
     class _Analyses(
-        checks.Rows, selection.Rows, strata.Rows, results.Rows, scores.Rows, tradeoffs.Rows
+        categories.Rows,
+        checks.Rows,
+        selection.Rows,
+        strata.Rows,
+        results.Rows,
+        scores.Rows,
+        tradeoffs.Rows,
     ): ...
 
 else:

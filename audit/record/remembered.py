@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from ..metrics.cells import KNOWN, WEIGHT
+from ..metrics.cells import WEIGHT
 from ..metrics.definitions import Metric
-from ..metrics.rates import wilson_size
+from ..metrics.rates import four_cells, wilson_size
 from ..settings.metric_names import Added, definitions_of
 from ..settings.own import OwnMetric
+from .counts import cells_of
 from .record import Record
 
 
@@ -20,13 +21,15 @@ def remembered(own: OwnMetric, records: Iterable[Record]) -> Metric:
     known: dict[tuple[float, ...], tuple[float, float]] = {}
     low, high = own.bounds
     for record in (each for each in records if any(map(own.is_same, each.settings.metric))):
-        cells = {(c.strategy, c.attribute, c.group): c.weights or c.people for c in record.counts}
+        weights = four_cells(own.metric, cells_of(record.counts))[..., WEIGHT].tolist()
+        keys = ((c.strategy, c.attribute, c.group) for c in record.counts)
+        cells = dict(zip(keys, weights, strict=True))
         for row in (row for row in record.metrics if row.metric == own.name):
             if row.value is not None and row.low is not None and row.high is not None:
                 share = min(max((row.value - low) / (high - low), 0), 1)
                 bound = ((row.high if share < 0.5 else row.low) - low) / (high - low)
                 size = wilson_size(share, bound, record.settings.confidence)
-                known[tuple(cells[row.strategy, row.attribute, row.group][:4])] = row.value, size
+                known[tuple(cells[row.strategy, row.attribute, row.group])] = row.value, size
 
     def looked_up(weights: Floats) -> Floats:
         rows = (known.get(tuple(each), (math.nan,) * 2) for each in weights.reshape(-1, 4).tolist())
@@ -35,7 +38,7 @@ def remembered(own: OwnMetric, records: Iterable[Record]) -> Metric:
     return replace(
         own.metric,
         function=lambda weights: looked_up(weights)[..., 0],
-        sizes=lambda counts: looked_up(counts[..., KNOWN, WEIGHT])[..., 1],
+        sizes=lambda counts: looked_up(four_cells(own.metric, counts)[..., WEIGHT])[..., 1],
     )
 
 

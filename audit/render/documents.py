@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ..record import RECORD_NAME, Record, record_bytes
+from ..verdicts import opening
 from . import tables
 from .explorer import explorer_data
 from .history.documents import history_files
@@ -54,6 +55,7 @@ class Documents:
             squeeze=squeeze,
             explorer=None if for_print else explorer_data(view),
             outline=self._outline,
+            opening=opening,
             **context,
         )
 

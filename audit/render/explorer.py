@@ -2,54 +2,98 @@
 
 from typing import Any
 
-from ..metrics.definitions import METRICS
+from ..analyses.tradeoffs.rows import Path
+from ..metrics import rates
+from ..metrics.definitions import METRICS, Share
+from ..settings.command import command_of
+from ..settings.options import Options
+from ..verdicts.table import GroupTable
 from .plots.bars import bar_heights, bar_width
-from .plots.style import group_colours
+from .plots.style import PALETTE, group_colours
 from .view import View
 
 _SHOWN = ("positive_rate", "accuracy", "false_positive_rate", "false_negative_rate")
+# What makes or judges the audited rule, and so has no place in the command for another.
+_OF_THE_AUDITED_RULE = (
+    "cutoff", "decision", "flagged", "capacity", "rules", "fit_on", "previous", "gate", "strategy",
+    "review_decision", "review_reasons", "date", "no_worse_off",
+)  # fmt: skip
 
 
 def explorer_data(view: View) -> dict[str, Any] | None:
-    record = view.record
-    if not (record.sweep and record.sweep.groups and record.histogram):
+    record, sweep, bars = view.record, view.record.sweep, view.record.histogram
+    if not (sweep and sweep.groups and bars):
         return None
-    colours = group_colours(view, record.vary_by)
+    by, weight = record.vary_by, view.settings.shrinkage
     shared = next((rules[0] for name in view.strategies if (rules := view.rules[name])), None)
-    heights = {
-        name: bar_heights(record.histogram, own) for name, own in record.histogram.people.items()
-    }
-    weight = view.settings.shrinkage
+    colours, references = group_colours(view, by), _references(view, sweep)
+    many = len(view.known_groups(by)) > len(PALETTE)
+    share = rates.favourable(view.settings.flag_means)
     return {
         "groups": [
-            {"name": name, "colour": colours[name], "bars": heights.get(name, [])}
-            for name in record.sweep.groups
+            {
+                "name": name,
+                "colour": PALETTE[place % len(PALETTE)] if many else colours[name],
+                "bars": bar_heights(bars, bars.people[name]) if name in bars.people else [],
+                "small": view.group[by, name].small,
+                "reference": name in references,
+            }
+            for place, name in enumerate(sweep.groups)
         ],
-        "edges": record.histogram.edges,
-        "width": bar_width(record.histogram),
-        "spacing": record.histogram.spacing,
+        "of": len(view.known_groups(by)),
+        "edges": bars.edges,
+        "width": bar_width(bars),
+        "spacing": bars.spacing,
         "metrics": [
-            {"label": METRICS[name].label, **vars(METRICS[name].shares[0])}
+            {"label": view.words.heading(name), **_cells(METRICS[name].shares[0])}
             for name in _SHOWN
             if name in view.metrics
         ],
+        "favourable": _cells(share) if references else None,
         "cutoff": {
-            "steps": [
-                step.model_dump() for step in sorted(record.sweep.steps, key=lambda s: s.setting)
-            ],
-            "start": _start(view, shared.strategy) if shared else None,
+            "steps": [step.model_dump() for step in sorted(sweep.steps, key=lambda s: s.setting)],
+            "start": _start(view, sweep, shared.strategy) if shared else None,
+            "command": _command(view, *_OF_THE_AUDITED_RULE),
         },
         "shrinkage": record.shrinkage_path
         and {
             "steps": [step.model_dump() for step in record.shrinkage_path.steps if step.cells],
             "start": 0.2 if isinstance(weight, str) else weight,
+            "command": _command(view, "shrinkage", *_OF_THE_AUDITED_RULE) + " --strategy varying",
         },
     }
 
 
-def _start(view: View, strategy: str) -> float:
+def _cells(share: Share) -> dict[str, tuple[int, ...]]:
+    return {"numerator": share.numerator, "denominator": share.denominator}
+
+
+def _references(view: View, sweep: Path) -> list[str]:
+    """The groups of which the best-treated is the reference. None, unless all of them are here."""
+    by, withheld = view.record.vary_by, view.record.withheld
+    table = GroupTable.overall(view, view.lead, by)
+    if (
+        not view.settings.flag_means
+        or len(table.labels) < 2
+        or (withheld and by in withheld.people)
+    ):
+        return []
+    names = [name for name, may in zip(table.labels, table.may_be_reference, strict=True) if may]
+    if set(view.columns_of[by]) <= set(view.settings.reference) and table.reference is not None:
+        names = [table.labels[table.reference]]
+    return names if set(names) <= set(sweep.groups) else []
+
+
+def _command(view: View, *without: str) -> str:
+    changes = {name: Options.model_fields[name].default for name in without}
+    changes["lower_is_positive"] = view.scale.lower_is_positive
+    changes["standard"] = [each for each in view.settings.standard if isinstance(each, str)]
+    settings = view.settings.model_copy(update=changes)
+    return f"{command_of(view.record.data.name, settings)} --out reports/tried"
+
+
+def _start(view: View, sweep: Path, strategy: str) -> float:
     """The cut-off that flags as many as the strategy does."""
-    assert view.record.sweep
     counts = view.counts[strategy, None, None]
     flagged = sum((counts.weights or counts.people)[1::2])
-    return min(view.record.sweep.steps, key=lambda s: abs(sum(s.cells[0][1::2]) - flagged)).setting
+    return min(sweep.steps, key=lambda s: abs(sum(s.cells[0][1::2]) - flagged)).setting

@@ -1,7 +1,8 @@
 """Fill templates. They format figures and never compute them."""
 
 import re
-from collections.abc import Mapping
+import warnings
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from .. import words
 from ..errors import AuditError, flag
 from ..metrics.definitions import in_prose, label_of
 from ..settings import make_settings
+from .references import with_references
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Layout:
         if strays := set(given) - set(names):
             raise AuditError(f"save() takes {words.listed(names)}, but not {words.listed(strays)}.")
         stated = {name: value for name, value in given.items() if value is not None}
-        return cls(**make_settings(defaults | stated).model_dump(include=set(names)))
+        chosen = make_settings(defaults | stated)
+        return cls(**chosen.model_dump(include=set(names), exclude_none=True))
 
 
 def in_frame(page: str) -> str:
@@ -45,11 +48,10 @@ def fill(template: str, layout: Layout, **context: Any) -> str:
     # A user's templates may change between calls; the built-in ones are compiled once.
     environment = _environment if layout.templates else _shared_environment
     try:
-        return (
-            environment(layout.templates, trim=not template.endswith(".html"))
-            .get_template(template)
-            .render(layout=layout, METRICS=context["view"].definitions, **context)
-        )
+        own = environment(layout.templates, trim=not template.endswith(".html"))
+        view = context["view"]
+        shared = {"layout": layout, "METRICS": view.definitions, "words": view.words, **context}
+        return with_references(own.get_template(template).render(shared))
     except (jinja2.TemplateError, UnicodeDecodeError, TypeError, ArithmeticError) as error:
         if layout.templates is None:
             raise
@@ -57,7 +59,8 @@ def fill(template: str, layout: Layout, **context: Any) -> str:
         if isinstance(error, jinja2.TemplateSyntaxError):
             where = f" ({error.name}, line {error.lineno})"
         raise AuditError(
-            f"A template in {layout.templates} fails{where}: {error}. Mend or remove it."
+            f"A template in {layout.templates} fails{where}: {error}. Mend it, or start again "
+            "from the built-in one of this release."
         ) from None
 
 
@@ -66,6 +69,7 @@ def _environment(overrides: Path | None, *, trim: bool) -> jinja2.Environment:
     if overrides is not None:
         if not overrides.is_dir():
             raise AuditError(f"--templates takes a folder, and {overrides} is not one.")
+        _warn_of_unused(overrides, loader.list_templates())
         built_in = jinja2.PrefixLoader({"built-in": loader})
         loader = jinja2.ChoiceLoader([jinja2.FileSystemLoader(overrides), built_in, loader])
     environment = jinja2.Environment(
@@ -79,12 +83,22 @@ def _environment(overrides: Path | None, *, trim: bool) -> jinja2.Environment:
     formats = (
         words.points, words.signed_points, words.percent, words.level, words.ratio,
         words.p_value, words.whole, words.counted, words.listed, words.quoted, words.number,
-        words.score, words.amount, words.upper_first, in_prose, label_of, flag,
+        words.score, words.amount, words.upper_first, words.lower_first, in_prose, label_of, flag,
     )  # fmt: skip
     environment.filters |= {function.__name__: function for function in formats}
     environment.filters |= {"name": isolated, "prose": prose}
     environment.globals |= {"UNKNOWN": words.UNKNOWN}
     return environment
+
+
+def _warn_of_unused(folder: Path, built_in: Collection[str]) -> None:
+    files = [path for path in folder.iterdir() if path.suffix in (".html", ".md", ".css", ".js")]
+    texts = b" ".join(path.read_bytes() for path in files if path.is_file())
+    for name in sorted({path.name for path in files} - {*built_in, "custom.css"}):
+        if name.encode() not in texts and name.lower() != "readme.md":
+            warnings.warn(
+                f"{name} in {folder} replaces no template, and is not used.", stacklevel=1
+            )
 
 
 _shared_environment = cache(_environment)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ..record import Finding
+from .picture import Picture
 from .plots.style import Plot
 from .view import View
 
@@ -25,10 +27,16 @@ class FigureTable:
 class Section:
     """Its template has the analysis's name, and sees this as `section`."""
 
-    title = ""
+    name = ""  # for the contents
+    has_appendix = False  # its template is used again there, with `in_appendix` set
 
     def __init__(self, view: View, id: str) -> None:
         self.view, self.record, self.id = view, view.record, id
+
+    @property
+    def title(self) -> str:
+        """The one question that it answers."""
+        return self.name
 
     @property
     def applies(self) -> bool:
@@ -41,3 +49,11 @@ class Section:
 
     def numbers(self) -> Iterable[FigureTable]:
         return ()
+
+    def evidence(self, finding: Finding) -> str | None:
+        """The id of the table in which the numbers of a finding's `brief` stand again."""
+        return None
+
+    def picture(self, finding: Finding | None) -> Picture | None:
+        """For page one, where one of its findings opens that. With None, for want of a better."""
+        return None

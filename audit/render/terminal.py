@@ -3,22 +3,32 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from ..metrics.definitions import METRICS
+from ..analyses.checks.rows import Requirement
 from ..record import Finding, Lookup, Record
-from ..words import counted, listed, percent, points, printable
+from ..verdicts import opening
+from ..words import counted, percent, points, printable
 
 _WIDTH = 85  # of a message, after its indent
 
 
 def summary(record: Record) -> str:
     audit = Lookup(record)
-    opening = f"Audited {counted(record.data.people)} by {listed(audit.attributes)}."
+    audited = f"Audited {counted(record.data.people)} by {audit.words.by(audit.attributes)}."
     if record.withheld and record.withheld.left_out_under:
-        opening += " A few more are left out, to protect them."
+        audited += " A few more are left out, to protect them."
     said = [f for f in record.findings if f.code == "hypothetical_rules" or f is audit.status]
-    status = [line for f in said for line in textwrap.wrap(f"{f.headline}. {f.message}", _WIDTH)]
-    lines = [opening, *status, "", *finding_lines(audit.page_one), "", *_strategies(audit)]
+    status = [opening.answer(audit), *(f"{f.headline}. {f.message}" for f in said)]
+    lines = [audited, *(line for text in status for line in textwrap.wrap(text, _WIDTH))]
+    lines += ["", *finding_lines(audit.page_one), "", *_strategies(audit)]
+    lines += advice(opening.next_steps(audit), [*record.findings, *record.requirements])
     return "\n".join(map(printable, lines))
+
+
+def advice(steps: Iterable[opening.Step], hinting: Iterable[Finding | Requirement]) -> list[str]:
+    """What to do next, and the options for it, which no document names."""
+    texts = [f"Next: {step.text}" for step in steps]
+    texts += dict.fromkeys(f"Hint: {each.hint}" for each in hinting if each.hint)
+    return [""] * bool(texts) + texts
 
 
 def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
@@ -30,8 +40,8 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
 
 def _strategies(audit: Lookup) -> list[str]:
     metrics = ["positive_rate", "accuracy"][: 1 + audit.record.scale.has_outcomes]
-    labels = [METRICS[metric].label for metric in metrics]
-    rows = [["Strategy", "Rule", *labels, f"Its spread by {audit.record.vary_by}"]]
+    labels = [audit.words.heading(metric) for metric in metrics]
+    rows = [["Strategy", "Rule", *labels, f"Its spread by {audit.label(audit.record.vary_by)}"]]
     rows += [_row(audit, name, metrics) for name in audit.strategies]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
@@ -40,7 +50,7 @@ def _strategies(audit: Lookup) -> list[str]:
 def _row(audit: Lookup, name: str, metrics: list[str]) -> list[str]:
     label, attribute = name, audit.record.vary_by
     values = [audit.value(name, metric) for metric in metrics]
-    spread = audit.spread[name, attribute, metrics[-1]].value
+    spread = audit.among_large(audit.spread[name, attribute, metrics[-1]]).value
     # A search fits noise, so its held-out figures lead.
     overall, gap = (audit.held_out.get((name, by, "accuracy")) for by in (None, attribute))
     if audit.strategies[name].searched and overall and gap and overall.value is not None:

@@ -1,18 +1,19 @@
 """What all sections of the report share: how much of each long list is shown."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..analyses.checks.rows import Category
+from ..analyses.categories.rows import Category
 from ..analyses.results.rows import Spread
 from ..analyses.selection.rows import Impact
 from ..analyses.tradeoffs.rows import Change
 from ..metrics.definitions import METRICS
 from ..record import Finding, Lookup, Record
 from ..record.lookup import gathered
+from ..record.record import Threshold
 from ..rows import Group
-from ..verdicts import gate_status
-from ..words import UNKNOWN, whole
+from ..words import UNKNOWN, group_key, whole
 
 MOST_ROWS = 24  # groups in one table or figure; the appendix lists the others in brief
 MOST_LISTED = 1000
@@ -37,21 +38,8 @@ class View(Lookup):
         self.scale = record.scale
         self.title = self.settings.system or record.data.name or "A table of scores"
 
-    def findings(self, section: str, attribute: str | None = None) -> list[Finding]:
-        """A section's findings that page one does not already give, other than its checks."""
-        return [
-            finding
-            for finding in self.record.findings
-            if finding.section == section
-            and attribute in (None, finding.attribute)
-            and not (finding.rank or finding.code == "checks" or finding in self._in_checks)
-            and (
-                section != "checks" or finding.strategy in (self.lead, self.settings.gate, "median")
-            )
-        ]
-
     @cached_property
-    def _in_checks(self) -> list[Finding]:
+    def listed_checks(self) -> list[Finding]:
         """Also a limit that no stratum is large enough to be held to, which is no check."""
         codes = {finding.code for finding in self.record.findings if finding.check}
         return [f for f in self.record.findings if f.code in codes and f.section == "checks"]
@@ -60,16 +48,7 @@ class View(Lookup):
     def checks(self) -> dict[str, list[Finding]]:
         """By strategy."""
         kept = {*self.distinct, self.settings.gate}
-        return dict(gathered((f for f in self._in_checks if f.strategy in kept), "strategy"))
-
-    @property
-    def gate_verdict(self) -> str | None:
-        if not (gate := self.settings.gate):
-            return None
-        verdict = {0: "Passed", 1: "Failed", 3: "Undecided"}[
-            gate_status(self.record.findings, gate)
-        ]
-        return f"{verdict}, for {'the hypothetical ' * (gate != self.in_use)}strategy {gate}"
+        return dict(gathered((f for f in self.listed_checks if f.strategy in kept), "strategy"))
 
     @cached_property
     def long_names(self) -> bool:
@@ -111,6 +90,50 @@ class View(Lookup):
     def added(self) -> list[str]:
         return [name for name in self.measured if name not in METRICS]
 
+    def in_body(self, section: str) -> list[str]:
+        """The columns, and any intersection that adds to what they show."""
+        telling = {
+            f.attribute
+            for f in self.record.findings
+            if f.section == section and (f.rank or f.severity not in (None, "explained", "detail"))
+        }
+        return [a for a in self.attributes if a in (*self.columns, self.record.vary_by, *telling)]
+
+    def place(self, attribute: str | None) -> int:
+        """For an id, in which a name cannot stand."""
+        return self.attributes.index(attribute or self.record.vary_by)
+
+    def whether_groups_differ(self, subject: str, metrics: Collection[str]) -> str:
+        """The opening of a section: where its figures differ clearly, and where they do not."""
+        own = [
+            f
+            for f in self.record.findings
+            if f.metric in metrics
+            and not (
+                f.check or f.stratum or f.section in ("strata", "over_time", "tradeoffs", "checks")
+            )
+        ]
+        clear = [
+            a
+            for a in self.attributes
+            if any(f.disparity and f.attribute == a and f.code != "unknown_group_gap" for f in own)
+        ]
+        hidden = {f.attribute for f in self.record.findings if f.code == "gap_withheld"}
+        hidden |= {f.attribute for f in own if f.status == "not_assessable"}
+        hidden |= {c for c in self.columns if len(self.known_groups(c)) < 2}
+        unclear = [c for c in self.columns if c not in (*clear, *hidden)]
+        clear = [a for a in clear if a in self.columns] or clear
+        shown = ", among the groups shown" * bool(
+            self.record.withheld and self.record.withheld.people
+        )
+        sentences = [f"There is a clear gap in {subject} by {self.words.by(clear)}."] * bool(clear)
+        if unclear:
+            what = "" if clear else f" in {subject}"
+            sentences.append(
+                f"No clear gap{what} was found by {self.words.by(unclear, 'or')}{shown}."
+            )
+        return " ".join(sentences) or f"The groups shown cannot be compared in {subject}."
+
     def main_spreads(self, attribute: str) -> list[Spread]:
         """The lead strategy's defined spreads that can make page one or have a well-known name."""
         metrics = [self.definitions[name] for name in self.metrics]
@@ -143,6 +166,22 @@ class View(Lookup):
     def lacks_thresholds_of(self, strategy: str) -> bool:
         withheld = self.record.withheld
         return bool(withheld and strategy in withheld.thresholds and self.varies_by_group(strategy))
+
+    def threshold(self, strategy: str, group: str | None) -> Threshold | None:
+        """None where it may have been withheld."""
+        overall, *own = self.rules[strategy]
+        otherwise = None if group and self.lacks_thresholds_of(strategy) else overall
+        return next(
+            (r for r in own if group_key(r.group or "") == group_key(group or "")), otherwise
+        )
+
+    def people(self, strategy: str, group: Group) -> float:
+        """The median takes in people with no decision, whom the other rules leave out."""
+        return sum(self.counts[strategy, group.attribute, group.group].people)
+
+    def meaning(self, metric: str) -> str:
+        text = self.definitions[metric].meaning
+        return self.words.worded(text) if metric in METRICS else text
 
     def categories(self, strategy: str) -> dict[str, list[Category]]:
         """By attribute."""

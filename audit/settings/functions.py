@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from ..metrics.definitions import METRICS, SCORE_METRICS
+from ..metrics.definitions import METRICS, OF_SCORES, SCORE_METRICS
 from ..metrics.further import FURTHER
 from . import values
 from .metric_names import metric_named, names_of_limits
@@ -23,6 +23,8 @@ _ARGUMENTS = ("score", "outcome", "group", "sample_weight")
 
 def metrics(value: Any) -> list[str | OwnMetric]:
     def known(name: str) -> str:
+        if re.search("auc|brier|log_loss|calibration", name.lower()):
+            raise ValueError(f"{name} is a figure of scores. {OF_SCORES}")
         try:
             return metric_named(name, [*METRICS, *FURTHER])
         except ValueError as error:
@@ -109,6 +111,7 @@ def _metric(name: str, function: Callable[..., Any]) -> str | OwnMetric:
 
     if name in FURTHER and function is getattr(sys.modules.get("sklearn.metrics"), name, None):
         return name
+    probing.require_labels(name, function)
     probing.require_cells_to_suffice(name, function)
     run = OnCells(function)
     usual = run(probing.USUAL_GROUPS)
@@ -125,6 +128,7 @@ def _metric(name: str, function: Callable[..., Any]) -> str | OwnMetric:
         ),
         better=probing.better_side(run),
         bounds=probing.bounds_of(run),
+        of_everyone=probing.ignores_outcomes(run),
         fingerprint=[float(f"{value:.6g}") for value in usual],
     ).running(run)
 

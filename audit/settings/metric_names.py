@@ -1,7 +1,7 @@
 """What users, scikit-learn and Fairlearn call a metric, and the limits that can be set on it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from ..metrics.definitions import METRICS, SCORE_METRICS, Metric
@@ -18,6 +18,7 @@ _OURS = {
     "precision": "ppv",
     "selection_rate": "positive_rate",
     "demographic_parity": "positive_rate",
+    "equal_opportunity": "sensitivity",
     "roc_auc": "auc",
     "matthews_corrcoef": "mcc",
 }
@@ -44,6 +45,12 @@ def stated_tolerances(value: Any, added: Added) -> dict[str, float]:
         return _among_all(name, names_of_limits(definitions), names_of_limits(FURTHER))
 
     stated = values.pairs(value, "accuracy=0.05", values.number, known)
+    as_typed = (
+        value
+        if isinstance(value, Mapping)
+        else dict(str(pair).split("=", 1) for pair in values.many(value))
+    )
+    in_per_cent = {known(name.strip()) for name, bound in as_typed.items() if "%" in str(bound)}
     named = {known(name): bound for name, bound in stated.items()}
     for name, bound, metric, is_ratio in tolerances(named, definitions):
         own = (FURTHER | definitions)[metric]
@@ -57,6 +64,8 @@ def stated_tolerances(value: Any, added: Added) -> dict[str, float]:
                 f"{name} is the lowest group's value over the highest's, so its bound lies above "
                 f"0 and up to 1, as in {name}=0.8, but got {bound:g}"
             )
+        if name in in_per_cent and not (own.is_share or is_ratio):
+            raise ValueError(f"{metric} is no share, so give its limit in its own units, with no %")
         if own.is_share:
             values.fraction(f"{bound:g}")
         elif not 0 <= bound <= (widest := own.bounds[1] - own.bounds[0]):
@@ -86,6 +95,8 @@ def metric_named(typed: str, valid: Collection[str]) -> str:
     if typed in valid:
         return typed
     plain = str(typed).strip().lower().replace("-", "_")
+    if re.match("equali[sz]ed_odds", plain):
+        raise ValueError(f"{typed} is two metrics. Name sensitivity and false_positive_rate")
     parts = re.fullmatch(r"(.*?)(?:_score)?(?:_difference|(_ratio))?", plain, re.DOTALL)
     assert parts
     ours = _OURS.get(parts[1], parts[1]) + (parts[2] or "")

@@ -9,13 +9,16 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from .. import catalogue
+from .. import vocabulary as own_words
 from ..metrics.definitions import METRICS, Metric
 from ..metrics.further import FURTHER
 from ..metrics.tolerances import Tolerance, tolerances
+from ..vocabulary import Vocabulary
 from ..words import folded
 from . import functions, values
 from .metric_names import Added, definitions_of, primary_metric, stated_tolerances
 from .own import OwnMetric, OwnStrategy, Standard, name_of
+from .roles import ROLES
 from .values import Cutoff
 
 FORMATS = ("html", "pdf", "json", "xlsx", "csv", "card")
@@ -29,6 +32,7 @@ RULES = "strategies"
 NOISE = "uncertainty"
 CHECKS = "checks"
 TIME = "over time"
+WORDS = "the report's words"
 EVIDENCE = "details for the file"
 OUTPUT = "output"
 
@@ -206,6 +210,16 @@ class Options(BaseModel):
     )
     previous: EarlierAudit = _option(TIME, "RECORD", "an earlier audit to compare this one with")
 
+    decision_name: Annotated[str | None, Parsed(values.decision_name)] = _option(
+        WORDS, "TEXT", 'the decision, as in "37% were …": hired (default: from the data)'
+    )
+    outcome_name: Annotated[str | None, Parsed(values.outcome_name)] = _option(
+        WORDS, "TEXT", 'the outcome, as in "people who …": "repaid the loan"'
+    )
+    label: Annotated[
+        dict[str, str], Parsed(lambda v: values.pairs(v, "race_cd=race", values.phrase, folded))
+    ] = _option(WORDS, "COLUMN=TEXT", "what the report calls a column: race_cd=race", {})
+
     system: Text = _option(EVIDENCE, "TEXT", "the system's name")
     system_version: Text = _option(EVIDENCE, "TEXT", "its version")
     purpose: Text = _option(EVIDENCE, "TEXT", "what it is used for")
@@ -223,8 +237,8 @@ class Options(BaseModel):
         OUTPUT, "NAME", f"{', '.join(FORMATS)} (default: html, pdf, json)", []
     )
     force: bool = _option(OUTPUT, "", "replace an audit that was made from different data", False)
-    paper: Annotated[str, _choice("a4", "letter")] = _option(
-        OUTPUT, "a4|letter", "the PDF's page size", "a4"
+    paper: Annotated[str | None, _choice("a4", "letter")] = _option(
+        OUTPUT, "a4|letter", "the PDF's page size (default: a4, or letter under a US standard)"
     )
     pdf_standard: Annotated[str, _choice("pdf/a", "pdf/ua")] = _option(
         OUTPUT, "pdf/a|pdf/ua", "tagged PDF/A-3 for archives, or PDF/UA for accessibility", "pdf/a"
@@ -281,6 +295,21 @@ class Options(BaseModel):
     @property
     def own_functions(self) -> list[OwnMetric | OwnStrategy]:
         return [each for each in (*self.metric, *self.strategy) if not isinstance(each, str)]
+
+    @property
+    def columns(self) -> list[str]:
+        """Every column that is read."""
+        return [name for option in ROLES for name in values.many(getattr(self, option))]
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        labels = {folded(column): text for column, text in self.label.items()}
+        return Vocabulary(
+            decision=self.decision_name
+            or own_words.decision_name(self.decision, self.flagged, self.flag_means),
+            outcome=self.outcome_name or own_words.outcome_name(self.outcome, self.positive),
+            labels={name: labels[folded(name)] for name in self.columns if folded(name) in labels},
+        )
 
     @property
     def has_current(self) -> bool:

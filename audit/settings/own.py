@@ -40,6 +40,7 @@ class OwnMetric(OwnFunction):
     meaning: str
     better: Literal["higher", "lower"] | None
     bounds: tuple[float, float]
+    of_everyone: bool
     fingerprint: list[float]  # its values for some fixed groups, which tell it from a namesake
 
     def is_same(self, other: object) -> bool:
@@ -56,6 +57,7 @@ class OwnMetric(OwnFunction):
             better=self.better,
             function=self.function,
             bounds=self.bounds,
+            of_everyone=self.of_everyone,
             searchable=False,
         )
 

@@ -38,7 +38,7 @@ ROLES = {
         Kind.YES_NO,
         "decision",
         required=True,
-        mixed=("mixed_decisions", "have mixed decisions, which count as flagged."),
+        mixed=("mixed_decisions", "have mixed decisions, and count as a yes."),
     ),
     "id": Declaration(Kind.ID, for_rules=True),
     "count": Declaration(Kind.AMOUNT),

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from ..errors import AuditError, flag, suggestion
 from ..metrics.definitions import SCORE_METRICS
 from ..metrics.tolerances import IMPACT_RATIO
+from ..words import folded, listed, quoted
 from . import unknown
 from .model import Settings
 from .options import OPTIONS, PATHS
@@ -62,15 +63,31 @@ def require_columns(settings: Settings) -> None:
         )
     if settings.primary in SCORE_METRICS and not settings.score:
         raise AuditError(f"--primary {settings.primary} needs a column, named with --score.")
-    if settings.primary not in (None, "positive_rate") and not settings.outcome:
+    metrics = settings.definitions
+    needs_outcomes = {*SCORE_METRICS, *(name for name in metrics if metrics[name].needs_outcomes)}
+    if settings.primary in needs_outcomes and not settings.outcome:
         raise AuditError(f"--primary {settings.primary} needs a column, named with --outcome.")
-    if settings.added_metrics and not settings.outcome:
-        name = name_of(settings.added_metrics[0])
-        raise AuditError(f"The metric {name} needs a column, named with --outcome.")
+    for name in map(name_of, settings.added_metrics):
+        if name in needs_outcomes and not settings.outcome:
+            raise AuditError(f"The metric {name} needs a column, named with --outcome.")
     for name, column in _NEEDS.items():
         if getattr(settings, name) and not getattr(settings, column):
             raise AuditError(f"{flag(name)} needs a column, named with {flag(column)}.")
     unknown.check(dict(settings))
+    _check_labels(settings)
+
+
+def _check_labels(settings: Settings) -> None:
+    columns = list(dict.fromkeys(settings.columns))
+    for name in settings.label:
+        if folded(name) not in map(folded, columns):
+            raise AuditError(
+                f'--label names "{name}", which is not a column that is read.'
+                f"{suggestion(name, columns)} Those are {listed(map(quoted, columns), 12)}."
+            )
+    labels = list(map(settings.vocabulary.label, columns))
+    if twice := [label for label in labels if labels.count(label) > 1]:
+        raise AuditError(f'--label would call two columns "{twice[0]}". Tell them apart.')
 
 
 _NEEDS = {
@@ -79,6 +96,7 @@ _NEEDS = {
     "prevalence": "score",
     "calibrate": "outcome",
     "positive": "outcome",
+    "outcome_name": "outcome",
     "flagged": "decision",
 }
 

@@ -12,6 +12,7 @@ from ..errors import suggestion
 from ..words import group_key
 
 OVERALL = ""  # the key of a prevalence stated for everyone
+_LONGEST_PHRASE = 60
 
 
 class Cutoff(NamedTuple):
@@ -162,3 +163,26 @@ def unknown_entries(value: Any) -> list[str]:
         return texts(value)
     pairs = ((column, item) for column, items in value.items() for item in texts(items))
     return [f"{column}={item}" for column, item in pairs]
+
+
+def phrase(value: Any) -> str:
+    """A few words to go in mid-sentence."""
+    words = " ".join(str(value).split()).removesuffix(".")
+    if not 0 < len(words) <= _LONGEST_PHRASE:
+        raise ValueError(
+            f'expected a few words, of up to {_LONGEST_PHRASE} letters, but got "{value}"'
+        )
+    return words
+
+
+def decision_name(value: Any) -> str:
+    return re.sub(r"^(is|are|was|were) ", "", _in_mid_sentence(value))
+
+
+def outcome_name(value: Any) -> str:
+    return re.sub(r"^(is|are|was) ", "were ", _in_mid_sentence(value).removeprefix("who "))
+
+
+def _in_mid_sentence(value: Any) -> str:
+    words = phrase(value)
+    return words[0].lower() + words[1:] if words[1:2].islower() else words

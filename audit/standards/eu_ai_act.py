@@ -25,7 +25,7 @@ def findings(audit: Lookup) -> Iterator[Finding]:
     lowest = [(spread.attribute, spread.lowest) for spread in spreads if spread.lowest]
     for attribute, group in lowest:
         value = percent(audit.value(audit.lead, "accuracy", attribute, group))
-        message += f" By {attribute}, it is lowest for {quoted(group)}, at {value}."
+        message += f" By {audit.label(attribute)}, it is lowest for {quoted(group)}, at {value}."
     groups = [group for _, group in lowest]
     yield finding(status="note", headline=headline, message=message, groups=groups)
 
@@ -40,7 +40,12 @@ def items(audit: Lookup) -> Iterator[Item]:
         audit, "Art. 15(3): declared accuracy and its metrics", "checks", "outcome"
     )
     yield Item("Annex IV: why the metrics fit", "appendix", "Why they suit this system's purpose.")
-    yield Item("Annex IV: a dated and signed test report", "signoff", "The signatures.")
+    yield Item(
+        "Annex IV: a dated and signed test report",
+        "signoff",
+        "The signatures.",
+        step="Sign this report, and file it with the technical documentation.",
+    )
 
 
 STANDARD = StandardMethod("eu-ai-act", "EU AI Act, Regulation (EU) 2024/1689", items, findings)

@@ -26,13 +26,13 @@ def findings(audit: Lookup) -> Iterator[Finding]:
             attribute=attribute,
             section="checks",
         )
-        headline = f"Adverse impact ratios by {attribute}"
+        headline = f"Adverse impact ratios by {audit.label(attribute)}"
         if attribute not in audit.settings.reference:
             option = command_line(["--reference", f"{attribute}=GROUP"])
-            message = f"No control group is named. Give one with {option}."
-            yield finding(status="not_assessable", headline=headline, message=message)
+            message, hint = "No control group is named.", f"Name a control group with {option}."
+            yield finding(status="not_assessable", headline=headline, message=message, hint=hint)
         elif not compared:
-            message = f"No ratio can be taken: {rows[0].reason}."
+            message = f"No ratio can be taken: {audit.words.worded(rows[0].reason or '')}."
             yield finding(status="not_assessable", headline=headline, message=message)
         else:
             row = min(compared, key=lambda row: row.ratio or 0)
@@ -57,9 +57,11 @@ def items(audit: Lookup) -> Iterator[Item]:
     )
     yield given(audit, "Standardised mean differences of scores", "selection", "score", *named)
     yield search_for_alternatives(audit, "The search for a less discriminatory alternative")
-    yield given(
+    decided = given(
         audit, "The decision and its reasons", "signoff", "review_decision", "review_reasons"
     )
+    step = "Record your decision on the rule, with the business need that it serves."
+    yield decided._replace(step=None if decided.section else step)
 
 
-STANDARD = StandardMethod("fair-lending", "Fair-lending review", items, findings)
+STANDARD = StandardMethod("fair-lending", "Fair-lending review", items, findings, us_filing=True)

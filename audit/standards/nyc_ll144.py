@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ..analyses.checks.rows import Category
+from ..analyses.categories.rows import Category
 from ..record import Finding, Lookup
 from ..record.counts import cells_of
 from ..stats.ratios import Favoured
@@ -59,7 +59,7 @@ def findings(audit: Lookup) -> Iterator[Finding]:
     for strategy in _strategies(audit):
         rows = [row for row in audit.record.categories if row.strategy == strategy]
         kind = "selection" if strategy == "current" else "scoring"
-        finding = partial(Finding, code="ll144_ratios", strategy=strategy, section="checks")
+        finding = partial(Finding, code="ll144_ratios", strategy=strategy, section="categories")
         lowest = [
             min(rated, key=lambda row: row.ratio or 0)
             for attribute in audit.attributes
@@ -74,47 +74,52 @@ def findings(audit: Lookup) -> Iterator[Finding]:
             )
             continue
         parts = [
-            f"{ratio(row.ratio or 0)} by {row.attribute} ({quoted(row.group)})" for row in lowest
+            f"{ratio(row.ratio or 0)} by {audit.label(row.attribute)} ({quoted(row.group)})"
+            for row in lowest
         ]
         yield finding(
             status="note",
             headline=f"Local Law 144: impact ratios of {kind} rates",
             message=f"Against the highest category, the lowest ratio is {listed(parts, 4)}. The "
             "law sets no pass mark, and these ratios make no allowance for chance.",
+            brief=f"The lowest is {listed(parts, 4)}. The law sets no pass mark.",
             groups=[name for row in lowest for name in (row.group, row.reference or "")],
-            severity="context",
+            severity="context" if strategy == _strategies(audit)[0] else "detail",
         )
 
 
 def _why_no_ratios(audit: Lookup, strategy: str) -> str:
     if not audit.settings.flag_means:
-        return "--flag-means was not given"
+        return f"it was not stated whether being {audit.decision} is good for a person"
     if whom := audit.flags_all_or_none(strategy):
-        return f"{whom} is flagged"
+        return f"{whom} is {audit.decision}"
     return "no category that counts has anyone selected"
 
 
 def items(audit: Lookup) -> Iterator[Item]:
-    yield given(audit, "Selection or scoring rates, and impact ratios", "checks", "flag_means")
+    yield given(audit, "Selection or scoring rates, and impact ratios", "categories", "flag_means")
     sex, race = (
         any(re.search(pattern, column, re.IGNORECASE) for column in audit.columns)
         for pattern in ("sex|gender", "race|ethnic")
     )
     text = "Categories of sex, of race/ethnicity, and of their intersections"
     if sex and race:
-        yield Item(text, "checks")
+        yield Item(text, "categories")
     else:
         yield Item(
-            text, None, f"A --group column for each; those given are {listed(audit.columns)}."
+            text,
+            None,
+            f"Each of the two; this audit is by {audit.words.by(audit.columns)}.",
+            "Give a --group column for sex, and one for race or ethnicity.",
         )
-    yield Item("The number of people in an unknown category", "checks")
+    yield Item("The number of people in an unknown category", "categories")
     if any(row.excluded for row in audit.record.categories):
-        yield Item("The justification, count and rate of each excluded category", "checks")
-    yield given(audit, "The source of the data, and its explanation", "summary", "data_source")
+        yield Item("The justification, count and rate of each excluded category", "categories")
+    yield given(audit, "The source of the data, and its explanation", "data", "data_source")
     yield given(
         audit,
         "The date of the audit, and the tool's distribution date",
-        "summary",
+        "data",
         "distribution_date",
     )
     yield Item(
@@ -122,10 +127,15 @@ def items(audit: Lookup) -> Iterator[Item]:
         "signoff" if audit.settings.auditor else None,
         "The auditor's own confirmation of independence.",
     )
-    publish = "Publish public-summary.html or its PDF."
+    publish = "Publish the summary that comes with this report."
     if any(row.people < 11 for row in audit.record.categories):
-        publish += " It shows categories of under 11 people; --suppress-below withholds them."
-    yield Item("A public summary of results", "checks", publish)
+        publish += " It shows categories of under 11 people."
+    yield Item(
+        "A public summary of results",
+        "categories",
+        publish,
+        step="Publish the summary of results that comes with this report.",
+    )
 
 
 STANDARD = StandardMethod(
@@ -136,4 +146,5 @@ STANDARD = StandardMethod(
     categories,
     strategies=("median",),
     pairs=True,
+    us_filing=True,
 )

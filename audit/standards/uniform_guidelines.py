@@ -25,8 +25,8 @@ def findings(audit: Lookup) -> Iterator[Finding]:
                 strategy=strategy,
                 attribute=attribute,
                 metric="positive_rate",
-                headline=f"A gap by {attribute} to the reference is significant, though within "
-                "four-fifths",
+                headline=f"A gap by {audit.label(attribute)} to the reference is significant, "
+                "though within four-fifths",
                 message=f"Under {audit.under(strategy)}, this is more than chance: "
                 f"{_ratios(smaller)}. Such a gap can count if it also matters in practice.",
                 section="checks",
@@ -48,9 +48,24 @@ def items(audit: Lookup) -> Iterator[Item]:
         audit, "Statistical significance, and small numbers", "selection", "flag_means"
     )
     yield search_for_alternatives(audit, "Alternatives with less adverse impact")
-    yield Item("Validity, where there is adverse impact", None, "A validation study.")
+    failed = any(
+        f.code == RULE.code and f.status == "fail" and f.strategy == audit.in_use
+        for f in audit.record.findings
+    )
+    step = "Supply a validation study, which the Guidelines ask for where there is adverse impact."
+    yield Item(
+        "Validity, where there is adverse impact",
+        None,
+        "A validation study.",
+        step=step if failed else None,
+    )
 
 
 STANDARD = StandardMethod(
-    "uniform-guidelines", "Uniform Guidelines, 29 CFR 1607.4(D)", items, findings, limits=(RULE,)
+    "uniform-guidelines",
+    "Uniform Guidelines, 29 CFR 1607.4(D)",
+    items,
+    findings,
+    limits=(RULE,),
+    us_filing=True,
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..metrics import rates
-from ..metrics.cells import KNOWN, SQUARES, WEIGHT
+from ..metrics.cells import SQUARES, WEIGHT
 from ..metrics.definitions import Metric
 
 _Z, _LEVEL = 1.959964, 0.95
@@ -19,7 +19,7 @@ def size_of(metric: Metric, counts: Floats) -> Floats:
     where a cell is nearly empty.
     """
     assert metric.function
-    cells, (low, high) = counts[..., KNOWN, :], metric.bounds
+    cells, (low, high) = rates.four_cells(metric, counts), metric.bounds
     weights, whole = cells[..., WEIGHT], cells.sum(axis=-2, keepdims=True)
     # One person's weight. A cell that happens to hold only light ones is no surer for that.
     each = np.fmax(*(rates.divide(m[..., SQUARES], m[..., WEIGHT]) for m in (cells, whole)))

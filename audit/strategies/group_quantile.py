@@ -23,7 +23,8 @@ def fit(problem: Problem) -> Rule:
 
 STRATEGY = Strategy(
     "Group quantiles",
-    "A threshold for each group, set so that its share flagged matches its shrunken prevalence.",
+    "A threshold for each group, set so that its share flagged matches its own rate of the "
+    "outcome, moved part of the way to everyone's.",
     fit,
     order=40,
 )

@@ -9,7 +9,8 @@ def fit(problem: Problem) -> Rule:
 
 STRATEGY = Strategy(
     "Quantile threshold",
-    "One threshold for everyone, set so that the share flagged matches the prevalence.",
+    "One threshold for everyone, set so that the share flagged matches the share who had the "
+    "outcome.",
     fit,
     order=30,
 )

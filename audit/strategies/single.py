@@ -9,8 +9,8 @@ def fit(problem: Problem) -> Rule:
 
 STRATEGY = Strategy(
     "Single threshold",
-    "One threshold for everyone: flag those whose chance of the outcome is above the overall "
-    "prevalence.",
+    "One threshold for everyone: a person is flagged if their chance of the outcome is above the "
+    "average.",
     fit,
     order=10,
 )

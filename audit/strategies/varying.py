@@ -9,7 +9,8 @@ def fit(problem: Problem) -> Rule:
 
 STRATEGY = Strategy(
     "Varying thresholds",
-    "A threshold for each group: its own prevalence, moved part of the way to the overall one.",
+    "A threshold for each group: its own average chance of the outcome, moved part of the way to "
+    "everyone's.",
     fit,
     order=20,
 )

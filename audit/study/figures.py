@@ -11,7 +11,8 @@ from .counts import count_rows, group_rows
 from .study import Study
 
 _SHARED = (
-    "format_version", "date", "settings", "provenance", "attributes", "vary_by", "foremost_metric",
+    "format_version", "date", "settings", "words", "provenance", "attributes", "vary_by",
+    "foremost_metric",
 )  # fmt: skip
 
 

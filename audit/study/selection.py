@@ -64,7 +64,7 @@ class Selection:
     @cached_property
     def why_no_ratio(self) -> str | None:
         if not self.study.settings.flag_means:
-            return "it is not stated whether a flag is a benefit or a harm (--flag-means)"
+            return "it is not stated whether being flagged is good or bad for a person"
         if len(self.counts) < 2:
             return "there are fewer than two known groups"
         if not rates.total(self.counts, FLAGGED).any():

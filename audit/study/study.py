@@ -26,6 +26,7 @@ class Study:
     foremost: str | None = None  # the metric that gets most of the error allowance
     among: list[str] | None = None  # the audit's strategies, where these rules are only some
     learned: Sequence[str] = ()  # the strategies that learned from these people's outcomes
+    definitions: dict[str, Metric] | None = None  # where the settings lack a user's function
     brief: bool = False  # figures by group are enough, without curves, searches or folds
 
     @property
@@ -46,13 +47,8 @@ class Study:
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        """Those that can be measured. A loaded record lacks the function of a user's own."""
-        return {
-            name: metric
-            for name, metric in self.settings.definitions.items()
-            if (metric.shares or metric.function)
-            and (self.tally.has_outcomes or not metric.needs_outcomes)
-        }
+        defined = self.definitions or self.settings.definitions
+        return {n: m for n, m in defined.items() if self.tally.has_outcomes or not m.needs_outcomes}
 
     @cached_property
     def allowance(self) -> Allowance:

@@ -31,6 +31,7 @@ class Verdict(NamedTuple):
     gaps: Sequence[Gap] = ()  # behind a failure, the worst first
     stratum: str | None = None
     not_judged: Sequence[str] = ()
+    remedy: str | None = None  # where it is undecided: what would settle it
 
 
 def run_checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding, Sequence[Gap]]]:
@@ -46,7 +47,7 @@ def run_checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding
                 verdict = _overall(Evidence(table, limit))
                 yield _finding(table, limit, verdict), verdict.gaps
                 if strata:
-                    each = f"{limit.headline}, within each {audit.settings.within}"
+                    each = f"{limit.headline}, within each {audit.label(audit.settings.within)}"
                     verdict = _within_strata(table, strata, limit)
                     yield _finding(table, replace(limit, headline=each), verdict), verdict.gaps
 
@@ -71,11 +72,18 @@ def _finding(table: GroupTable, limit: Limit, verdict: Verdict) -> Finding:
         metric=limit.plain_metric,
         headline=limit.headline,
         message=verdict.message + _HYPOTHETICAL * hypothetical,
+        step=_step(table, verdict),
         section="checks",
         groups=list(dict.fromkeys(verdict.groups)),
         not_judged=list(verdict.not_judged),
         check=verdict.status != "note",
     )
+
+
+def _step(table: GroupTable, verdict: Verdict) -> str | None:
+    where = f" in {stratum_named(table.audit, verdict.stratum)}" if verdict.stratum else ""
+    opening = f"To settle the check by {table.audit.label(table.attribute)}{where}"
+    return verdict.remedy and f"{opening}, {verdict.remedy}."
 
 
 def _overall(evidence: Evidence) -> Verdict:
@@ -122,7 +130,8 @@ def _without_breach(evidence: Evidence) -> Verdict:
         message = (
             f"{listed(map(quoted, names))} cannot be judged, for want of a value or of outcomes."
         )
-        return Verdict("inconclusive", message, names)
+        remedy = f"gather outcomes for {listed(map(quoted, names), 3)}"
+        return Verdict("inconclusive", message, names, remedy=remedy)
     if pair := evidence.unproven():
         message = f"{_pair(evidence, *pair)} The interval does not lie within the limit."
         large = ~rates.is_small(table.counts, table.audit.settings.min_group_size)
@@ -133,13 +142,17 @@ def _without_breach(evidence: Evidence) -> Verdict:
         if status == "not_assessable":
             tiny = min(pair, key=lambda group: table.people[group])
             message += f" Too small to judge: {quoted(table.labels[tiny])}."
-        return Verdict(status, f"{message} {_to_settle(evidence)}", names, (), table.stratum)
+        outlook, remedy = _to_settle(evidence)
+        return Verdict(status, f"{message} {outlook}", names, (), table.stratum, remedy=remedy)
     pair = evidence.extremes(evidence.judged)
     names = [table.labels[group] for group in pair]
     if reason := next(obstacles(evidence), None):
         message = f"The intervals lie within the limit, but {reason.message}"
         return Verdict(
-            "inconclusive", f"{message} {_pair(evidence, *pair)}", [*reason.groups, *names]
+            "inconclusive",
+            f"{message} {_pair(evidence, *pair)}",
+            [*reason.groups, *names],
+            remedy=reason.remedy,
         )
     opening = "For every pair of groups judged, the interval lies within the limit."
     return Verdict("pass", f"{opening} {_pair(evidence, *pair)}", names)
@@ -152,7 +165,10 @@ def _pair(evidence: Evidence, low: int, high: int) -> str:
     one, other = quoted(table.labels[low]), quoted(table.labels[high])
     spared = limit.metric != limit.plain_metric and audit.settings.flag_means == "harm"
     unit = audit.definitions[limit.plain_metric]
-    values = f"{unit.shown(lower.values)} against {unit.shown(higher.values)}{' spared' * spared}"
+    values = (
+        f"{unit.shown(lower.values)} against "
+        f"{unit.shown(higher.values)}{f' {audit.favourable}' * spared}"
+    )
     if not limit.is_ratio:
         gap, bounds = higher.values - lower.values, (lead(higher, lower, side) for side in (-1, 1))
         side = "below" if gap >= 0 else "above"
@@ -184,32 +200,48 @@ def _as_written(evidence: Evidence) -> tuple[str, list[str]]:
     return message, [evidence.table.labels[group] for group in (low, high)]
 
 
-def _to_settle(evidence: Evidence) -> str:
+def _to_settle(evidence: Evidence) -> tuple[str, str]:
+    """Whether more people would, and what to do."""
     largest = evidence.scaled(MOST_SCALED)
     would_pass = not largest.unproven()
     if would_pass and (reason := next(obstacles(largest), None)):
-        return f"More people would not make it pass, as {reason.message}"
+        return f"More people would not make it pass, as {reason.message}", reason.remedy
     scale = evidence.scale_to_settle()
     if scale is None:
-        return f"Not even {MOST_SCALED:,} times the people would settle it at these rates."
+        return (
+            f"Not even {MOST_SCALED:,} times the people would settle it at these rates.",
+            "judge the gap itself, as it lies right at the limit",
+        )
     table = evidence.table
     people = table.audit.record.data.people if table.stratum is None else table.people.sum()
     more = max((scale - 1) * people, 1)
     step = 10 ** max(math.floor(math.log10(more)) - 1, 0)
     rounded = counted(math.ceil(more / step) * step, "more person", "more people")
-    return f"About {rounded}, in the same groups and at the same rates, would settle it."
+    return (
+        f"About {rounded}, in the same groups and at the same rates, would settle it.",
+        f"gather about {rounded}",
+    )
 
 
 def _within_strata(overall: GroupTable, strata: list[GroupTable], limit: Limit) -> Verdict:
     """Any stratum can fail. One holds up a pass where two groups in it each hold 2% of people."""
-    audit, column = overall.audit, overall.audit.settings.within
+    audit, column = overall.audit, overall.audit.label(overall.audit.settings.within)
     failed, judged, uneven = [], [], []
     for table in strata:
         evidence = Evidence(table, limit, table.judged_in_its_stratum)
         if breaches := evidence.breaches():
             failed.append((breaches[0].size, _failed(evidence, breaches)))
         elif reason := next(twice_as_often(table), None):
-            uneven.append(Verdict("inconclusive", *reason, stratum=table.stratum))
+            uneven.append(
+                Verdict(
+                    "inconclusive",
+                    reason.message,
+                    reason.groups,
+                    (),
+                    table.stratum,
+                    remedy=reason.remedy,
+                )
+            )
         elif len(evidence.judged) > 1 and not rates.is_trivial(table.counts.sum(axis=0)):
             judged.append(evidence)
     strata = [table for table in strata if table.stratum != THIN_STRATA]

@@ -21,7 +21,9 @@ from .table import GroupTable
 def judge(record: Record) -> Record:
     audit = Lookup(record)
     standards = standards_of(audit.settings)
-    limits = [Limit.of(t, audit.definitions[t.metric]) for t in audit.settings.tolerances]
+    limits = [
+        Limit.of(t, audit.definitions[t.metric], audit.words) for t in audit.settings.tolerances
+    ]
     limits += [limit for standard in standards for limit in standard.limits]
     checks = list(run_checks(audit, limits))
     failures = (gap for check, gaps in checks if check.strategy == audit.lead for gap in gaps)
@@ -32,8 +34,9 @@ def judge(record: Record) -> Record:
     findings += [finding for standard in standards for finding in standard.findings(audit)]
     findings += [check for check, _ in checks]
     findings += tally_of_checks(audit, findings)
-    requirements = [row for standard in standards for row in standard.requirements(audit)]
-    return record.model_copy(update={"findings": ranked(findings), "requirements": requirements})
+    judged = Lookup(record.model_copy(update={"findings": ranked(findings, audit.words)}))
+    requirements = [row for standard in standards for row in standard.requirements(judged)]
+    return judged.record.model_copy(update={"requirements": requirements})
 
 
 def _clear_gaps(audit: Lookup) -> list[Gap]:
@@ -70,5 +73,7 @@ def hypothetical_rules(audit: Lookup) -> Iterator[Finding]:
             headline="The rules are hypothetical",
             message="No rule in use was given. The figures show what rules that could be used "
             "would do, and are no verdict on the system.",
+            step="Audit the rule that is really in use, if there is one.",
+            hint="To audit the rule in use, give --cutoff or --decision.",
             section="summary",
         )

@@ -7,10 +7,11 @@ import numpy as np
 
 from ..arrays import Bools, Codes
 from ..metrics import rates
-from ..metrics.definitions import Metric, in_prose
+from ..metrics.definitions import Metric
 from ..metrics.tolerances import IMPACT_RATIO, Tolerance
 from ..stats.contrasts import Margins, contenders, vouched_size, widest_lead
 from ..stats.intervals import Estimates
+from ..vocabulary import Vocabulary
 from .gap import Pair
 from .table import GroupTable
 
@@ -34,15 +35,16 @@ class Limit:
     fails_if_significant: bool = False
 
     @classmethod
-    def of(cls, tolerance: Tolerance, metric: Metric) -> "Limit":
+    def of(cls, tolerance: Tolerance, metric: Metric, words: Vocabulary) -> "Limit":
         name, bound = metric.name, tolerance.bound
+        prose = "the " * (name in ("positive_rate", "prevalence")) + words.metric(name)
         if tolerance.on_favourable_rate:
             return cls("tolerance", f"Limit of {bound:g} on the impact ratio", IMPACT_RATIO, bound)
         if tolerance.is_ratio:
-            headline = f"Limit of {bound:g} on the ratio in {in_prose(name)}"
+            headline = f"Limit of {bound:g} on the ratio in {prose}"
             return cls("tolerance", headline, name, bound)
         width = f"{bound * 100:g} points" if metric.is_share else f"{bound:g}"
-        headline = f"Limit of {width} on the spread in {in_prose(name)}"
+        headline = f"Limit of {width} on the spread in {prose}"
         return cls("tolerance", headline, name, spread=bound)
 
     @property

@@ -1,10 +1,11 @@
 """What was looked for and not found, and how much could have been missed."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from ..metrics.definitions import METRICS, SCORE_METRICS, in_prose
 from ..record import Finding, Lookup
-from ..words import listed, lower_first
+from ..words import listed, lower_first, quoted
 from .phrases import detectable, under_lead
 from .table import GroupTable
 
@@ -22,20 +23,26 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
     if not spreads or (primary and primary != metric and not audit.record.scale.has_outcomes):
         return
     weakest = max(spreads, key=lambda spread: spread.detectable or 0)
-    where = f"by {listed((spread.attribute for spread in spreads), last='or')}"
+    where = f"by {audit.words.by([spread.attribute for spread in spreads], 'or')}"
     tables = (GroupTable.overall(audit, audit.lead, column) for column in audit.columns)
     errors = audit.record.scale.has_outcomes and not any(t.unseen("auc").any() for t in tables)
-    what = ["the share flagged", *["accuracy", "errors"] * errors]
+    what = [f"the share {audit.decision}", *["accuracy", "errors"] * errors]
     what += [in_prose(name) for name in audit.measured if errors and name not in METRICS]
     what += ["AUC", "average calibration"] * (errors and audit.record.scale.has_scores)
     if claims and not errors and primary != "positive_rate":
         return
     if claims and primary:
-        subject = "average " * (primary == "calibration") + in_prose(primary)
+        subject = "average " * (primary == "calibration") + audit.words.metric(primary)
         what, where = [subject], f"in {subject} {where}"
-    thin = audit.definitions[metric].bounds[1] == 1 and (weakest.detectable or 0) > _THIN
+    thin = (
+        audit.definitions[metric].bounds in ((0, 1), (-1, 1)) and (weakest.detectable or 0) > _THIN
+    )
     doubt = lower_first(detectable(audit, weakest))
-    doubt = f"For the {in_prose(metric)} by {weakest.attribute}, {doubt}"
+    doubt = f"For the {audit.words.metric(metric)} by {audit.label(weakest.attribute)}, {doubt}"
+    doubt *= not (claims and primary in SCORE_METRICS)
+    if lacking := _without_a_value(audit, metric):
+        name = audit.words.metric(metric)
+        doubt = f"{listed(lacking, 4)} could not be compared in {name}. {doubt}".strip()
     yield Finding(
         code="no_clear_gap",
         status="note",
@@ -45,7 +52,23 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
         message=f"{under_lead(audit)}, no two groups differ by more than chance in "
         f"{listed(what, last='or')}. That does not show that they are treated alike."
         + f" {doubt}"
-        * (not (claims and primary in SCORE_METRICS)),
+        * bool(doubt),
+        brief=f"That does not show that the groups are treated alike. {doubt}".strip(),
+        step=None
+        if claims
+        else "Gather more people, as so few can hide a wide gap."
+        if thin
+        else "Audit again when the system or the people change.",
         section="summary",
         severity="context" if claims else "no_gap",
     )
+
+
+def _without_a_value(audit: Lookup, metric: str) -> list[str]:
+    tables = (GroupTable.overall(audit, audit.lead, column) for column in audit.columns)
+    return [
+        quoted(label)
+        for table in tables
+        for label, sizeable in zip(table.labels, table.sizeable, strict=True)
+        if sizeable and math.isnan(audit.value(audit.lead, metric, table.attribute, label))
+    ]

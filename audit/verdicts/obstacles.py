@@ -10,7 +10,6 @@ import numpy as np
 from ..arrays import Floats
 from ..metrics import rates
 from ..metrics.cells import KNOWN, PEOPLE
-from ..metrics.definitions import in_prose
 from ..metrics.tolerances import IMPACT_RATIO
 from ..record.counts import cells_of
 from ..stats.contrasts import lead
@@ -36,6 +35,7 @@ _TWICE = Limit("", "", IMPACT_RATIO, ratio=0.5)
 
 class Reason(NamedTuple):
     message: str
+    remedy: str
     groups: tuple[str, ...] = ()  # those whose figures the message gives
 
 
@@ -48,18 +48,18 @@ def _unseen_side(table: GroupTable, limit: Limit, factor: float) -> str | None:
     for strategy, (when, matter) in rules.items():
         short = unseen_sides(cells_of([audit.counts[strategy, None, None]])[0], factor) & matter
         if short.any():
-            return f"{list(SIDES)[short.argmax()]}{when}"
+            return audit.words.worded(list(SIDES)[short.argmax()]) + when
     return None
 
 
 def fixed_by_construction(table: GroupTable, limit: Limit) -> str | None:
     audit = table.audit
     if limit.metric == IMPACT_RATIO and not audit.settings.flag_means:
-        return "It is not stated whether a flag is a benefit or a harm (--flag-means)."
+        return f"It is not stated whether being {audit.decision} is good or bad for a person."
     if limit.plain_metric not in audit.measured:
         return "The data has no outcomes."
     if whom := audit.flags_all_or_none(table.strategy):
-        return f"{whom.capitalize()} is flagged, so no one is told apart."
+        return f"{whom.capitalize()} is {audit.decision}, so no one is told apart."
     if side := _unseen_side(table, limit, HARDLY_ANY):
         return (
             f"Hardly any outcome is known for people who are {side}, so this figure says nothing "
@@ -72,9 +72,15 @@ def obstacles(evidence: Evidence) -> Iterator[Reason]:
     table = evidence.table
     if table.stratum is None:
         if tells_hardly_anyone_apart(table.audit, table.strategy):
-            yield Reason("nearly everyone gets the same decision, so the rule tells little.")
+            yield Reason(
+                "nearly everyone gets the same decision, so the rule tells little.",
+                "make sure that the rule is the one meant",
+            )
         if side := _unseen_side(table, evidence.limit, FAR_FEWER):
-            yield Reason(f"outcomes are known far less often for people who are {side}.")
+            yield Reason(
+                f"outcomes are known far less often for people who are {side}.",
+                f"gather outcomes for people who are {side}",
+            )
         yield from _unknown_group(evidence)
         yield from _in_strata(evidence)
     for find in (_missing_people, _missing_outcomes):
@@ -100,7 +106,11 @@ def _missing_people(evidence: Evidence) -> Iterator[Reason]:
         and people + audited.get(group, 0) >= rates.SIZEABLE * everyone
     ]
     if unjudged and table.stratum is None:
-        yield Reason(f"most people in {listed(map(quoted, unjudged))} have {what}.", (*unjudged,))
+        yield Reason(
+            f"most people in {listed(map(quoted, unjudged))} have {what}.",
+            f"account for the people who have {what}",
+            (*unjudged,),
+        )
     absent = np.array([missing[group] for group in judged], float)
     sizes = table.people[evidence.judged] + absent
     # Whoever is missing and of no known group could be from any of them.
@@ -149,7 +159,11 @@ def _could_overturn(
         worst = max(evidence.judged.searchsorted(pair), key=lambda place: shares.values[place])
         label = table.labels[evidence.judged[worst]]
         message = f"{percent(shares.values[worst])} of people in {quoted(label)} {lack}"
-        yield Reason(f"{message}, and they could overturn it.", (label,))
+        yield Reason(
+            f"{message}, and they could overturn it.",
+            f"account for the people in {quoted(label)} who {lack}",
+            (label,),
+        )
 
 
 def _at_odds(share: Floats, factor: float) -> Floats:
@@ -188,9 +202,10 @@ def _unknown_group(evidence: Evidence) -> Iterator[Reason]:
                 audit.definitions[plain].shown, table.estimates(plain, pooled).values
             )
             yield Reason(
-                f"the {counted(sum(row.people))} whose {table.attribute} is not known fare unlike "
-                f"the rest ({in_prose(plain)}: {theirs} against {others}), and could overturn "
-                "it if they belong mostly to one group.",
+                f"the {counted(sum(row.people))} whose {audit.label(table.attribute)} is not "
+                f"known fare unlike the rest ({audit.words.metric(plain)}: {theirs} against "
+                f"{others}), and could overturn it if they belong mostly to one group.",
+                f"find out the {audit.label(table.attribute)} of those who lack it",
                 (UNKNOWN,),
             )
 
@@ -214,6 +229,7 @@ def twice_as_often(table: GroupTable) -> Iterator[Reason]:
         yield Reason(
             f"{quoted(labels[high])} gets the unfavourable decision {times} as often as "
             f"{quoted(labels[low])} ({percent(own)} against {percent(other)}).",
+            f"find out why {quoted(labels[high])} gets the unfavourable decision so often",
             (labels[high], labels[low]),
         )
 
@@ -221,11 +237,13 @@ def twice_as_often(table: GroupTable) -> Iterator[Reason]:
 def _in_strata(evidence: Evidence) -> Iterator[Reason]:
     """Many small strata can each be too thin to fail, and together show what the totals hide."""
     table, limit = evidence.table, evidence.limit
+    strata = table.audit.label(table.audit.settings.within)
     for row in table.audit.within[table.strategy, table.attribute] * (limit.metric == IMPACT_RATIO):
         clear = row.reading in ("appears", "reverses", "persists")
         if clear and not limit.ratio <= (row.ratio or 0) <= 1 / limit.ratio:
             yield Reason(
-                f"among people with the same {table.audit.settings.within}, {quoted(row.group)} "
-                f"is at {ratio(row.ratio or 0)} of {quoted(row.reference)}.",
+                f"among people with the same {strata}, {quoted(row.group)} is at "
+                f"{ratio(row.ratio or 0)} of {quoted(row.reference)}.",
+                f"look at each {strata} on its own",
                 (row.group, row.reference),
             )

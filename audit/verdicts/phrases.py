@@ -14,8 +14,8 @@ def under_lead(audit: Lookup) -> str:
 
 def stratum_named(audit: Lookup, stratum: str) -> str:
     if stratum == THIN_STRATA:
-        return f"the smaller strata of {audit.settings.within} together"
-    return f"{audit.settings.within} {quoted(stratum)}"
+        return f"the smaller values of {audit.label(audit.settings.within)} together"
+    return f"{audit.label(audit.settings.within)} {quoted(stratum)}"
 
 
 def value_for(audit: Lookup, spread: Spread, group: str | None) -> str:
@@ -54,9 +54,11 @@ def both_tests(audit: Lookup, alone: float, adjusted: float) -> str:
 
 def against_chance(spread: Spread) -> str:
     """For a spread that is not beyond chance."""
-    assert spread.by_chance is not None and spread.low is not None
+    assert spread.low is not None
     if spread.low > 0:
         return "Among the many comparisons made, that could be chance."
+    if spread.by_chance is None:
+        return "That cannot be told from chance."
     return (
         "That cannot be told from chance, which alone would give about "
         f"{points(spread.by_chance)} points."

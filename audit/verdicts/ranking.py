@@ -7,11 +7,11 @@ from typing import get_args
 from ..metrics.definitions import distinct_metric
 from ..record import Finding
 from ..record.finding import Severity
+from ..vocabulary import Vocabulary
 from ..words import listed, quoted
 
-PAGE_ONE = 5
+PAGE_ONE = 4
 _FILLED_TO = 3  # details only fill page one this far
-_KEPT_FOR_QUALIFIERS = 2  # places that gaps cannot take
 _MATERIAL = 0.05  # of Cohen's h: about 2.5 points in mid-range, and half a point at 1%
 
 _SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -36,7 +36,7 @@ def pressing(severity: Severity | None, size: float | None) -> tuple[int, float]
     return _SEVERITIES.index(severity) if severity else len(_SEVERITIES), -(size or 0)
 
 
-def ranked(findings: Iterable[Finding]) -> list[Finding]:
+def ranked(findings: Iterable[Finding], words: Vocabulary) -> list[Finding]:
     """The same findings, with their priorities and their places on page one."""
     findings = [finding for finding in findings if finding.code != _MORE]
     order = sorted(
@@ -45,8 +45,9 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
     )
     page, left_off = _page_one([findings[index] for index in order])
     if left_off:
-        findings.append(_more(left_off))
+        findings.append(_more(left_off, words))
         after = max(place for place, f in enumerate(page) if f.severity in _NAMED)
+        after += sum(f.severity == "context" for f in page[after + 1 : after + 2])
         page.insert(after + 1, findings[-1])
     priorities = {index: len(order) - place for place, index in enumerate(order)}
     ranks = {id(finding): rank for rank, finding in enumerate(page, 1)}
@@ -83,7 +84,8 @@ def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
     others.sort(key=lambda finding: finding.severity == "gap")  # its attribute is named already
     # An intersection that only repeats its parts is named, and takes no place of its own.
     in_full = _each_attribute_first([f for f in named if f.severity != "explained"] or named)
-    qualifiers = [f for f in others if f.severity in _QUALIFIERS][:_KEPT_FOR_QUALIFIERS]
+    # A qualifier keeps its place from further gaps. So does a second, beside a few of them.
+    qualifiers = [f for f in others if f.severity in _QUALIFIERS][: 2 if len(named) < 3 else 1]
     room = PAGE_ONE - len(qualifiers)
     if len(named) > min(room, len(in_full)):
         in_full = in_full[: room - 1]
@@ -93,8 +95,13 @@ def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
     details = [finding for finding in answers.values() if finding.severity == "detail"]
     chosen += details[: max(_FILLED_TO - len(chosen) - bool(left_off), 0)]
     page = [finding for finding in answers.values() if finding in chosen]
-    # What changes the reading of the first finding follows it at once.
-    page[1:] = sorted(page[1:], key=lambda finding: finding.severity != "context")
+    for finding in reversed([f for f in page[1:] if f.severity == "context"]):
+        # It follows at once the finding whose reading it changes: its attribute's, or the first.
+        page.remove(finding)
+        about = (
+            at for at, f in enumerate(page) if f.disparity and f.attribute == finding.attribute
+        )
+        page.insert((next(about, 0) if finding.section == "strata" else 0) + 1, finding)
     return page, left_off
 
 
@@ -124,7 +131,7 @@ def _each_attribute_first(findings: Sequence[Finding]) -> list[Finding]:
     return sorted(findings, key=turn)
 
 
-def _more(findings: Sequence[Finding]) -> Finding:
+def _more(findings: Sequence[Finding], words: Vocabulary) -> Finding:
     """Each one's headline, and every sizeable group that it finds below four-fifths."""
     lines = []
     for finding in findings:
@@ -140,7 +147,28 @@ def _more(findings: Sequence[Finding]) -> Finding:
         strategy=findings[0].strategy,
         headline="Further gaps" if clear else "Further groups are below four-fifths",
         message=" ".join(lines),
+        brief=_in_brief(findings, words),
         section="summary",
         groups=list(dict.fromkeys(name for f in findings for name in (*f.groups[:2], *f.below))),
         disparity=bool(clear),
     )
+
+
+def _in_brief(findings: Sequence[Finding], words: Vocabulary) -> str:
+    """A gap that only repeats others gives just the name of its group."""
+    repeats = [f for f in findings if f.severity == "explained" and f.harmed]
+    lines = [f"{finding.headline}." for finding in findings if finding not in repeats]
+    worse = {
+        f"{quoted(f.harmed or '')} ({words.label(f.attribute)})": None
+        for f in repeats
+        if not any(f.harmed in other.below for other in findings)
+    }
+    if worse:
+        lines.append(f"Also worse off: {listed(worse, len(worse))}.")
+    below = {name: None for f in findings for name in f.below}
+    if below and [*below] != [f.harmed for f in findings if f.below and not f.disparity]:
+        lines.append(
+            f"{listed(map(quoted, below), len(below))} {'are' if len(below) > 1 else 'is'} below "
+            "four-fifths."
+        )
+    return " ".join(lines)

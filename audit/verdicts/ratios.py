@@ -24,10 +24,13 @@ def selection_figures(table: GroupTable, gap: Gap) -> str:
     figure = f"{ratio(value)} ({ratio_bounds(audit, low, high)})"
     if value < rates.FOUR_FIFTHS - rates.SLACK:
         figure += f", which is below four-fifths{', if not clearly' * (high >= rates.FOUR_FIFTHS)}"
-    shares = rates_of(audit, gap, with_counts=False)
+    shares = rates_of(audit, gap)
     if audit.settings.flag_means != "harm":
         return f"{shares}: an impact ratio of {figure}."
     # A rare harm leaves the ratio of those spared near one, however unevenly it falls.
     times = f", or {gap.value / gap.other:.1f} times as often" if gap.other else ""
     times *= gap.value >= 1.1 * gap.other
-    return f"{shares}{times}. The impact ratio, which compares the shares spared, is {figure}."
+    return (
+        f"{shares}{times}. The impact ratio, which compares the shares {audit.favourable}, is "
+        f"{figure}."
+    )

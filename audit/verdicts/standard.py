@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .. import catalogue
-from ..analyses.checks.rows import Category, Requirement
+from ..analyses.categories.rows import Category
+from ..analyses.checks.rows import Requirement
 from ..errors import flag
 from ..record import Finding, Lookup, Record
 from ..settings.options import Options
 from ..settings.own import Standard
+from ..words import listed, upper_first
 from .limits import Limit
 
 
@@ -19,6 +21,8 @@ class Item(NamedTuple):
     text: str
     section: str | None
     to_supply: str | None = None
+    hint: str | None = None
+    step: str | None = None
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class StandardMethod:
     limits: tuple[Limit, ...] = ()  # its pass marks
     strategies: tuple[str, ...] = ()  # also run, where there are scores
     pairs: bool = False  # also intersect the group columns two at a time
+    us_filing: bool = False  # on Letter paper, and with no thresholds by group unless asked for
 
     def requirements(self, audit: Lookup) -> Iterator[Requirement]:
         for item in self.items(audit):
@@ -49,7 +54,9 @@ def standards_of(settings: Options) -> list[StandardMethod]:
 def _own(standard: Standard, settings: Options) -> StandardMethod:
     title = standard.title or standard.name
     stated = settings.limits_in(standard.tolerance)
-    limits = [Limit.of(each, settings.definitions[each.metric]) for each in stated]
+    limits = [
+        Limit.of(each, settings.definitions[each.metric], settings.vocabulary) for each in stated
+    ]
 
     def items(audit: Lookup) -> Iterator[Item]:
         yield from (under_current_rule(audit, limit.headline, "checks") for limit in limits)
@@ -67,17 +74,40 @@ def with_categories(record: Record) -> Record:
     return record.model_copy(update={"categories": rows})
 
 
+def thresholds_by_group_suit(settings: Options) -> bool:
+    """Whether to show them unasked. To state a shrinkage is to ask for them."""
+    shrinks = settings.shrinkage != Options.model_fields["shrinkage"].default
+    return shrinks or not any(standard.us_filing for standard in standards_of(settings))
+
+
+def paper_of(settings: Options) -> str:
+    in_the_us = any(standard.us_filing for standard in standards_of(settings))
+    return settings.paper or ("letter" if in_the_us else "a4")
+
+
+_IN_WORDS = {
+    "flag_means": "whether the decision is good or bad for a person",
+    "reference": "the control groups",
+    "score": "scores",
+    "outcome": "outcomes",
+    "review_decision": "the reviewer's decision",
+    "review_reasons": "the reviewer's reasons",
+    "data_source": "where the data comes from",
+    "distribution_date": "when the tool came into use",
+}
+
+
 def given(audit: Lookup, text: str, section: str, *options: str) -> Item:
     """A requirement that a section meets once these options are set."""
-    missing = [flag(option) for option in options if not getattr(audit.settings, option)]
-    if missing:
-        return Item(text, None, f"Give {' and '.join(missing)}.")
+    if missing := [option for option in options if not getattr(audit.settings, option)]:
+        wanted = upper_first(listed(_IN_WORDS[option] for option in missing))
+        return Item(text, None, f"{wanted}.", f"Give {listed(map(flag, missing))}.")
     return Item(text, section)
 
 
 def under_current_rule(audit: Lookup, text: str, section: str, *options: str) -> Item:
     if not audit.in_use:
-        return Item(text, None, "Give the rule in use, with --cutoff or --decision.")
+        return Item(text, None, "The rule in use.", "Give --cutoff or --decision.")
     return given(audit, text, section, *options)
 
 
@@ -86,4 +116,4 @@ def search_for_alternatives(audit: Lookup, text: str) -> Item:
         return Item(text, None, "Outcomes for the people whom another cut-off would affect.")
     if found:
         return Item(text, "tradeoffs", "Other models and features: only cut-offs are searched.")
-    return Item(text, None, "Give scores, outcomes and the rule in use, or attach your own search.")
+    return Item(text, None, "A search of your own, or scores and outcomes to search on.")

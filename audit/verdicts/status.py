@@ -26,7 +26,7 @@ def tally_of_checks(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Find
         message = "No rule in use was given, so only hypothetical rules could be checked."
         yield finding(headline="No verdict on the system", message=message)
         return
-    headline, message = _counted(checks)
+    headline, message = _counted(audit, checks)
     unjudged = [n for c in checks if c.attribute in audit.columns for n in c.not_judged]
     telling = _most_telling(audit, checks, findings)
     if telling:
@@ -69,7 +69,7 @@ def _most_telling(
     return next(untold, None)
 
 
-def _counted(checks: list[Finding]) -> tuple[str, str]:
+def _counted(audit: Lookup, checks: list[Finding]) -> tuple[str, str]:
     failed = [check for check in checks if check.status == "fail"]
     undecided = [check for check in checks if check.status not in ("pass", "fail")]
     if failed:
@@ -79,7 +79,7 @@ def _counted(checks: list[Finding]) -> tuple[str, str]:
     else:
         named, verbs, opening = checks, ("passes", "pass"), "Passed"
     kinds = (
-        f"the {lower_first(headline)}, by {listed(map(_where, alike))}"
+        f"the {lower_first(headline)}, by {listed(where(audit, check) for check in alike)}"
         for headline, alike in gathered(named, "headline").items()
     )
     message = f"{opening}: {'; '.join(kinds)}."
@@ -89,5 +89,7 @@ def _counted(checks: list[Finding]) -> tuple[str, str]:
     return f"{subject} {verbs[len(named) > 1]}", message
 
 
-def _where(check: Finding) -> str:
-    return f"{check.attribute or ''}{f' (in {quoted(check.stratum)})' if check.stratum else ''}"
+def where(audit: Lookup, check: Finding) -> str:
+    return (
+        f"{audit.label(check.attribute)}{f' (in {quoted(check.stratum)})' if check.stratum else ''}"
+    )

@@ -103,6 +103,11 @@ class GroupTable:
     def favourable(self) -> Estimates:
         return self.estimates(IMPACT_RATIO)
 
+    @cached_property
+    def best_treated(self) -> int:
+        """Of the groups that can be a reference, whichever one the user named."""
+        return int(np.lexsort((self.people, self.favourable.values, self.may_be_reference))[-1])
+
     def estimates(self, metric: str, counts: Floats | None = None) -> Estimates:
         """Of its groups, or of other counts. Undefined where the figure would say nothing."""
         own = self.counts if counts is None else counts

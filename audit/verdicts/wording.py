@@ -8,17 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..metrics.definitions import METRICS, in_prose
+from ..metrics.rates import stable
 from ..record import Finding, Lookup
 from ..record.counts import cells_of
-from ..record.finding import Severity
+from ..record.finding import Severity, Side
 from ..record.lookup import gathered
 from ..stats.intervals import Estimates
-from ..words import UNKNOWN, listed, percent, quoted, whole
+from ..vocabulary import people_in
+from ..words import UNKNOWN, counted, listed, percent, quoted, upper_first, whole
 from .gap import Gap
 from .gaps import HURTS
 from .phrases import interval, stratum_named, under_lead
 from .ranking import pressing, severity_of
-from .table import MISSING
+from .table import MISSING, THIN_STRATA
 
 
 class _Words(NamedTuple):
@@ -27,27 +29,42 @@ class _Words(NamedTuple):
     what: str
 
 
-_FLAGGED = "{is} flagged"
-_WORDS = {
-    "positive_rate": _Words(_FLAGGED, "", "{are} flagged"),
-    "accuracy": _Words("{gets} the right decision", "", "{get} the right decision"),
-    "false_positive_rate": _Words(
-        "{is} wrongly flagged", " who did not have the outcome", "{are} flagged all the same"
-    ),
-    "false_negative_rate": _Words("{is} missed", " who had the outcome", "{are} missed"),
-    "sensitivity": _Words("{is} rightly flagged", " who had the outcome", "{are} flagged"),
-    "specificity": _Words(
-        "{is} rightly left unflagged", " who did not have the outcome", "{are} not flagged"
-    ),
-    "missing_score": _Words("has no score", "", "have no score"),
-    "missing_decision": _Words("has no decision", "", "have no decision"),
-}
-_ACTUAL = {"is": "is", "are": "are", "gets": "gets", "get": "get"}
-_HYPOTHETICAL = {"is": "would be", "are": "would be", "gets": "would get", "get": "would get"}
+HANDFUL = 5  # the rate of fewer people makes no headline
+
+
+def _words(audit: Lookup, metric: str) -> _Words | None:
+    own, verb = audit.words, verbs(audit)
+    was, were, got = verb["was"], verb["were"], verb["got"]
+    had, had_not, decision = f" who {own.outcome}", f" who {own.no_outcome}", own.decision
+    return {
+        "positive_rate": _Words(f"{was} {decision}", "", f"{were} {decision}"),
+        "accuracy": _Words(f"{got} the right decision", "", f"{got} the right decision"),
+        "false_positive_rate": _Words(
+            f"{was} wrongly {decision}", had_not, f"{were} {decision} all the same"
+        ),
+        "false_negative_rate": _Words(
+            f"{was} {own.missed}", had, f"{were} {own.missed.removeprefix('wrongly ')}"
+        ),
+        "sensitivity": _Words(f"{was} rightly {decision}", had, f"{were} {decision}"),
+        "specificity": _Words(f"{was} rightly not {decision}", had_not, f"{were} not {decision}"),
+        "missing_score": _Words("has no score", "", "have no score"),
+        "missing_decision": _Words("has no decision", "", "have no decision"),
+    }.get(metric)
 
 
 def verbs(audit: Lookup) -> dict[str, str]:
-    return _ACTUAL if audit.in_use else _HYPOTHETICAL
+    if audit.in_use:
+        return {verb: verb for verb in ("was", "were", "got", "had")}
+    return {"was": "would be", "were": "would be", "got": "would get", "had": "would have"}
+
+
+def fewest_people(audit: Lookup, gap: Gap) -> int | None:
+    """The size of either group, where it is only a handful."""
+    rows = (audit.group.get((gap.attribute, name)) for name in (gap.group, gap.against))
+    sizes = [row.people for row in rows if row and gap.metric not in MISSING]
+    if gap.stratum is not None and gap.metric in ("positive_rate", *MISSING):
+        sizes += gap.pair.sizes[0].round().tolist() * (not audit.record.scale.weighted)
+    return next((int(size) for size in sorted(sizes) if size < HANDFUL), None)
 
 
 def _better(audit: Lookup, gap: Gap) -> str | None:
@@ -56,7 +73,11 @@ def _better(audit: Lookup, gap: Gap) -> str | None:
 
 def severity(audit: Lookup, gap: Gap) -> Severity:
     errs_in_its_favour = not gap.harms and _better(audit, gap)
-    if gap.explained or (errs_in_its_favour and gap.metric != audit.settings.primary):
+    if (
+        gap.explained
+        or fewest_people(audit, gap)
+        or (errs_in_its_favour and gap.metric != audit.settings.primary)
+    ):
         return "explained"
     primary = audit.settings.primary if gap.group != UNKNOWN else None
     return severity_of(gap.metric, gap.size, primary, direct=gap.direct)
@@ -97,6 +118,9 @@ def about_all(
 def about(audit: Lookup, gap: Gap, code: str, section: str, message: str, **fields: Any) -> Finding:
     """The finding that claims this gap."""
     title = fields.pop("headline", None) or headline(audit, gap)
+    brief = fields.pop("brief", None) or f"{upper_first(rates_of(audit, gap))}."
+    if few := fewest_people(audit, gap):
+        brief = f"That rests on only {counted(few)}, so it says little of any others."
     made_by_rows = _made_by_combining(audit, gap)
     finding = partial(
         Finding,
@@ -109,6 +133,8 @@ def about(audit: Lookup, gap: Gap, code: str, section: str, message: str, **fiel
         metric=gap.metric,
         headline=title + (made_by_rows[0] if made_by_rows else ""),
         message=message + (made_by_rows[1] if made_by_rows else ""),
+        brief=brief,
+        pair=sides(audit, gap),
         section=section,
         groups=[gap.group, gap.against],
         disparity=True,
@@ -118,28 +144,42 @@ def about(audit: Lookup, gap: Gap, code: str, section: str, message: str, **fiel
     return finding(**fields)
 
 
+def sides(audit: Lookup, gap: Gap) -> list[Side]:
+    lows, highs = gap.pair.interval(audit.alpha)
+    counts = gap.pair.sizes[0].round().tolist() if _has_counts(audit, gap) else [None] * 2
+    return [
+        Side(group=group, value=value, low=stable(low) or 0, high=stable(high) or 0, people=people)
+        for group, value, low, high, people in zip(
+            (gap.group, gap.against), gap.pair.values, lows, highs, counts, strict=True
+        )
+    ]
+
+
+def _has_counts(audit: Lookup, gap: Gap) -> bool:
+    plain = not audit.record.scale.weighted and gap.stratum != THIN_STRATA
+    return gap.metric in MISSING or (plain and bool(_words(audit, gap.metric)))
+
+
 def who(audit: Lookup, attribute: str, group: str, stratum: str | None = None) -> str:
     where = "" if stratum is None else f" in {stratum_named(audit, stratum)}"
-    return f"{quoted(group)} ({attribute}){where}"
+    return f"{quoted(group)} ({audit.label(attribute)}){where}"
 
 
 def headline(audit: Lookup, gap: Gap) -> str:
     subject, other = who(audit, gap.attribute, gap.group, gap.stratum), quoted(gap.against)
     more = gap.value > gap.other
+    often = f"{'more' if more else 'less'} often than"
     if gap.group == UNKNOWN:
-        often = f"{verbs(audit)['are']} flagged {'more' if more else 'less'} often"
-        return f"People whose {gap.attribute} is not known {often} than the rest"
-    if gap.metric not in _WORDS:
-        has = "has" if audit.in_use else "would have"
-        return (
-            f"{subject} {has} a {'higher' if more else 'lower'} {in_prose(gap.metric)} than {other}"
-        )
-    words, among = _WORDS[gap.metric], ""
+        whose = f"People whose {audit.label(gap.attribute)} is not known"
+        return f"{whose} {verbs(audit)['were']} {audit.decision} {often} the rest"
+    if not (words := _words(audit, gap.metric)):
+        side = "higher" if more else "lower"
+        return f"{subject} {verbs(audit)['had']} a {side} {in_prose(gap.metric)} than {other}"
     if _fewer_errors_in_its_favour(audit, gap):
-        more, among = audit.settings.flag_means == "harm", f", among people{words.of_whom}"
-        words = _WORDS["positive_rate"]
-    happens = words.happens.format_map(verbs(audit))
-    return f"{subject} {happens} {'more' if more else 'less'} often than {other}{among}"
+        often = f"{'more' if audit.settings.flag_means == 'harm' else 'less'} often than"
+        decided = f"{verbs(audit)['was']} {audit.decision}"
+        return f"{subject} {decided} {often} {other}, among people{words.of_whom}"
+    return f"{subject} {words.happens} {often} {other}"
 
 
 def _fewer_errors_in_its_favour(audit: Lookup, gap: Gap) -> bool:
@@ -147,22 +187,24 @@ def _fewer_errors_in_its_favour(audit: Lookup, gap: Gap) -> bool:
     return bool(better) and (gap.value > gap.other) == (better == "higher")
 
 
-def rates_of(audit: Lookup, gap: Gap, *, with_counts: bool = True) -> str:
-    """Such as '50.0% of people in “b” who had the outcome are missed, against 10.0% in “a”'."""
+def rates_of(audit: Lookup, gap: Gap) -> str:
+    """Such as '50.0% of people in “b” who had the outcome were missed, against 10.0% in “a”'."""
     own, other = (named(audit, gap, group) for group in (gap.group, gap.against))
-    if gap.metric not in _WORDS:
+    if not (words := _words(audit, gap.metric)):
         shown = audit.definitions[gap.metric].shown
         return (
             f"the {in_prose(gap.metric)} is {shown(gap.value)} for {own}, against "
             f"{shown(gap.other)} for {other}"
         )
-    words, size = _WORDS[gap.metric], float(gap.pair.sizes[0, 0])
-    counts = f" ({whole(gap.value * size)} of {whole(size)})"
-    plain_counts = with_counts and (gap.metric in MISSING or not audit.record.scale.weighted)
+    whom, others = f"people in {own}", f"in {other}"
+    nouns = [people_in(group, audit.label(gap.attribute)) for group in (gap.group, gap.against)]
+    if set(nouns) == {"women", "men"} and (own, other) == (quoted(gap.group), quoted(gap.against)):
+        whom, others = str(nouns[0]), f"of {nouns[1]}"
+    size = float(gap.pair.sizes[0, 0])
+    counts = f" ({whole(gap.value * size)} of {whole(size)})" * _has_counts(audit, gap)
     return (
-        f"{percent(gap.value)} of people in {own}{words.of_whom} "
-        f"{words.what.format_map(verbs(audit))}{counts * plain_counts}, against "
-        f"{percent(gap.other)} in {other}"
+        f"{percent(gap.value)} of {whom}{words.of_whom} {words.what}{counts}, against "
+        f"{percent(gap.other)} {others}"
     )
 
 
@@ -200,10 +242,10 @@ def also_worse_off(first: Gap, others: Iterable[Gap]) -> tuple[str, list[str]]:
     ]
     names = {
         gap.group: quoted(gap.group)
-        + f" (than {quoted(gap.against)})" * (gap.against != first.against)
+        + f" (but than {quoted(gap.against)})" * (gap.against != first.against)
         for gap in alike
     }
-    sentence = f" Also clearly worse off: {listed(names.values(), 4)}."
+    sentence = f" Also clearly worse off than {quoted(first.against)}: {listed(names.values(), 4)}."
     return sentence * bool(names), [name for gap in alike[:4] for name in (gap.group, gap.against)]
 
 

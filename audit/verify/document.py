@@ -8,6 +8,7 @@ from ..record import Record
 from ..render.documents import Documents
 from ..render.pages import Layout
 from ..render.pdf import NoPango
+from ..verdicts.standard import paper_of
 from ..words import counted
 from .earlier_pages import check_earlier_pages
 from .outcome import Outcome
@@ -54,7 +55,7 @@ def _against_a_new_copy(
     # `render` can set the paper and the standard anew, so the PDF knows them best.
     paper = _PAPER.get(round(pdf.pages[0].frame[2])) if pdf.pages else None
     layout = Layout(
-        paper=paper or str(record.settings.paper or "a4"),
+        paper=paper or paper_of(record.settings),
         pdf_standard="pdf/ua" if pdf.is_pdf_ua else "pdf/a",
         templates=templates,
     )

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
+from ..analyses.results.rows import MetricValue
 from ..record import Record
 from ..render.view import View
 from ..words import points, printable, quoted, ratio, score, whole
@@ -26,10 +27,15 @@ def check_earlier_pages(pdf: Pdf, record: Record, *, own_look: bool) -> Outcome:
     found = outcome.differences
     front = "".join(texts[:2])  # a long summary runs over
     for finding in view.page_one:
-        if not (_holds(front, finding.headline) and _holds(front, finding.message)):
+        texts_of = (finding.message, finding.brief or finding.message)
+        if not (_holds(front, finding.headline) and any(_holds(front, text) for text in texts_of)):
             found.append(f"page 1 lacks the record's finding {quoted(finding.headline)}")
     everything = "".join(texts)
-    found += [f"no page has {what}" for what, text in _needed(view) if not _holds(everything, text)]
+    found += [
+        f"no page has {what}"
+        for what, *forms in _needed(view)
+        if not any(_holds(everything, form) for form in forms)
+    ]
 
     known = set(_estimates(record.model_dump(exclude={"settings", "sweep", "shrinkage_path"})))
     names = " ".join(group.group or "" for group in record.groups)  # a band looks like an interval
@@ -65,26 +71,28 @@ def _holds(text: str, wanted: str) -> bool:
     return all(piece in text for piece in _OTHER_SCRIPTS.split(_plain(printable(wanted))))
 
 
-def _needed(view: View) -> Iterator[tuple[str, str]]:
-    """What every version's report prints, and how."""
+def _needed(view: View) -> Iterator[tuple[str, ...]]:
+    """What every version's report prints, in each way that one does."""
     yield "the data's SHA-256", view.record.data.sha256
     metrics = view.metrics if view.scale.has_outcomes else ["positive_rate"]
     # Of a long list, versions may show different groups.
     shown = [group for each in view.shown.values() if not each.others for group in each.groups]
     for group in [view.group[None, None], *shown]:
-        rows = (view.metric(view.lead, name, group.attribute, group.group) for name in metrics)
-        cells = (
-            "n/a"
-            if row.value is None or row.low is None or row.high is None
-            else f"{points(row.value)} {points(row.low)}–{points(row.high)}"
-            for row in rows
-        )
+        rows = [view.metric(view.lead, name, group.attribute, group.group) for name in metrics]
         name = "Everyone" if group.group is None else group.group
-        label = "" if _OTHER_SCRIPTS.search(name) else name
+        opening = f"{'' if _OTHER_SCRIPTS.search(name) else name} {whole(group.people)}"
+        decided = whole(sum(view.counts[view.lead, group.attribute, group.group].people[1::2]))
         yield (
             f"the record's rates for {quoted(name)}",
-            f"{label} {whole(group.people)} {' '.join(cells)}",
+            f"{opening} {' '.join(map(_cell, rows))}",
+            f"{opening} {decided} {_cell(rows[0], '%')}",
         )
+
+
+def _cell(row: MetricValue, unit: str = "") -> str:
+    if row.value is None or row.low is None or row.high is None:
+        return "n/a"
+    return f"{points(row.value)}{unit} {points(row.low)}–{points(row.high)}"
 
 
 def _estimates(part: Any) -> Iterator[tuple[str, ...]]:

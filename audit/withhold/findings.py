@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ..analyses.checks.rows import Requirement
-from ..metrics.definitions import in_prose
 from ..record import Finding, Record
 from ..record.lookup import gathered
 from ..record.over_time import History, OverTime
@@ -48,7 +47,9 @@ def judged_again(shown: Shown, record: Record) -> Record:
         *_without_periods(shown, over_time),
     ]
     requirements = list(_requirements(whole, again))
-    return record.model_copy(update={"findings": ranked(findings), "requirements": requirements})
+    return record.model_copy(
+        update={"findings": ranked(findings, record.words), "requirements": requirements}
+    )
 
 
 def _key(finding: Finding) -> tuple[str, str | None, str | None]:
@@ -86,6 +87,7 @@ def _notice(shown: Shown) -> Iterator[Finding]:
             message=f"Fewer than {shown.below:,} people share their groups or their period. They "
             "count in the checks, but not in the figures or totals shown.",
             section="data",
+            brief="They count in the checks, but not in the figures shown.",
             severity="limit",
         )
     if shown.partial:
@@ -94,7 +96,9 @@ def _notice(shown: Shown) -> Iterator[Finding]:
             status="note",
             headline="Some groups are withheld",
             message=f"To protect groups of fewer than {counted(shown.below)}, some rows by "
-            f"{listed(shown.partial, 4)} are left out. The figures shown do not speak for them.",
+            f"{shown.whole.words.by(list(shown.partial), most=4)} are left out. The figures shown "
+            "do not speak for them.",
+            brief="That protects small groups. The figures shown do not speak for them.",
             section="data",
             severity="context",
         )
@@ -105,9 +109,9 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
     for attribute, alike in gathered(hidden, "attribute").items():
         worst = max(alike, key=lambda finding: finding.priority)
         metrics = dict.fromkeys(
-            in_prose(f.metric) for f in alike if f.metric in shown.whole.definitions
+            shown.whole.words.metric(f.metric) for f in alike if f.metric in shown.whole.definitions
         )
-        what = "groups" if attribute in shown.incomplete else "figures"
+        what = "groups" if any(_is_of_withheld(shown, finding) for finding in alike) else "figures"
         what = "strata" if all(finding.stratum for finding in alike) else what
         # Its place among the gaps shown, which is all that its size may tell.
         sizes = [f.size for f in fresh if f.size and f.size <= (worst.size or 0)]
@@ -116,10 +120,11 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
             status="note",
             strategy=shown.audit.lead,
             attribute=attribute,
-            headline=f"A clear gap by {attribute} involves withheld {what}",
+            headline=f"A clear gap by {shown.whole.label(attribute)} involves withheld {what}",
             message=f"The full audit finds what the figures shown do not{', in ' * bool(metrics)}"
             f"{listed(metrics)}.",
-            section="results",
+            step="Read the full audit before you decide.",
+            section="summary",
             disparity=True,
             size=max(sizes, default=None),
             severity=worst.severity if worst.severity in _PRESSING else "gap",
@@ -135,7 +140,7 @@ def _qualified(shown: Shown, finding: Finding, was_assessed: bool) -> Finding:
         if not was_assessed:
             return finding
         message = "The figures that this needs are withheld."
-        return finding.model_copy(update={"message": message, "severity": None})
+        return finding.without_figures(message, severity=None)
     if finding.headline and (partial or finding.groups):
         return finding.model_copy(update={"headline": f"{finding.headline} (groups shown only)"})
     return finding
@@ -152,8 +157,7 @@ def _verdict(shown: Shown, finding: Finding, again: Record) -> Finding:
         # Where the people shown give the same verdict, their figures can explain it.
         if same := next((f for f in again.findings if _outcome(f) == _outcome(finding)), None):
             return same
-    blank: dict[str, object] = {"groups": [], "below": [], "not_judged": [], "harmed": None}
-    return finding.model_copy(update={"message": message, "size": None, **blank})
+    return finding.without_figures(message)
 
 
 def _outcome(finding: Finding) -> tuple[object, ...]:
@@ -176,17 +180,13 @@ def _without_periods(shown: Shown, findings: list[Finding]) -> Iterator[Finding]
             yield finding
         elif finding.check or _key(finding) not in seen:
             seen.add(_key(finding))
-            by = f" by {finding.attribute}" if finding.attribute else ""
+            by = f" by {shown.whole.label(finding.attribute)}" if finding.attribute else ""
             plain = f"Over time{by}: {finding.code.replace('_', ' ')}{' check' * finding.check}"
-            update: dict[str, object] = {
-                "headline": plain if finding.section == _OVER_TIME else finding.headline,
-                "message": "Its figures are withheld, as a group can be small in one period.",
-                "groups": [],
-                "harmed": None,
-                "size": None,
-                "severity": "harm" if finding.status == "fail" else None,
-            }
-            yield finding.model_copy(update=update)
+            yield finding.without_figures(
+                "Its figures are withheld, as a group can be small in one period.",
+                headline=plain if finding.section == _OVER_TIME else finding.headline,
+                severity="harm" if finding.status == "fail" else None,
+            )
 
 
 def _requirements(whole: Record, again: Record) -> Iterator[Requirement]:

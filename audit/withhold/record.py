@@ -24,7 +24,7 @@ def _of_rows_shown(name: str) -> Callable[[Shown], Any]:
 
 
 _ABOUT_NO_ONE = (
-    "format_version", "made_in_format", "date", "logo", "scale", "attributes", "vary_by",
+    "format_version", "made_in_format", "date", "words", "logo", "scale", "attributes", "vary_by",
     "foremost_metric", "not_run",
 )  # fmt: skip
 _ROW_BY_ROW = ("groups", "counts", "row_counts")
@@ -101,7 +101,6 @@ def _account(shown: Shown, left: Record) -> Withheld:
     gone |= {
         f"strategy {name}": name not in shown.audit.strategies for name in shown.whole.strategies
     }
-    gone |= {f"metric {n}": n not in shown.audit.measured for n in shown.whole.measured}
     earlier = whole.withheld.parts if whole.withheld else []
     return Withheld(
         below=shown.below,

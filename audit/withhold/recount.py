@@ -68,6 +68,7 @@ def recounted(audit: Lookup, without: Collection[Mix], strategies: Sequence[str]
         dict.fromkeys(strategies, Rule(None)),
         whole.foremost_metric,
         among=list(audit.strategies),
+        definitions=audit.definitions,
         decided={name: own[present, 1] for name, own in cells.items()},
     )
     data = whole.data.less(whole.data.people - round(mass[:, PEOPLE].sum()))

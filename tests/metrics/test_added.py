@@ -13,7 +13,7 @@ from sklearn import metrics as sk
 from fairness_audit import AuditError, audit, compare, history, load
 from fairness_audit.metrics.further import FURTHER
 from fairness_audit.stats.intervals import Estimates
-from tests.tables import COLUMNS, cells, page_one, people
+from tests.tables import COLUMNS, cells, findings, page_one, people
 
 RULE = {**COLUMNS, "cutoff": 0.5, "strategy": "single"}
 COUNTED = {"decision": "flagged", "outcome": "outcome", "group": "group", "count": "people"}
@@ -132,6 +132,11 @@ def test_a_name_that_ends_in_ratio_is_bounded_by_its_spread():
         ({"accuracy": cost}, "is taken"),
         ([partial(sk.fbeta_score, beta=b) for b in (2, 3)], "two are named"),
         ("f2", "not known"),
+        (sk.roc_auc_score, "function of scores"),
+        (sk.log_loss, "function of scores"),
+        (sk.brier_score_loss, "function of scores"),
+        ("roc_auc_score", "figure of scores"),
+        ({"turned": lambda y_pred, y_true, sample_weight: 0}, "y_true first"),
         (3, "expected a name"),
     ],
 )
@@ -161,7 +166,8 @@ def test_the_record_serves_without_the_function(tmp_path, command):
     # A card leaves the few out, and cannot work the metric out again for the rest.
     assert "| Cost |" in result.card("one")[0].read_text(encoding="utf-8")
     card = loaded.card("two")[0].read_text(encoding="utf-8")
-    assert "| Cost |" not in card and "| MCC |" in card and "spread in cost" in card
+    assert "function is not at hand" in card and "spread in cost" in card
+    assert f"{rows_of(result, 'cost').value['a']:.3f}<br>" in card
     status, printed = command("verify live t.csv")
     assert status == 0 and "Verified in part" in printed and "every figure of cost" in printed
     stored = json.loads((tmp_path / "live" / "audit.json").read_text(encoding="utf-8"))
@@ -200,3 +206,38 @@ def test_the_command_takes_names_and_verifies_them(command):
     assert command(f"run t.csv {options} --metric F1 --metric cohen_kappa_score")[0] == 0
     assert {"f1", "cohen_kappa_score"} <= set(load("r").metrics.metric)
     assert command("verify r t.csv")[1].startswith("Verified: all")
+
+
+def test_a_function_of_decisions_alone_covers_people_with_no_outcome():
+    frame = people(900)
+    frame.loc[(frame.group == "b") & (frame.score < 0.5), "outcome"] = np.nan
+    result = audit(frame, **RULE, metric=fairlearn.selection_rate)
+    theirs, ours = (rows_of(result, name).value for name in ("selection_rate", "positive_rate"))
+    assert theirs.tolist() == pytest.approx(ours.tolist())
+
+
+def test_only_a_metric_that_runs_from_0_to_1_is_a_share():
+    def in_thousands(*labels, sample_weight):
+        return cost(*labels, sample_weight) / 1000
+
+    result = audit(UNEVEN, **COUNTED, metric=in_thousands, primary=in_thousands)
+    assert "0.0011 for “b”, against 0.0003" in page_one(result)[0].message
+    with pytest.raises(AuditError, match="in its own units"):
+        audit(UNEVEN, **COUNTED, metric=cost, tolerance={"cost": "30%"})
+
+
+@pytest.mark.parametrize("name", ["mcc", "matthews_corrcoef"])
+def test_a_group_without_a_value_is_named_beside_no_clear_gap(name):
+    frame = cells(a=(400, 100, 100, 400), b=(400, 100, 100, 400), c=(250, 0, 250, 0))
+    result = audit(frame, **COUNTED, metric=name, primary=name)
+    assert "“c” could not be compared" in findings(result, "no_clear_gap")[0].brief
+
+
+def test_a_history_does_not_pass_on_a_primary_metric_that_it_could_not_compare(tmp_path):
+    audit(people(900), **RULE, period="2026 Q1").save(tmp_path / "q1", format="json")
+    later = audit(people(900, seed=1), **RULE, metric=cost, primary=cost, period="2026 Q2")
+    later.save(tmp_path / "q2", format="json")
+    assert (history(tmp_path).exit_status, history(tmp_path / "q1", later).exit_status) == (3, 0)
+    with pytest.raises(AuditError, match="gives other values"):
+        limited = audit(UNEVEN, **COUNTED, metric=cost, tolerance={"cost": 1})
+        audit(UNEVEN, rules=limited, metric={"cost": likelihood_ratio})

@@ -1,10 +1,11 @@
 import json
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 
-from fairness_audit import AuditError, load
+from fairness_audit import AuditError, history, load
 from fairness_audit.record import record_bytes
 from tests.tables import ROOT, spread
 
@@ -97,3 +98,16 @@ def test_any_damage_ends_in_a_result_or_an_audit_error(tmp_path, seed):
         except AuditError:
             refused += 1
     assert refused > 10
+
+
+def test_a_history_of_version_1_opens_whole_and_renders(command):
+    shutil.copy(STORED / "history-1.json", "history.json")
+    stored, opened = json.loads(Path("history.json").read_bytes()), history("history.json")
+    kept = opened.record.model_dump(mode="json", exclude_unset=True)
+    assert all(kept[key] == stored[key] for key in stored.keys() - {"format_version", "changes"})
+    assert opened.exit_status == 1 and len(opened.changes) == len(stored["changes"])
+    assert command("render history.json --format html")[0] == 0
+    assert json.loads(Path("history.json").read_bytes()) == stored
+    assert stored["findings"][0]["headline"] in Path("history.html").read_text(encoding="utf-8")
+    with pytest.raises(AuditError, match="is a history"):
+        load("history.json")

@@ -76,3 +76,11 @@ def test_a_bare_number_flags_the_positive_side():
 def test_a_function_that_gives_no_rule_is_refused(function, message):
     with pytest.raises(AuditError, match=message):
         audit(people(), **COLUMNS, strategy={"mine": function})
+
+
+def test_tied_scores_are_a_row_each():
+    frame = people(900, decimals=1)
+    result = audit(
+        frame, **COLUMNS, strategy={"fifth": lambda score, sample_weight: np.quantile(score, 0.8)}
+    )
+    assert result.rules.threshold.tolist() == [frame.score.quantile(0.8)]

@@ -1,3 +1,3 @@
 """Are the stated limits and standards met?"""
 
-ORDER = 10
+ORDER = 35

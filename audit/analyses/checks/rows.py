@@ -1,26 +1,8 @@
-"""The tables and the checklists of standards."""
-
-from pydantic import Field
+"""The checklists of standards."""
 
 from ...record.finding import Finding as Finding
 from ...record.finding import Status as Status
 from ...rows import Many, Part
-
-
-class Category(Part):
-    """A row of a table whose method a standard lays down."""
-
-    standard: str
-    strategy: str
-    attribute: str
-    group: str
-    people: int
-    selected: int
-    rate: float
-    ratio: float | None
-    reference: str | None
-    excluded: bool
-    unknown: int | None = None  # people of unknown category, in this row's table
 
 
 class Requirement(Part):
@@ -29,8 +11,9 @@ class Requirement(Part):
     text: str
     section: str | None = None  # where the report meets it
     to_supply: str | None = None
+    hint: str | None = None  # the options that would supply it, for the terminal
+    step: str | None = None  # what to do next, for page one
 
 
 class Rows(Part):
-    categories: Many[Category] = Field(default=[], title="the standard's tables")
     requirements: Many[Requirement] = []

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ...record import Finding, Lookup
 from ...record.counts import cells_of
-from ...record.finding import Severity
+from ...record.data import Note
+from ...record.finding import TERMINAL, Severity
 from ...verdicts.degenerate import FAR_FEWER, SIDES, known_shares, unseen_sides
 from ...verdicts.gap import Gap
 from ...verdicts.gaps import GapFinder
@@ -36,15 +37,26 @@ def _left_out_more_often(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding
     doubt = " Those people are left out, so the other figures may not hold for the group."
     for metric in MISSING:
         for alike in overall_gaps(audit, gaps, [metric]).values():
+            step = f"Find out why people in {quoted(alike[0].group)} have no {MISSING[metric]}."
             yield about_all(
-                audit, alike, "missing_gap", "data", in_figures(audit, alike[0]) + doubt
+                audit, alike, "missing_gap", "data", in_figures(audit, alike[0]) + doubt, step=step
             )
+
+
+def _noted(audit: Lookup, note: Note) -> Finding:
+    message = note.message
+    for column in audit.words.labels:  # a note names its column before any value
+        message = message.replace(quoted(column), audit.words.column(column), 1)
+    own = {"message": message, "section": "data"}
+    if note.code == "unknown_unmatched":
+        own = {"hint": note.message, "section": TERMINAL}
+    return Finding.model_validate(note.model_dump() | own | {"status": "note", "headline": ""})
 
 
 def data_notes(audit: Lookup) -> Iterator[Finding]:
     data = audit.record.data
     for note in data.notes:
-        yield Finding(**note.model_dump(), status="note", headline="", section="data")
+        yield _noted(audit, note)
     for what, code in (("score", "many_unscored"), ("decision", "many_undecided")):
         missing = audit.missing(audit.columns[0], what).total()
         if missing > _MANY_MISSING * data.people:
@@ -54,6 +66,8 @@ def data_notes(audit: Lookup) -> Iterator[Finding]:
                 headline=f"Many people have no {what}",
                 message=f"{counted(missing)} without a {what} are left out, beside the "
                 f"{data.people:,} audited. The results may not hold for them.",
+                brief="They are left out, so the results may not hold for them.",
+                step=f"Account for the people who have no {what}.",
                 section="data",
                 severity="limit",
             )
@@ -67,8 +81,12 @@ def unknown_groups(audit: Lookup) -> Iterator[Finding]:
                 code="many_of_unknown_group",
                 status="note",
                 attribute=column,
-                headline=f"For {percent(row.people / people)} of people, {column} is not known",
-                message=f"Gaps and checks by {column} rest on the other {people - row.people:,}.",
+                headline=f"For {percent(row.people / people)} of people, {audit.label(column)} is "
+                "not known",
+                message=f"Gaps and checks by {audit.label(column)} rest on the other "
+                f"{people - row.people:,}.",
+                brief="The findings rest on the others alone.",
+                step=f"Find out the {audit.label(column)} of more people.",
                 section="data",
                 groups=[UNKNOWN],
                 severity="limit",
@@ -88,9 +106,10 @@ def small_groups(audit: Lookup) -> Iterator[Finding]:
                 code="small_groups",
                 status="note",
                 attribute=attribute,
-                headline=f"{len(small):,} of {len(groups):,} groups by {attribute} {be} small"
+                headline=f"{len(small):,} of {len(groups):,} groups by {audit.label(attribute)} "
+                f"{be} small"
                 if len(small) < len(groups)
-                else f"Every group by {attribute} is small",
+                else f"Every group by {audit.label(attribute)} is small",
                 message=f"{listed(map(quoted, small), 4)} {have} fewer than {size}, so {their} "
                 "figures are uncertain.",
                 section="data",
@@ -107,10 +126,10 @@ def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
             code="no_outcomes",
             status="not_assessable",
             headline="Accuracy cannot be assessed",
-            message="The data has no outcomes. The audit shows who is flagged, but not whether "
-            "the decisions were right.",
-            section="data",
-            severity="detail",
+            message=f"The data has no outcomes. The audit shows who is {audit.decision}, but not "
+            "whether the decisions were right.",
+            section="data" if audit.settings.outcome else TERMINAL,
+            severity="limit" if audit.settings.outcome else None,
         )
     elif unknown:
         share = unknown / everyone.people
@@ -118,8 +137,9 @@ def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
             code="unknown_outcomes",
             status="note",
             headline=f"The outcome is not known for {counted(unknown)}",
-            message=f"That is {percent(share)} of those audited. They count in the positive rate, "
-            "but not in prevalence, accuracy or error rates, which may not hold for them.",
+            message=f"That is {percent(share)} of those audited. They count in the share "
+            f"{audit.decision}, but not in accuracy or error rates, which may not hold for them.",
+            brief="Accuracy and error rates may not hold for them.",
             section="data",
             severity="limit" if share > _MANY_UNKNOWN else "detail",
         )
@@ -134,9 +154,11 @@ def selective_outcomes(audit: Lookup) -> Iterator[Finding]:
             code="selective_outcomes",
             status="note",
             headline="Whether the outcome is known depends on the decision",
-            message=f"It is known for {percent(known['flagged'])} of those flagged today, and "
-            f"{percent(known['not flagged'])} of the others. So accuracy and error rates do not "
-            "hold for everyone, and what another rule would cost cannot be told from this data.",
+            message=f"It is known for {percent(known['flagged'])} of those {audit.decision} "
+            f"today, and {percent(known['not flagged'])} of the others. So accuracy and error "
+            "rates do not hold for everyone, and what another rule would cost cannot be told "
+            "from this data.",
+            brief="So accuracy and error rates do not hold for everyone.",
             section="data",
             severity="limit",
         )
@@ -144,10 +166,18 @@ def selective_outcomes(audit: Lookup) -> Iterator[Finding]:
 
 def _unlike_the_rest(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
     for gap in (gap for gap in gaps if gap.group == UNKNOWN):
-        people = audit.group[gap.attribute, UNKNOWN].people
-        message = (
-            f"{under_lead(audit)}, {percent(gap.value)} of those {counted(people)} "
-            f"{verbs(audit)['are']} flagged, against {percent(gap.other)} of the rest. That is "
-            "more than chance. If they belong mostly to one group, its figures here are wrong."
+        brief = (
+            f"{percent(gap.value)} of them {verbs(audit)['were']} "
+            f"{audit.decision}, against {percent(gap.other)} of the rest."
         )
-        yield about(audit, gap, "unknown_group_gap", "data", message, groups=[UNKNOWN])
+        doubt = " If they belong mostly to one group, its figures here are wrong."
+        yield about(
+            audit,
+            gap,
+            "unknown_group_gap",
+            "data",
+            f"{under_lead(audit)}, {brief} That is more than chance.{doubt}",
+            brief=brief + doubt,
+            step=f"Find out the {audit.label(gap.attribute)} of those who lack it.",
+            groups=[UNKNOWN],
+        )

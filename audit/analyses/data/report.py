@@ -2,13 +2,20 @@
 
 from functools import cached_property
 
+from ...record import Finding
 from ...render.section import Section
 from ...rows import Group
 from ...words import counted, quoted
 
 
 class DataSection(Section):
-    title = "Data"
+    name = "Data"
+    has_appendix = True
+    title = "Who is in the audit?"
+
+    def evidence(self, finding: Finding) -> str | None:
+        is_own = finding.section == self.id and finding.pair
+        return f"gap-{self.record.findings.index(finding)}" if is_own else None
 
     def share(self, group: Group) -> float:
         return group.people / self.record.data.people

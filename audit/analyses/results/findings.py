@@ -11,10 +11,11 @@ from ...verdicts.gaps import GapFinder
 from ...verdicts.phrases import against_chance, detectable, interval, under_lead, value_for
 from ...verdicts.table import GroupTable
 from ...verdicts.wording import about_all, in_figures, overall_gaps
-from ...words import listed, percent, points
+from ...words import listed, percent, points, quoted, upper_first
+from .rows import Spread
 
 _CLOSE_ACCURACY = 0.05
-_SPREADS = {"accuracy": "Accuracy", "positive_rate": "The share flagged"}
+_SPREADS = {"accuracy": "results", "positive_rate": "selection"}  # with their sections
 _ERRORS = ("false_positive_rate", "false_negative_rate")
 _CODES = {
     **{metric: f"{metric}_spread" for metric in _SPREADS},
@@ -42,20 +43,36 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
 
 
 def _claimed(audit: Lookup, gaps: list[Gap], code: str) -> Finding:
-    gap, fields = gaps[0], {}
+    gap = gaps[0]
     message = in_figures(audit, gap)
-    if gap.metric in _SPREADS and len(audit.known_groups(gap.attribute)) > 2:
-        spread = audit.spread[audit.lead, gap.attribute, gap.metric]
-        message += f" Across all the groups, the spread is {points(spread.value or 0)} points."
+    fields: dict[str, object] = {
+        "step": f"Review a sample of the wrong decisions on {quoted(gap.group)}."
+    }
+    if gap.metric == "positive_rate":
+        fields["step"] = (
+            f"Find out why the share {audit.decision} differs by {audit.label(gap.attribute)}."
+        )
     if gap.metric == "positive_rate" and audit.settings.flag_means:
-        fields = {"severity": None}  # the impact ratio says it better
+        fields["severity"] = None  # the impact ratio says it better
     elif gap.metric == "positive_rate":
-        message += " Who is worse off depends on whether a flag is good or bad for a person."
+        message += (
+            f" Who is worse off depends on whether being {audit.decision} is good or bad for a "
+            "person."
+        )
+    if gap.metric in _SPREADS and len(audit.known_groups(gap.attribute)) > 2:
+        spread = audit.among_large(audit.spread[audit.lead, gap.attribute, gap.metric])
+        message += (
+            f" Overall{_small_aside(spread)}, the spread is {points(spread.value or 0)} points."
+        )
     if code == "error_rate_gap" and (close := _close_accuracies(audit, gap)):
         code, message = "even_accuracy_uneven_errors", message + close
     if further := [in_prose(m) for m in dict.fromkeys(g.metric for g in gaps) if m != gap.metric]:
         message += f" The {listed(further)} also {'differ' if further[1:] else 'differs'} clearly."
-    return about_all(audit, gaps, code, "results", message, **fields)
+    return about_all(audit, gaps, code, _SPREADS.get(gap.metric, "results"), message, **fields)
+
+
+def _small_aside(spread: Spread) -> str:
+    return ", small groups aside" * (spread.by_chance is None)
 
 
 def _close_accuracies(audit: Lookup, gap: Gap) -> str:
@@ -68,32 +85,36 @@ def _close_accuracies(audit: Lookup, gap: Gap) -> str:
 
 
 def _no_clear_spread(audit: Lookup, attribute: str, metric: str) -> Finding:
-    spread, subject = audit.spread[audit.lead, attribute, metric], _SPREADS[metric]
+    spread, by = (
+        audit.among_large(audit.spread[audit.lead, attribute, metric]),
+        audit.label(attribute),
+    )
+    subject = "the " * (metric != "accuracy") + audit.words.metric(metric)
     finding = partial(
         Finding,
         code=_CODES[metric],
         strategy=audit.lead,
         attribute=attribute,
         metric=metric,
-        section="results",
+        section=_SPREADS[metric],
     )
     main = metric == audit.main_metric and attribute in audit.columns
     if spread.value is None:
         return finding(
             status="not_assessable",
-            headline=f"{subject} cannot be compared by {attribute}",
-            message=f"The spread is undefined: {spread.reason}.",
+            headline=f"{upper_first(subject)} cannot be compared by {by}",
+            message=f"The spread is undefined: {audit.words.worded(spread.reason or '')}.",
             severity="limit" if main else None,
         )
     if GroupTable.overall(audit, audit.lead, attribute).unseen(metric).any():
         return finding(
             status="not_assessable",
-            headline=f"{subject} cannot be compared by {attribute}",
+            headline=f"{upper_first(subject)} cannot be compared by {by}",
             message="In some groups or in all, hardly any outcome is known on one side of the "
             "rule. So their accuracy and error rates say nothing of how often it errs.",
             severity="limit" if main else None,
         )
-    opening = f"{under_lead(audit)}, {subject.lower()}"
+    opening = f"{under_lead(audit)}{_small_aside(spread)}, {subject}"
     if spread.value:
         message = (
             f"{opening} runs from {value_for(audit, spread, spread.lowest)} to "
@@ -105,8 +126,9 @@ def _no_clear_spread(audit: Lookup, attribute: str, metric: str) -> Finding:
         message = f"{opening} is {same} in every group where it is defined."
     return finding(
         status="note",
-        headline=f"No clear gap in {subject.lower()} by {attribute}",
+        headline=f"No clear gap in {subject} by {by}",
         message=f"{message} {detectable(audit, spread)}",
+        brief=detectable(audit, spread),
         groups=[spread.lowest or "", spread.highest or ""],
         severity="detail" if main else None,
     )

@@ -3,17 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ...metrics.definitions import METRICS, in_prose
 from ...record import Lookup
 from ...render.plots import style
-from ...render.plots.style import FAINT, INK, Plot, plotted, wrapped
+from ...render.plots.style import FAINT, INK, Plot, plotted
 from ...rows import Group
 from ...words import listed
 
@@ -36,13 +34,12 @@ class DotPlot:
         rows = math.ceil(len(self.groups) / parts)
         return [_draw(self, start, start + rows) for start in range(0, len(self.groups), rows)]
 
-    @cached_property
+    @property
     def names(self) -> list[str]:
         marked = [f"{group.group}{' †' * group.small}" for group in self.groups]
-        # A very long name loses its middle, as it is the ends that tell names apart.
-        return [wrapped(n if len(n) < 100 else f"{n[:48]}…{n[-48:]}", 42) for n in marked]
+        return style.told_apart(marked, 19 if style.on_a_phone() else 42)
 
-    @cached_property
+    @property
     def row_height(self) -> float:
         lines = max(name.count("\n") + 1 for name in self.names)
         return max(0.09 + 0.09 * len(self.strategies), 0.05 + 0.135 * lines)
@@ -53,11 +50,19 @@ class DotPlot:
         return np.array([(rate.value, rate.low, rate.high) for rate in rates], float)
 
     def limits(self, metric: str) -> tuple[float, float]:
+        """Small groups stretch no axis."""
         marks = np.array([self.marks(strategy, metric) for strategy in self.strategies])
+        large = marks[:, [not group.small for group in self.groups]]
+        marks = large if np.isfinite(large).any() else marks
         if np.isnan(marks).all():
             return 0, 1
-        low, high = np.nanmin(marks), np.nanmax(marks)
-        return max(low - 0.05 * (high - low), 0), min(high + 0.05 * (high - low), 1)
+        (least, most), low, high = (
+            self.audit.definitions[metric].bounds,
+            np.nanmin(marks),
+            np.nanmax(marks),
+        )
+        room = max(0.15 * (high - low), 0.02 * min(most - least, 1))
+        return max(low - room, least), min(high + room, most)
 
 
 @plotted
@@ -69,38 +74,41 @@ def _draw(plot: DotPlot, start: int, end: int) -> tuple[Figure, str]:
     ]
     has_legend = start == 0 and len(audit.strategies) > 1
     top = 0.24 + (style.legend_rows([label for _, label in entries])[1] if has_legend else 0)
-    left = 0.25 + 0.062 * max(len(line) for name in plot.names for line in name.splitlines())
+    left, stacked = style.margin_for(plot.names), style.on_a_phone()
     figure, panels = style.grid(
-        1,
         len(plot.metrics),
+        1 if stacked else len(plot.metrics),
         plot.row_height * len(names),
         left=left,
         top=top,
         bottom=0.24,
-        gap=(0.34, 0),
+        gap=(0.34, 0.52),
     )
     for axes, metric in zip(panels, plot.metrics, strict=True):
         _draw_marks(axes, plot, metric, slice(start, end))
         between = np.arange(1, len(names)) - 0.5
         axes.hlines(between, 0, 1, color=FAINT, lw=0.5, transform=axes.get_yaxis_transform())
         axes.set(xlim=plot.limits(metric), ylim=(len(names) - 0.5, -0.5), yticks=[])
-        axes.set_title(METRICS[metric].label)
+        axes.set_title(style.wrapped(audit.words.heading(metric), 28, 1))
         axes.grid(axis="x")
-        style.as_percent(axes.xaxis, 8 if len(panels) == 1 else 4 if left < 2 else 3)
-    panels[0].set_yticks(range(len(names)), names, color=INK)
-    panels[0].tick_params(axis="y", pad=7)
+        scale = style.as_percent if audit.definitions[metric].is_share else style.as_number
+        scale(axes.xaxis, 8 if len(panels) == 1 else 4 if left < 2 else 3)
+    for axes in panels if stacked else panels[:1]:
+        axes.set_yticks(range(len(names)), names, color=INK)
+        axes.tick_params(axis="y", pad=7)
     if has_legend:
         style.add_legend(figure, entries)
     return figure, (
-        f"Dot plot of {listed(map(in_prose, plot.metrics))} by {plot.groups[0].attribute}, with "
-        f"intervals{', continued' * (start > 0)}. The table that follows has its numbers."
+        f"Dot plot of {listed(map(audit.words.metric, plot.metrics))} by "
+        f"{audit.label(plot.groups[0].attribute)}, with intervals{', continued' * (start > 0)}. "
+        "The table that follows has its numbers."
     )
 
 
 def _draw_marks(axes: Axes, plot: DotPlot, metric: str, rows: slice) -> None:
     by_group = style.group_colours(plot.audit, plot.groups[0].attribute or "")
     colours = np.array([by_group[group.group] for group in plot.groups[rows]])
-    count = len(plot.strategies)
+    count, limits = len(plot.strategies), plot.limits(metric)
     for place, strategy in enumerate(plot.strategies):
         marks, marker = (
             plot.marks(strategy, metric)[rows],
@@ -112,4 +120,8 @@ def _draw_marks(axes: Axes, plot: DotPlot, metric: str, rows: slice) -> None:
             # One broken line holds all the intervals, which keeps the figure small.
             across = np.column_stack([low, high, np.full(len(y), np.nan)]).ravel()
             axes.plot(across, np.repeat(y, 3), color=colour, lw=1, solid_capstyle="butt")
-            axes.plot(value, y, color=colour, clip_on=False, **marker)
+            inside = np.clip(value, *limits) == value
+            axes.plot(value[inside], y[inside], color=colour, clip_on=False, **marker)
+            for edge, arrow in zip(limits, "<>", strict=True):
+                if (beyond := ~inside & (np.clip(value, *limits) == edge)).any():
+                    axes.plot([edge] * beyond.sum(), y[beyond], arrow, color=colour, clip_on=False)

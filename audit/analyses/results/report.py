@@ -1,27 +1,102 @@
-"""The results by group in the report."""
+"""Accuracy and errors by group, in the report."""
 
 from functools import cached_property
 
+from ...metrics.definitions import distinct_metric
+from ...record import Finding
+from ...render import picture as pictures
+from ...render.picture import Picture
 from ...render.plots.style import Plot
 from ...render.section import Gallery, Section
 from ...render.view import MOST_ROWS
-from ...rows import Group
+from ...verdicts.wording import verbs
+from ...words import listed
 from .plots import DotPlot
+from .rows import Spread
 
-_LONG_INTERSECTION = 7
+_ALWAYS = ("accuracy", "false_positive_rate", "false_negative_rate")
+_NUMBERED = ("no_clear_gap", "accuracy_spread", "positive_rate_spread")
 
 
 class ResultsSection(Section):
-    title = "Results by group"
+    name = "Errors"
+    has_appendix = True
+
+    @property
+    def title(self) -> str:
+        return f"Who {verbs(self.view)['got']} the wrong decision?"
+
+    @property
+    def applies(self) -> bool:
+        return self.record.scale.has_outcomes or bool(self.view.added)
+
+    @cached_property
+    def main_metrics(self) -> list[str]:
+        """Of two that mirror each other, only the one that the user named."""
+        view = self.view
+        named = [*view.settings.bounded_metrics, *view.added, view.settings.primary]
+        chosen = {
+            distinct_metric(name): name for name in (*_ALWAYS, *named) if name in view.metrics
+        }
+        return [name for name in chosen.values() if name != "positive_rate"]
+
+    @property
+    def subject(self) -> str:
+        further = [name for name in self.main_metrics if distinct_metric(name) not in _ALWAYS]
+        usual = ["accuracy", "error rates"] * self.record.scale.has_outcomes
+        return listed([*usual, *map(self.view.words.metric, further)], last="or")
+
+    @cached_property
+    def other_metrics(self) -> list[str]:
+        told = {*map(distinct_metric, self.main_metrics), "positive_rate"}
+        return [name for name in self.view.metrics if distinct_metric(name) not in told]
+
+    def strategies_for(self, attribute: str) -> list[str]:
+        """The body sets them side by side for the attribute that thresholds vary by."""
+        in_full = attribute == self.record.vary_by and len(self.view.groups[attribute]) <= MOST_ROWS
+        return self.view.distinct if in_full else self.view.distinct[:1]
+
+    @cached_property
+    def in_body(self) -> list[str]:
+        return self.view.in_body(self.id)
+
+    def parts(self, attributes: list[str]) -> list[tuple[str, str]]:
+        """The attribute and the rule of each part of a table."""
+        view = self.view
+        return [
+            (by, name)
+            for by in attributes
+            for name in (view.distinct if by == self.record.vary_by else [view.lead])
+        ]
+
+    @cached_property
+    def counted(self) -> set[tuple[str | None, str | None]]:
+        """The attributes and metrics whose counts page one gives."""
+        return {
+            (finding.attribute, finding.metric) for finding in self.view.page_one if finding.pair
+        }
+
+    @property
+    def defined(self) -> list[str]:
+        return ["positive_rate", *self.main_metrics, *self.other_metrics]
+
+    def spreads(self, attribute: str) -> list[Spread]:
+        """Those that can open page one, have a well-known name, or were asked for."""
+        view = self.view
+        names = dict.fromkeys(["positive_rate", *self.main_metrics, "ppv"])
+        spreads = (
+            view.spread[view.lead, attribute, name] for name in names if name in view.measured
+        )
+        return [spread for spread in spreads if spread.value is not None]
 
     @cached_property
     def _dots(self) -> dict[str, DotPlot]:
-        metrics = ["positive_rate"]
-        if self.record.scale.has_outcomes:
-            metrics = ["accuracy", "false_positive_rate", "false_negative_rate"]
+        view, metrics = self.view, self.main_metrics[:3] or ["positive_rate"]
+        if view.settings.primary in self.main_metrics[3:]:
+            metrics = [*metrics, view.settings.primary]
         return {
-            name: DotPlot(self.view, shown.groups, self.strategies_for(name), metrics)
-            for name, shown in self.view.shown.items()
+            name: DotPlot(view, shown.groups, self.strategies_for(name), metrics)
+            for name, shown in view.shown.items()
             if shown.groups
         }
 
@@ -29,18 +104,48 @@ class ResultsSection(Section):
         return {"groups": {by: dots.whole() for by, dots in self._dots.items()}}
 
     @cached_property
-    def strips(self) -> dict[str, list[Plot]]:
-        return {by: dots.strips() for by, dots in self._dots.items()}
+    def strips(self) -> list[Plot]:
+        dots = self._dots.get(self.record.vary_by)
+        return dots.strips() if dots else []
 
-    def strategies_for(self, attribute: str) -> list[str]:
-        """A long table shows the lead strategy alone, and only the others' spreads."""
-        most = MOST_ROWS if attribute in self.view.columns else _LONG_INTERSECTION
-        long = len(self.view.groups[attribute]) > most
-        return self.view.distinct[:1] if long else self.view.distinct
+    def evidence(self, finding: Finding) -> str | None:
+        if finding.code in _NUMBERED and not finding.disparity:
+            return "spreads-table"
+        if finding.section == self.id or finding.code == "threshold_tradeoff":
+            return (
+                f"results-{self.view.place(finding.attribute)}-{self.id_of(finding.metric or '')}"
+            )
+        return None
 
-    def people(self, strategy: str, group: Group) -> float:
-        """The median takes in people with no decision, whom the other rules leave out."""
-        return sum(self.view.counts[strategy, group.attribute, group.group].people)
+    def id_of(self, metric: str) -> int:
+        return list(self.view.definitions).index(metric)
+
+    def picture(self, finding: Finding | None) -> Picture | None:
+        view = self.view
+        metric = finding.metric if finding else view.settings.primary
+        if metric not in view.metrics:
+            return None
+        stated = next((t for t in view.settings.tolerances if t.metric == metric), None)
+        lower_is_better = view.definitions[metric].better == "lower"
+
+        def limit(attribute: str) -> float | None:
+            spread = view.among_large(view.spread[view.lead, attribute, metric])
+            if not (stated and spread.value is not None):
+                return None
+            low, high = (
+                view.value(view.lead, metric, attribute, g) for g in (spread.lowest, spread.highest)
+            )
+            if lower_is_better:
+                return low / stated.bound if stated.is_ratio else low + stated.bound
+            return high * stated.bound if stated.is_ratio else high - stated.bound
+
+        return pictures.of_metric(
+            view,
+            metric,
+            finding,
+            limit,
+            "The limit is your tolerance, taken from the best group's figure.",
+        )
 
 
 SECTION = ResultsSection

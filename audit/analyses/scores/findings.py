@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...fit import find_strategy
 from ...record import Finding, Lookup
+from ...record.finding import TERMINAL
 from ...record.lookup import gathered
 from ...verdicts.degenerate import cutoff_meant
 from ...verdicts.gap import Gap
@@ -62,7 +64,9 @@ def strategies_not_run(audit: Lookup) -> Iterator[Finding]:
             code="no_rule_found",
             status="not_assessable",
             strategy=search.strategy,
-            headline=f"Strategy {search.strategy} found no rule",
+            headline="The search for the "
+            f"{find_strategy(search.strategy, audit.settings).label.lower()} found no rule",
+            step="Widen the limits, or look beyond thresholds, at the model itself.",
             message=search.reason,
             section="scores",
             check=search.strategy == audit.settings.gate,
@@ -72,15 +76,17 @@ def strategies_not_run(audit: Lookup) -> Iterator[Finding]:
         (skipped for skipped in audit.record.not_run if not skipped.searched), "reason"
     )
     if left_out:
+        reasons = " ".join(
+            f"Strategy {listed((s.strategy for s in alike), last='or')} {reason}."
+            for reason, alike in left_out.items()
+        )
         yield Finding(
             code="strategy_left_out",
             status="not_assessable",
             headline="Not every strategy could be run",
-            message=" ".join(
-                f"Strategy {listed((s.strategy for s in alike), last='or')} {reason}."
-                for reason, alike in left_out.items()
-            ),
-            section="scores",
+            message=reasons,
+            hint=reasons,
+            section=TERMINAL,
         )
 
 
@@ -99,7 +105,10 @@ def trivial_rules(audit: Lookup) -> Iterator[Finding]:
                 code="trivial_rule",
                 status="note",
                 strategy=name,
-                headline=f"Under {audit.under(name)}, {whom} is flagged",
+                headline=f"Under {audit.under(name)}, {whom} is {audit.decision}",
+                step="Make sure that the rule is the one meant, and audit again."
+                if name == audit.lead
+                else None,
                 message=message,
                 section="scores",
                 severity="voiding"
@@ -140,13 +149,15 @@ def calibration(audit: Lookup) -> Iterator[Finding]:
             code="poor_calibration",
             status="note",
             headline="The scores are poorly calibrated",
-            message=f"Read as chances, they miss the observed rates by at least "
-            f"{points(overall.miscalibration)} points on average. They predict the outcome for "
-            f"{percent(overall.expected)} of people, and {percent(overall.observed)} had it. A "
-            "threshold at the prevalence may then flag the wrong people; "
-            "--calibrate corrects for that."
-            + " Combining each person's rows can be a cause."
-            * bool(audit.settings.id),
+            message="Read as chances, they miss the observed rates by at least "
+            f"{points(overall.miscalibration)} points on average. They predict "
+            f"{percent(overall.expected)}, and {percent(overall.observed)} of people "
+            f"{audit.words.outcome}. A threshold at the average chance may then pick the wrong "
+            "people." + " Combining each person's rows can be a cause." * bool(audit.settings.id),
+            brief="Read as chances, they are too far from what happened. A threshold at the "
+            "average chance may then pick the wrong people.",
+            hint="The scores are poorly calibrated. To correct the thresholds for that, give "
+            "--calibrate.",
             section="scores",
             severity="limit" if audit.lead in ("single", "varying") else "choice",
         )

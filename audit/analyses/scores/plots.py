@@ -1,7 +1,6 @@
 """The histogram with its thresholds, and the calibration curves."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from ...record import Lookup
 from ...record.record import Threshold
 from ...render.plots import style
 from ...render.plots.bars import bar_heights, bar_width
-from ...render.plots.style import DASHES, INK, MARKERS, MOST_OVERLAID, MUTED, plotted, wrapped
+from ...render.plots.style import DASHES, INK, MARKERS, MOST_OVERLAID, MUTED, plotted
 from ...words import listed
 from .rows import CalibrationPoint, Histogram
 
@@ -48,16 +47,14 @@ def histogram(audit: Lookup, bars: Histogram) -> tuple[Figure, str]:
         entries += [
             (
                 Line2D([], [], color=colours[group], ls=dashes[group]),
-                wrapped(
-                    (group or "Everyone") + (f": {own[group].printed}" if group in own else ""), 40
-                ),
+                name + (f": {own[group].printed}" if group in own else ""),
             )
-            for group in series
+            for group, name in zip(series, _names(series, 32), strict=True)
         ]
     elif own:
         entries.append((Line2D([], [], color=MUTED, ls=DASHES[1]), "The group's own threshold"))
     top = style.legend_rows([label for _, label in entries])[1] if entries else 0.1
-    figure, panels = _panels(list(series), overlaid, top, 1.85)
+    figure, panels = _panels(list(series), overlaid, top, 1.6)
     for axes, (group, people) in zip(panels, series.items(), strict=True):
         axes.stairs(
             people, bars.edges, fill=True, color=colours[group], alpha=0.14 if overlaid else 0.4
@@ -79,14 +76,19 @@ def histogram(audit: Lookup, bars: Histogram) -> tuple[Figure, str]:
         limits = [axes.get_xlim() for axes in panels]
         for axes in panels:
             axes.set_xlim(np.min(limits), np.max(limits))
-    _name_axes(figure, "Score", "Weighted people" if audit.record.scale.weighted else "People")
+    _name_axes(
+        figure,
+        audit.words.labels.get(audit.settings.score or "", "Score"),
+        "Weighted people" if audit.record.scale.weighted else "People",
+    )
     if entries:
         style.add_legend(figure, entries)
     lines = listed([audit.under(name) for name in [*shared, *filter(None, [varying])]])
     marked = f", with lines at {lines}" if lines else ""
     return (
         figure,
-        f"Histogram of scores by {audit.record.vary_by}{marked}. The appendix has its numbers.",
+        f"Histogram of scores by {audit.label(audit.record.vary_by)}{marked}. The appendix has "
+        "its numbers.",
     )
 
 
@@ -101,6 +103,7 @@ def _position(rule: Threshold, bars: Histogram) -> float:
 
 
 def _score_axis(axes: Axes, bars: Histogram, ticks: int) -> None:
+    ticks = min(ticks, 5) if style.on_a_phone() else ticks
     if bars.spacing == "logarithmic":
         axes.set_xscale("log")
     whole_steps = bars.spacing == "steps" and bar_width(bars) >= 1
@@ -115,18 +118,24 @@ def _panels(
     if overlaid:
         figure, panels = style.grid(1, 1, height, left=0.7, top=top + 0.05)
         return figure, panels * len(groups)
-    columns = 3 if len(groups) <= 9 else 4
-    titles = [wrapped(group or "Everyone", 30 if columns == 3 else 22, 3) for group in groups]
+    columns = 2 if style.on_a_phone() else 3 if len(groups) <= 9 else 4
+    titles = _names(groups, 30 if columns == 3 else 22)
     room = 0.1 + 0.14 * max(title.count("\n") + 1 for title in titles)
-    rows = math.ceil(len(groups) / columns)
     figure, panels = style.grid(
-        rows, columns, 0.8 if rows < 4 else 0.5, left=0.7, top=top + room, gap=(0.52, room + 0.24)
+        len(groups),
+        columns,
+        0.62 if len(groups) <= 12 else 0.5,
+        left=0.7,
+        top=top + room,
+        gap=(0.52, room + 0.24),
     )
-    for axes, title in zip(panels, titles, strict=False):
+    for axes, title in zip(panels, titles, strict=True):
         axes.set_title(title)
-    for axes in panels[len(groups) :]:
-        axes.remove()
-    return figure, panels[: len(groups)]
+    return figure, panels
+
+
+def _names(groups: Iterable[str | None], width: int) -> list[str]:
+    return style.told_apart([group or "Everyone" for group in groups], width)
 
 
 def _name_axes(figure: Figure, across: str, up: str) -> None:
@@ -154,7 +163,11 @@ def calibration(
         }
         for i, group in enumerate(curves)
     }
-    entries = [(Line2D([], [], **looks[g]), wrapped(g or "Everyone")) for g in curves if overlaid]
+    entries = [
+        (Line2D([], [], **looks[g]), name)
+        for g, name in zip(curves, _names(curves, 30), strict=True)
+        if overlaid
+    ]
     if audit.record.scale.probabilities:
         entries.append((Line2D([], [], color=MUTED, ls=DASHES[2], lw=1), "Perfect calibration"))
     top = style.legend_rows([label for _, label in entries])[1] if entries else 0.0
@@ -177,10 +190,10 @@ def calibration(
         axes.set_ylim(0, 1.04 * max(max(point.high for point in points), across[-1] * shown))
         style.as_percent(axes.yaxis, 5 if overlaid else 3)
         axes.grid(axis="y")
-    _name_axes(figure, "Mean score in the band", "Had the outcome")
+    _name_axes(figure, "Mean score in the band", audit.words.heading("prevalence"))
     if entries:
         style.add_legend(figure, entries)
     return figure, (
-        f"Share of people who had the outcome in each band of scores, by {attribute}. "
-        "The appendix has its numbers."
+        f"Share of people who {audit.words.outcome} in each band of scores, by "
+        f"{audit.label(attribute)}. The appendix has its numbers."
     )

@@ -5,10 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ...record.record import Threshold
+from ...record import Finding
+from ...render import picture as pictures
+from ...render.picture import Picture
 from ...render.plots.bars import bar_heights, bar_width
+from ...render.plots.ranges import Bars, ranges
 from ...render.section import MOST_COLUMNS, FigureTable, Gallery, Section
-from ...words import group_key, number, percent, score, whole
+from ...words import number, percent, quoted, score, whole
 from . import plots
 from .rows import CalibrationPoint, Histogram
 
@@ -16,7 +19,67 @@ _MOST_CURVES = 12
 
 
 class ScoresSection(Section):
-    title = "Scores and thresholds"
+    name = "Scores"
+    has_appendix = True
+
+    @property
+    def title(self) -> str:
+        outcomes = self.record.scale.has_outcomes
+        return "Do the scores serve every group alike?" if outcomes else "How do the scores fall?"
+
+    @property
+    def answer(self) -> str:
+        view = self.view
+        if self.record.scale.has_outcomes:
+            return view.whether_groups_differ("how well the scores work", ("auc", "calibration"))
+        by = self.record.vary_by
+        groups = [g.group or "" for g in view.known_groups(by) if not g.small]
+        means = {g: mean for g in groups if (mean := view.quality[by, g].mean_score) is not None}
+        if len(set(means.values())) < 2:
+            return "The figure shows how they fall."
+        lowest, highest = (quoted(end(means, key=means.__getitem__)) for end in (min, max))
+        return (
+            f"In this sample, they are lowest on average for {lowest}, and highest for {highest}."
+        )
+
+    @property
+    def calibration_in_doubt(self) -> bool:
+        doubts = (
+            f for f in self.record.findings if f.code in ("calibration_gap", "poor_calibration")
+        )
+        return any(f.attribute in (None, self.view.columns[0]) for f in doubts)
+
+    def evidence(self, finding: Finding) -> str | None:
+        return "quality-table" if finding.section == self.id and finding.pair else None
+
+    def picture(self, finding: Finding | None) -> Picture | None:
+        if not (finding and finding.attribute and finding.metric in ("auc", "calibration")):
+            return None
+        view, by, on_ranking = self.view, finding.attribute, finding.metric == "auc"
+
+        def ranking(group: str) -> pictures.Figures:
+            row = view.quality[by, group]
+            return row.auc, row.auc_low, row.auc_high
+
+        figures = ranking if on_ranking else pictures.rates_in(view, view.lead, "prevalence", by)
+        bars = pictures.bars_of(view, by, figures, [finding.harmed], finding.groups[:2])
+        subject, note = "The scores' power to rank people (AUC)", "A coin toss gives 0.50."
+        if not on_ranking:
+            field = "expected" if "scores predict" in finding.message else "usual"
+            bars = [
+                bar._replace(expected=getattr(view.quality[by, bar.name], field)) for bar in bars
+            ]
+            subject, note = (
+                pictures.described(view, "calibration"),
+                "A diamond marks what the scores imply.",
+            )
+        band = Bars(view.label(by), bars)
+        plot = ranges([band], subject, "{:.2f}".format if on_ranking else percent)
+        return Picture(
+            plot,
+            f"{subject}, by {band.title}",
+            f"{pictures.on_intervals(view, [by], [band])} {note}",
+        )
 
     @property
     def applies(self) -> bool:
@@ -36,7 +99,7 @@ class ScoresSection(Section):
         if self.record.histogram:
             yield _histogram(self.record.histogram)
         if curves := self.curves_by(self.view.columns[0]):
-            yield _calibration(curves)
+            yield _calibration(curves, self.view.words.outcome)
 
     def curves_by(self, attribute: str) -> dict[str | None, list[CalibrationPoint]]:
         groups = [
@@ -53,14 +116,6 @@ class ScoresSection(Section):
         bars = self.record.histogram
         return bool(bars and bars.width and min(bar_heights(bars, [1] * len(bars.everyone))) < 0.6)
 
-    def threshold(self, strategy: str, group: str | None) -> Threshold | None:
-        """None where it may have been withheld."""
-        overall, *own = self.view.rules[strategy]
-        otherwise = None if group and self.view.lacks_thresholds_of(strategy) else overall
-        return next(
-            (r for r in own if group_key(r.group or "") == group_key(group or "")), otherwise
-        )
-
     @cached_property
     def shrinkage_note(self) -> str:
         weights = [rule.shrinkage for rule in self.record.rules if rule.shrinkage is not None]
@@ -68,16 +123,19 @@ class ScoresSection(Section):
             return ""
         chosen = self.view.settings.shrinkage
         if chosen == "hierarchical":
-            return "Each group's weight on the overall prevalence comes from a beta-binomial model."
+            return (
+                "Each group's weight on everyone's rate of the outcome comes from a "
+                "beta-binomial model."
+            )
         how = ", chosen for the least leave-one-out squared error in predicting outcomes"
         weight = f"{min(weights):g}{how if chosen == 'cv' else ''}"
-        return f"The weight on the overall prevalence is {weight}."
+        return f"The weight on everyone's rate of the outcome is {weight}."
 
 
 SECTION = ScoresSection
 
 
-def _calibration(curves: dict[str | None, list[CalibrationPoint]]) -> FigureTable:
+def _calibration(curves: dict[str | None, list[CalibrationPoint]], outcome: str) -> FigureTable:
     bands = max(map(len, curves.values()))
 
     def rows(text: Callable[[CalibrationPoint], str]) -> dict[str, list[str]]:
@@ -87,7 +145,7 @@ def _calibration(curves: dict[str | None, list[CalibrationPoint]]) -> FigureTabl
         }
 
     return FigureTable(
-        "Calibration: the share who had the outcome, and beneath it the mean score",
+        f"Calibration: the share who {outcome}, and beneath it the mean score",
         "Band",
         [str(band + 1) for band in range(bands)],
         rows(lambda point: percent(point.observed)),

@@ -7,13 +7,23 @@ import numpy as np
 
 from ...metrics import rates
 from ...record import Finding, Lookup
+from ...record.finding import TERMINAL
 from ...record.lookup import gathered
 from ...verdicts.gap import Gap
 from ...verdicts.phrases import both_tests, under_lead
 from ...verdicts.ratios import impact_ratio, selection_figures
 from ...verdicts.table import GroupTable
-from ...verdicts.wording import about, also_worse_off, verbs, who, worst_first
-from ...words import UNKNOWN, listed, quoted, ratio, whole
+from ...verdicts.wording import (
+    HANDFUL,
+    about,
+    also_worse_off,
+    rates_of,
+    sides,
+    verbs,
+    who,
+    worst_first,
+)
+from ...words import UNKNOWN, listed, quoted, ratio, upper_first, whole
 
 
 def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
@@ -22,10 +32,11 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
             code="flag_meaning_unstated",
             status="not_assessable",
             headline="No impact ratios are given",
-            message="They depend on whether being flagged is good or bad for a person, and that "
-            "was not stated. Give --flag-means benefit or --flag-means harm.",
-            section="selection",
-            severity="detail",
+            message=f"They depend on whether being {audit.decision} is good or bad for a person, "
+            "and that was not stated.",
+            step=f"State whether being {audit.decision} is good or bad, to get impact ratios.",
+            hint="For impact ratios, give --flag-means benefit or --flag-means harm.",
+            section=TERMINAL,
         )
         return
     own = [g for g in gaps if (g.metric, g.stratum) == ("positive_rate", None)]
@@ -43,22 +54,17 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
                 status="not_assessable",
                 strategy=audit.lead,
                 attribute=attribute,
-                headline=f"Impact ratios by {attribute} are undefined",
-                message=f"{under_lead(audit)}, {rows[0].reason}.",
+                headline=f"Impact ratios by {audit.label(attribute)} are undefined",
+                message=f"{under_lead(audit)}, {audit.words.worded(rows[0].reason or '')}.",
                 section="selection",
                 severity="detail",
             )
 
 
-def _best_treated(table: GroupTable) -> int:
-    """Of the groups that can be a reference, whichever one the user named."""
-    return int(np.lexsort((table.people, table.favourable.values, table.may_be_reference))[-1])
-
-
 def _below(table: GroupTable) -> list[int]:
     """The groups below four-fifths of the best-treated one, the lowest first."""
     values = table.favourable.values
-    line = rates.FOUR_FIFTHS * values[_best_treated(table)] - rates.SLACK
+    line = rates.FOUR_FIFTHS * values[table.best_treated] - rates.SLACK
     return [group for group in np.argsort(values, kind="stable").tolist() if values[group] < line]
 
 
@@ -69,12 +75,29 @@ def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
     shortfall = abs(gap.value - gap.other) * table.people[group]
     message = (
         f"{under_lead(audit)}, {selection_figures(table, gap)} At the same rate, "
-        f"{whole(shortfall)} {side} of them would be flagged."
+        f"{whole(shortfall)} {side} of them would be {audit.decision}."
     )
     clear, below = {each.group for each in gaps}, _below(table)
     named = [i for i in below if table.sizeable[i] or table.labels[i] in clear]
-    others = [i for i in named if (i, against) != (group, _best_treated(table))]
+    others = [i for i in named if (i, against) != (group, table.best_treated)]
     message += _also_below(table, others, clear)
+    lower, best = [table.labels[i] for i in below if table.sizeable[i]], table.best_treated
+    alone = lower == [gap.group] and against == best == table.reference
+    brief = _in_brief(table, gap)
+    if against == table.reference:
+        spared = f", of those {audit.favourable}," * (side == "fewer")
+        value = ratio(impact_ratio(table, group, against)[0]) + ", below four-fifths" * alone
+        brief += (
+            f" At that rate, {whole(shortfall)} {side} would be. The impact ratio{spared} is "
+            f"{value}."
+        )
+    if lower and not alone:
+        are = "is" if len(lower) == 1 else "are"
+        brief += (
+            f" {listed(map(quoted, lower), len(lower))} {are} below four-fifths of "
+            f"{quoted(table.labels[best])}."
+        )
+    often = f"{verbs(audit)['was']} {audit.decision} {'less' if side == 'more' else 'more'} often"
     also, rest = also_worse_off(gap, (g for g in gaps if table.labels.index(g.group) not in named))
     return about(
         audit,
@@ -82,14 +105,20 @@ def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
         "impact_ratio",
         "selection",
         message + also,
+        brief=brief,
+        step=f"Find out why {quoted(gap.group)} {often}, and record the reason.",
         groups=[gap.group, gap.against, *(table.labels[i] for i in others[:50]), *rest],
         below=[table.labels[i] for i in below if table.sizeable[i]],
     )
 
 
+def _in_brief(table: GroupTable, gap: Gap) -> str:
+    return f"{upper_first(rates_of(table.audit, gap))}."
+
+
 def _also_below(table: GroupTable, groups: list[int], clear: set[str]) -> str:
     """Every sizeable group is named, and the lowest few of the others."""
-    best, small = _best_treated(table), [group for group in groups if not table.sizeable[group]]
+    best, small = table.best_treated, [group for group in groups if not table.sizeable[group]]
 
     def named(group: int) -> str:
         value, _, high = impact_ratio(table, group, best)
@@ -104,10 +133,11 @@ def _also_below(table: GroupTable, groups: list[int], clear: set[str]) -> str:
 
 
 def _unclear(table: GroupTable) -> Finding:
-    audit, best, values = table.audit, _best_treated(table), table.favourable.values
+    audit, best, values = table.audit, table.best_treated, table.favourable.values
     below = _below(table)
     # A tiny group is worth a word only where the test that courts use would single it out.
-    tiny = sorted((g for g in below if not table.sizeable[g]), key=lambda g: -table.people[g])
+    tiny = [g for g in below if not table.sizeable[g] and table.people[g] >= HANDFUL]
+    tiny.sort(key=lambda g: -table.people[g])
     tested = [group for group in below if table.sizeable[group]] + tiny[:30]
     alone = {group: table.p_values(group, best)[0] for group in tested}
     named = [group for group in tested if table.sizeable[group] or alone[group] < audit.alpha]
@@ -124,13 +154,15 @@ def _unclear(table: GroupTable) -> Finding:
         strategy=audit.lead,
         attribute=table.attribute,
         metric="positive_rate",
+        brief=_in_brief(table, gap),
+        pair=sides(audit, gap),
         section="selection",
         groups=[gap.group, gap.against, *(table.labels[g] for g in named if g != group)],
     )
     is_column = table.attribute in audit.columns
     if not below:
         return finding(
-            headline=f"No impact ratio by {table.attribute} is below four-fifths",
+            headline=f"No impact ratio by {audit.label(table.attribute)} is below four-fifths",
             message=f"{message} The gap could be chance."
             if values[group] < values[best]
             else message,
@@ -142,9 +174,13 @@ def _unclear(table: GroupTable) -> Finding:
         message += " It is borderline once the audit's other figures are allowed for too."
     doubt = "is borderline" if p_alone < audit.alpha else "could be chance"
     subject = who(audit, table.attribute, gap.group)
+    others_below = [table.labels[g] for g in below if table.sizeable[g] and g != group]
+    also = f" Also below: {listed(map(quoted, others_below), len(others_below))}."
     return finding(
         harmed=gap.group,
-        headline=f"{subject} {verbs(audit)['is']} below four-fifths of {quoted(gap.against)}, "
+        brief=_in_brief(table, gap) + also * bool(others_below),
+        step=f"Gather more people before you judge the gap for {quoted(gap.group)}.",
+        headline=f"{subject} {verbs(audit)['was']} below four-fifths of {quoted(gap.against)}, "
         f"but that {doubt}",
         message=message + _also_below(table, [g for g in named if g != group], set()),
         below=[table.labels[g] for g in below if table.sizeable[g]],

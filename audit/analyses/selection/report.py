@@ -1,17 +1,64 @@
-"""Who is selected, in the report."""
+"""Who gets the decision, in the report."""
 
+from functools import cached_property
+
+from ...metrics.cells import FLAGGED
+from ...record import Finding
+from ...render import picture as pictures
+from ...render.picture import Picture
 from ...render.section import Section
+from ...rows import Group
+from ...verdicts.table import GroupTable
+from ...verdicts.wording import verbs
 from .rows import Impact
 
 
 class SelectionSection(Section):
-    title = "Who is selected"
+    name = "Decisions"
+    has_appendix = True
+
+    @property
+    def title(self) -> str:
+        return f"Who {verbs(self.view)['was']} {self.view.decision}?"
+
+    @cached_property
+    def in_body(self) -> list[str]:
+        """None where a standard's own table has given the same rates."""
+        return [] if self.view.categories(self.view.lead) else self.view.in_body(self.id)
 
     def impact_rows(self, strategy: str, attribute: str) -> dict[str, Impact]:
         labels = self.view.shown[attribute].labels
-        return {
-            row.group: row for row in self.view.impact[strategy, attribute] if row.group in labels
-        }
+        return {r.group: r for r in self.view.impact[strategy, attribute] if r.group in labels}
+
+    def decided(self, group: Group) -> float:
+        cells = self.view.counts[self.view.lead, group.attribute, group.group].people
+        return sum(cells[cell] for cell in FLAGGED)
+
+    def evidence(self, finding: Finding) -> str | None:
+        is_own = finding.section == self.id and finding.pair
+        return f"selection-{self.view.place(finding.attribute)}" if is_own else None
+
+    def picture(self, finding: Finding | None) -> Picture | None:
+        view = self.view
+        if (
+            view.settings.primary in view.measured
+            and view.settings.primary != "positive_rate"
+            and not finding
+        ):
+            return None
+
+        def limit(attribute: str) -> float | None:
+            table = GroupTable.overall(view, view.lead, attribute)
+            if not view.settings.flag_means or table.reference is None:
+                return None
+            best = view.value(
+                view.lead, "positive_rate", attribute, table.labels[table.best_treated]
+            )
+            return pictures.four_fifths_line(view, best)[0]
+
+        return pictures.of_metric(
+            view, "positive_rate", finding, limit, pictures.four_fifths_line(view, 0)[1]
+        )
 
 
 SECTION = SelectionSection

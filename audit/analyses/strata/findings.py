@@ -11,8 +11,8 @@ from ...verdicts.phrases import stratum_named, under_lead
 from ...verdicts.ranking import severity_of
 from ...verdicts.ratios import selection_figures
 from ...verdicts.table import GroupTable
-from ...verdicts.wording import about, in_figures, verbs, who, worst_first
-from ...words import level, listed, lower_first, p_phrase, quoted, ratio
+from ...verdicts.wording import about, in_figures, rates_of, verbs, who, worst_first
+from ...words import level, listed, lower_first, p_phrase, quoted, ratio, upper_first
 from .rows import Within
 
 _READINGS = {
@@ -21,6 +21,16 @@ _READINGS = {
     "unclear": "Whether the gap by {attribute} remains within {strata} is undecided",
     "persists": "The gap by {attribute} remains within {strata}",
 }
+_BRIEFS = {
+    "vanishes": "It arises from which {strata} people are in, and that may itself be unequal.",
+    "varies": "So the totals describe no one {strata}.",
+    "unclear": "Comparing like with like neither shows a gap nor rules one out.",
+    "persists": "So it does not arise only from which {strata} people are in.",
+    "appears": "Which {strata} people are in makes up for it in the totals.",
+    "reverses": "Which {strata} people are in outweighs it in the totals.",
+}
+_EACH = "Judge each {strata} on its own, and not by the totals."
+_WHY_APART = "Find out why the groups are not alike in their {strata}."
 
 
 def gaps(finder: GapFinder) -> Iterator[Gap]:
@@ -49,7 +59,19 @@ def _in_one_stratum(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
         }
         if further:
             message += f" There are also clear gaps for {listed(further.values(), 6)}."
-        yield about(audit, gap, "stratum_gap", "strata", message)
+        where = list(
+            dict.fromkeys(other.stratum or "" for other in others if other.stratum != gap.stratum)
+        )
+        elsewhere = f" There are also clear gaps in {listed(map(quoted, where), 4)}." * bool(where)
+        yield about(
+            audit,
+            gap,
+            "stratum_gap",
+            "strata",
+            message,
+            brief=f"{upper_first(rates_of(audit, gap))}.{elsewhere}",
+            step=f"Look at {stratum_named(audit, gap.stratum or '')} on its own.",
+        )
 
 
 def _across_strata(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
@@ -76,7 +98,7 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
         rows, key=lambda r: (claims * (r.size or 0), audit.group[r.attribute, r.group].people)
     )
     others = [other.group for other in rows if other is not row]
-    strata, is_column = audit.settings.within, row.attribute in audit.columns
+    strata, is_column = audit.label(audit.settings.within), row.attribute in audit.columns
     message = _describe(audit, row, reading)
     finding = partial(
         Finding,
@@ -86,6 +108,8 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
         attribute=row.attribute,
         metric="positive_rate",
         message=message + f" The same holds for {listed(map(quoted, others), 3)}." * bool(others),
+        brief=_BRIEFS[reading].format(strata=strata),
+        step=(_WHY_APART if reading == "vanishes" else _EACH).format(strata=strata),
         section="strata",
         groups=[row.group, row.reference, *others],
     )
@@ -93,13 +117,16 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
         whose = "" if alone else f" for {quoted(row.group)}"
         return finding(
             status="inconclusive" if reading == "unclear" else "note",
-            headline=_READINGS[reading].format(attribute=row.attribute, strata=strata) + whose,
+            headline=_READINGS[reading].format(attribute=audit.label(row.attribute), strata=strata)
+            + whose,
             disparity=reading == "persists",
             severity=None if not is_column else "detail" if reading == "persists" else "context",
         )
     worse, better = (row.group, row.reference)[:: 1 if (row.ratio or 0) < 1 else -1]
     meaning, size = audit.settings.flag_means, row.size or 0
-    often = f"{verbs(audit)['is']} flagged {'more' if meaning == 'harm' else 'less'} often"
+    often = (
+        f"{verbs(audit)['was']} {audit.decision} {'more' if meaning == 'harm' else 'less'} often"
+    )
     hidden = "the totals say the opposite" if reading == "reverses" else "the totals hide it"
     severity = severity_of("positive_rate", size, audit.settings.primary, direct=bool(meaning))
     return finding(
@@ -116,7 +143,7 @@ def _describe(audit: Lookup, row: Within, reading: str) -> str:
     def times(odds: float | None) -> str:
         return "infinitely many times" if odds is None else f"{odds:.2f} times"
 
-    strata = audit.settings.within
+    strata = audit.label(audit.settings.within)
     message = (
         f"Over everyone, the odds of being {audit.favourable} for {quoted(row.reference)} are "
         f"{times(row.pooled_odds_ratio)} those for {quoted(row.group)}."
@@ -131,9 +158,9 @@ def _describe(audit: Lookup, row: Within, reading: str) -> str:
         f"({bounds}{p_phrase(row.p_value)})."
     )
     if reading == "varies":
-        message += " That is an average of strata that disagree, so read each on its own."
+        message += f" That is an average of gaps that disagree, so read each {strata} on its own."
     elif row.p_agreement is not None and row.p_agreement < audit.alpha:
-        message += " That is an average: the strata disagree on the size of the gap."
+        message += f" That is an average: its size differs from one {strata} to another."
     if reading == "unclear":
         message += " That neither shows a gap nor rules out one that matters."
     return message

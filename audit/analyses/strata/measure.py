@@ -81,6 +81,10 @@ def _compared(selection: Selection, code: int, pair: Floats) -> Within:
     strict = _odds(shared, claim_alpha)
     own, base = _rates_at(within.ratio, shared)
     vouched = _rates_at(float(np.clip(1, *np.nan_to_num(strict[1:3], nan=1))), shared)
+    reading = _reading(overall, within, shared, agreement, study.alpha, claim_alpha)
+    # The totals have more of the allowance, and hide no gap that they show at their own level.
+    own_level = study.allowance.share(selection.strategy, "positive_rate") / pair_count(len(labels))
+    plain_overall = overall.p_value < own_level / 2 and (overall.ratio > 1) == (within.ratio > 1)
     return Within(
         strategy=selection.strategy,
         attribute=selection.attribute.name,
@@ -95,7 +99,7 @@ def _compared(selection: Selection, code: int, pair: Floats) -> Within:
         ratio=rates.stable(rates.divide(own, base)),
         size=rates.stable(abs(cohens_h(*vouched))),
         p_agreement=rates.stable(agreement),
-        reading=_reading(overall, within, shared, agreement, study.alpha, claim_alpha),
+        reading="persists" if reading == "appears" and plain_overall else reading,
     )
 
 

@@ -32,7 +32,8 @@ def single_against_varying(audit: Lookup) -> Iterator[Finding]:
     change = audit.change.get(("single", "varying", None, None))
     if not change or change.accuracy is None:
         return
-    before, after = (audit.spread[name, attribute, "accuracy"] for name in ("single", "varying"))
+    whole = [audit.spread[name, attribute, "accuracy"] for name in ("single", "varying")]
+    before, after = map(audit.among_large, whole)
     if before.value is None or after.value is None:
         return
     narrows = after.value < before.value - SLACK
@@ -50,13 +51,21 @@ def single_against_varying(audit: Lookup) -> Iterator[Finding]:
         "With a threshold for each group in place of the single one, the accuracy spread "
         f"{moves}, {_overall_effect(change, narrows)}"
     )
+    overall = [percent(audit.value(name, "accuracy")) for name in ("single", "varying")]
+    brief = f"The spread {moves}, and overall accuracy goes from {' to '.join(overall)}."
+    if overall[0] == overall[1]:
+        brief = f"The spread {moves}, and overall accuracy stays at {overall[0]}."
     if before.value and not audit.in_use:
         ends = (value_for(audit, before, group) for group in (before.lowest, before.highest))
-        message = f"With a single threshold, accuracy runs from {' to '.join(ends)}. {message}"
+        opening = f"With a single threshold, accuracy runs from {' to '.join(ends)}."
+        message, brief = f"{opening} {message}", f"{opening} {brief}"
+    if before.by_chance is None or after.by_chance is None:
+        message += " Small groups are left out of both spreads."
     real = before.beyond_chance or after.beyond_chance
     if not real:
         effect += " in this sample"
         message += " Neither spread can be told from chance."
+        brief += " Neither spread can be told from chance."
     elif not after.beyond_chance:
         message += " The new spread cannot be told from chance."
     yield Finding(
@@ -64,8 +73,12 @@ def single_against_varying(audit: Lookup) -> Iterator[Finding]:
         status="note",
         strategy="varying",
         attribute=attribute,
-        headline=f"Thresholds by {attribute} {effect}",
+        headline=f"Thresholds by {audit.label(attribute)} {effect}",
         message=message,
+        brief=brief,
+        step="Take legal advice before you use thresholds by group: they can be unlawful."
+        if narrows and real and not audit.in_use
+        else None,
         section="tradeoffs",
         metric="accuracy",
         groups=[] if audit.in_use else [before.lowest or "", before.highest or ""],
@@ -92,7 +105,10 @@ def levelling_down(audit: Lookup) -> Iterator[Finding]:
         return
     attribute = audit.record.vary_by
     for baseline, strategy in dict.fromkeys(key[:2] for key in audit.change):
-        before, after = (audit.spread[name, attribute, "accuracy"] for name in (baseline, strategy))
+        before, after = (
+            audit.among_large(audit.spread[name, attribute, "accuracy"])
+            for name in (baseline, strategy)
+        )
         if baseline in audit.same_as_lead or before.value is None or after.value is None:
             continue
         change = audit.change[baseline, strategy, attribute, before.highest]
@@ -108,6 +124,8 @@ def levelling_down(audit: Lookup) -> Iterator[Finding]:
             message=f"Compared with {audit.under(baseline)}, {_loss(change)} That is one reason "
             "why the spread narrows. The lowest accuracy of any group goes from "
             f"{_worst_off(audit, before)} to {_worst_off(audit, after)}.",
+            brief=f"{quoted(before.highest or '')} loses {points(-(change.accuracy or 0))} points "
+            "of accuracy, which is one reason why the spread narrows.",
             section="tradeoffs",
             groups=[before.highest or "", before.lowest or "", after.lowest or ""],
             severity="choice" if pressing else "detail",
@@ -137,23 +155,26 @@ def baselines(audit: Lookup) -> Iterator[Finding]:
     naive, lopsided = "everyone" if prevalence >= 0.5 else "no one", LOPSIDED < best < 1
     named = worse[: 1 if lopsided else 3]
     accuracies = (f"{percent(audit.value(s, 'accuracy'))} for {audit.under(s)}" for s in named)
-    message = f"Flagging {naive} would be right for {percent(best)} of people, "
+    message = (
+        f"If {naive} were {audit.decision}, that would be right for {percent(best)} of people, "
+    )
     message += f"against {listed(accuracies)}."
     if 0 < prevalence < 1:
         balanced = listed(percent(audit.value(name, "balanced_accuracy")) for name in named)
-        message += f" Balanced accuracy, on which flagging {naive} scores 50%, is {balanced}."
+        message += f" Balanced accuracy, on which that scores 50%, is {balanced}."
     if worse[3:] and not lopsided:
-        message += f" Flagging {naive} also beats {listed(map(audit.under, worse[3:]))}."
-    beaten = audit.under(worse[0]) if len(worse) == 1 else f"{len(worse)} of the strategies"
-    headline = f"Flagging {naive} would be more accurate than {beaten}"
+        message += f" It also beats {listed(map(audit.under, worse[3:]))}."
+    beaten = audit.under(worse[0]) if len(worse) == 1 else f"{len(worse)} of the rules"
+    headline = f"If {naive} were {audit.decision}, that would be more accurate than {beaten}"
     if lopsided:
         missed, alarms = (percent(audit.value(audit.lead, name)) for name in _ERROR_RATES)
         headline = (
             f"Accuracy says little, as the outcome is so {'rare' if prevalence < 0.5 else 'common'}"
         )
         message += (
-            f" Error rates tell more: under {audit.under(audit.lead)}, {missed} of those who had "
-            f"the outcome are missed, and {alarms} of the others are flagged."
+            f" Error rates tell more: under {audit.under(audit.lead)}, {missed} of those who "
+            f"{audit.words.outcome} are {audit.words.missed}, and {alarms} of the others are "
+            f"{audit.decision}."
         )
     yield Finding(
         code="below_baseline",
@@ -161,6 +182,7 @@ def baselines(audit: Lookup) -> Iterator[Finding]:
         strategy=worse[0],
         headline=headline,
         message=message,
+        brief="Read the two kinds of error apart, as they tell more than accuracy.",
         section="tradeoffs",
         # Where errors have stated costs, accuracy is not what a rule aims at.
         severity="choice" if audit.lead in worse and audit.performance == "accuracy" else "detail",

@@ -1,6 +1,7 @@
 """The rules beside each other, and beside those that could have been chosen."""
 
 from ...study.study import Study
+from ...verdicts.standard import thresholds_by_group_suit
 from .alternatives import less_discriminatory
 from .changes import change_rows
 from .frontier import frontier
@@ -18,11 +19,13 @@ def measure(study: Study) -> Rows:
     held_out = list(held_out_rows(study, study.learned))
     if not study.problem.groups.labels:
         return Rows(changes=changes, held_out=held_out)
+    asked = any(rule.by_group for rule in study.rules.values())
+    by_group = asked or thresholds_by_group_suit(study.settings)
     return Rows(
         changes=changes,
         held_out=held_out,
         sweep=sweep_path(study),
         shrinkage_path=shrinkage_path(study) if "varying" in study.learned else None,
-        frontier=frontier(study) if study.tally.has_outcomes else [],
+        frontier=frontier(study) if study.tally.has_outcomes and by_group else [],
         alternatives=less_discriminatory(study),
     )

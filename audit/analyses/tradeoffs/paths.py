@@ -93,11 +93,14 @@ def _path(
     """`counts` has a row for each group, the unknown one last."""
     labels, overall, by_group = study.problem.groups.labels, counts.sum(axis=0), counts[:-1]
     large = rates.total(by_group[:, 0], mass=PEOPLE) >= FEWEST_WITH_SCORE_FIGURES
-    shown = np.flatnonzero(large).tolist() if large.sum() <= MOST_GROUPS else []
+    largest = np.argsort(-rates.total(by_group[:, 0], mass=PEOPLE), kind="stable")[:MOST_GROUPS]
+    shown = sorted(largest[large[largest]].tolist())
     cells = np.concatenate([overall[None], by_group[shown]])[..., WEIGHT].swapaxes(0, 1).tolist()
     cuts = [[own[0], *(own[1 + code] for code in shown if own[1:])] for own in cuts]
     performance = study.problem.performance(overall)
-    spreads = rates.spread(rates.rate(study.metrics[metric], by_group[large]))
+    small = rates.is_small(by_group[:, 0], study.settings.min_group_size)
+    compared = by_group[large & ~small] if (large & ~small).sum() > 1 else by_group[large]
+    spreads = rates.spread(rates.rate(study.metrics[metric], compared))
     ratios = lowest_ratio(study, by_group, named_reference(study.settings, study.problem.groups))
     steps = [
         Step(

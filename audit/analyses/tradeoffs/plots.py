@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ...metrics.definitions import in_prose
 from ...record import Lookup
 from ...render.plots import style
 from ...render.plots.style import ACCENT, DASHES, INK, MUTED, plotted
@@ -19,7 +18,9 @@ def path_series(audit: Lookup, path: Path) -> dict[str, list[float | None]]:
     """The figures along a path that are defined somewhere, by their names."""
     series = {
         audit.performance.capitalize(): [step.performance for step in path.steps],
-        f"Spread in {in_prose(path.metric)}, points": [step.spread for step in path.steps],
+        f"Spread in {audit.words.metric(path.metric)}, points": [
+            step.spread for step in path.steps
+        ],
         "Lowest impact ratio": [step.lowest_ratio for step in path.steps],
     }
     return {name: values for name, values in series.items() if any(v is not None for v in values)}
@@ -32,7 +33,14 @@ def _along(audit: Lookup, path: Path, across: str, marks: Sequence[tuple[float, 
         for (_, label), dash in zip(marks, DASHES[1:], strict=False)
     ]
     top = 0.25 + (style.legend_rows([label for _, label in entries])[1] if entries else 0)
-    figure, panels = style.grid(1, len(series), 0.95, left=0.45, top=top, gap=(0.6, 0))
+    figure, panels = style.grid(
+        len(series),
+        1 if style.on_a_phone() else len(series),
+        0.85,
+        left=0.45,
+        top=top,
+        gap=(0.6, 0.7),
+    )
     for axes, (name, values) in zip(panels, series.items(), strict=True):
         axes.plot([step.setting for step in path.steps], np.array(values, float), color=ACCENT)
         for (position, _), dash in zip(marks, DASHES[1:], strict=False):
@@ -88,7 +96,7 @@ def shrinkage(audit: Lookup, path: Path) -> tuple[Figure, str]:
             (used[0], f"Lowest weight used: {used[0]:.2f}"),
             (used[-1], f"Highest: {used[-1]:.2f}"),
         ]
-    figure = _along(audit, path, "Weight on the overall prevalence", marks)
+    figure = _along(audit, path, "Weight on the overall threshold", marks)
     return (
         figure,
         "Performance and disparity at each shrinkage. The appendix has the numbers.",
@@ -126,6 +134,6 @@ def frontier(audit: Lookup) -> tuple[Figure, str]:
     style.as_percent(axes.yaxis)
     style.add_legend(figure, entries)
     return figure, (
-        f"The best overall accuracy at each spread in accuracy by {attribute}, with each strategy "
-        "placed below or on it. The appendix has the numbers."
+        f"The best overall accuracy at each spread in accuracy by {audit.label(attribute)}, with "
+        "each rule placed below or on it. The appendix has the numbers."
     )

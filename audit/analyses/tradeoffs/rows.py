@@ -48,7 +48,7 @@ class Step(Part):
 
 class Path(Part):
     metric: str  # whose spread is followed
-    groups: Many[str]  # those with cells; none where there are too many to show
+    groups: Many[str]  # those with cells: the largest
     steps: Many[Step]
 
 

@@ -90,21 +90,25 @@ def _notes(
             f"In {quoted(role.column)}, {listed(map(quoted, set_aside))} counted as not known."
         )
         notes.append(Note(code="taken_as_unknown", message=message, attribute=role.column))
-    for label in doubtful:
-        message = (
-            f"In {quoted(role.column)}, {quoted(label)} was kept as a group. If it means that the "
-            f"group is not known, add {unknown_flag(role.column, label)}."
-        )
+    for code, label in [
+        *(("maybe_unknown", d) for d in doubtful),
+        *(("maybe_total", t) for t in like_totals),
+    ]:
+        message = f"In {quoted(role.column)}, {quoted(label)} was kept as a group"
+        if code == "maybe_unknown":
+            message += ", although it may mean that the group is not known."
+            hint = (
+                f"If {quoted(label)} means that the group is not known, add "
+                f"{unknown_flag(role.column, label)}."
+            )
+        else:
+            message += ". If it is a total, it counts people twice."
+            hint = (
+                f"If {quoted(label)} is a total, remove its rows. If not, end its name with "
+                f'"{NOT_A_TOTAL}".'
+            )
         notes.append(
-            Note(code="maybe_unknown", message=message, attribute=role.column, groups=[label])
-        )
-    for label in like_totals:
-        message = (
-            f"In {quoted(role.column)}, {quoted(label)} was kept as a group. If it is a total, it "
-            f'counts people twice, so remove its rows. If not, end its name with "{NOT_A_TOTAL}".'
-        )
-        notes.append(
-            Note(code="maybe_total", message=message, attribute=role.column, groups=[label])
+            Note(code=code, message=message, hint=hint, attribute=role.column, groups=[label])
         )
     return notes
 

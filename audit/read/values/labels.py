@@ -69,7 +69,7 @@ def code_labels(role: Role, distinct: Distinct, settings: Settings) -> Coding:
         codes = {key: YES if key in named else NO for key in values}
         if len(others := [spelled[key] for key in values if key not in named]) > 1:
             shown_others = listed(map(quoted, others), _MOST_SHOWN)
-            message = f"In {quoted(role.column)}, {shown_others} all counted as not {meaning}."
+            message = f"In {quoted(role.column)}, {shown_others} all counted as no."
             notes.append(Note(code=f"several_{role.option}_values", message=message))
     all_codes = [codes.get(label_key(value), NOT_KNOWN) for value in distinct.values]
     return Coding(("no", "yes"), all_codes, NOT_KNOWN, notes=notes)

@@ -5,6 +5,7 @@ from functools import cached_property
 from ...analyses.results.rows import Spread
 from ...analyses.selection.rows import Impact
 from ...record import Finding, Lookup, Record
+from ...record.finding import TERMINAL
 from ...record.lookup import gathered
 from ...record.record import Threshold
 from ...rows import Group
@@ -15,10 +16,7 @@ from ..plots.style import Plot
 from ..view import MOST_LISTED, View
 
 _MOST_INTERSECTIONS = 200
-_FOR_THE_AUDITOR = (
-    "flag_meaning_unstated", "maybe_unknown", "maybe_total", "unknown_unmatched", "below_frontier",
-    "more_gaps",
-)  # fmt: skip
+_FOR_THE_AUDITOR = ("maybe_unknown", "maybe_total", "below_frontier", "more_gaps")
 _SAID_BY_THE_CARD = ("groups_withheld", "people_left_out", "hypothetical_rules")
 
 
@@ -88,7 +86,7 @@ class CardView(View):
             if finding.strategy in (None, self.lead)
             and finding.code not in (*_FOR_THE_AUDITOR, *_SAID_BY_THE_CARD)
             and not finding.check
-            and finding.section != "checks"
+            and finding.section not in ("checks", "categories", TERMINAL)
         )
         return sorted(found, key=lambda finding: -finding.priority)
 

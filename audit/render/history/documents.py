@@ -18,12 +18,15 @@ def history_files(
     stem = STEMS[history.kind]
     data = f"{stem}.json", record_bytes(history)
 
-    def page(*, for_print: bool) -> str:
-        return fill(f"{stem}.html", layout, view=view, for_print=for_print, squeeze=0)
+    def page(squeeze: int = 0, *, for_print: bool) -> str:
+        return fill(f"{stem}.html", layout, view=view, for_print=for_print, squeeze=squeeze)
 
     if "json" in formats:
         yield data
     if "html" in formats:
         yield f"{stem}.html", page(for_print=False).encode()
     if "pdf" in formats:
-        yield f"{stem}.pdf", write_pdf(lambda _: page(for_print=True), layout, history.date, data)
+        yield (
+            f"{stem}.pdf",
+            write_pdf(lambda squeeze: page(squeeze, for_print=True), layout, history.date, data),
+        )

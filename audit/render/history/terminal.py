@@ -1,8 +1,9 @@
 """The short summary that `history` and `compare` print."""
 
+from ...periods.findings import steps_of
 from ...record.over_time import History
 from ...words import counted, printable
-from ..terminal import finding_lines
+from ..terminal import advice, finding_lines
 
 HYPOTHETICAL = "The rule is hypothetical, so this is no verdict on the system."
 
@@ -16,4 +17,5 @@ def summary(history: History) -> str:
         lines = [f"{counted(len(periods), 'period', 'periods')}, {span}: {history.strategy}."]
     lines += [HYPOTHETICAL] * history.hypothetical
     lines += ["", *finding_lines(finding for finding in history.findings if finding.rank)]
+    lines += advice(steps_of(history), history.findings)
     return "\n".join(map(printable, lines))

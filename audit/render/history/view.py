@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...periods import phrases
-from ...periods.measures import HEADLINES, POPULATION, measure_of
+from ...periods.findings import steps_of
+from ...periods.measures import HEADLINES, POPULATION
+from ...record import Finding
 from ...record.lookup import gathered, keyed
 from ...record.over_time import History, Period, Reading, Shift
 from ...settings.own import name_of
 from ...words import UNKNOWN, amount, listed, number, points, signed_points
+from ..picture import Picture
 from ..plots import over_time as plots
 from ..plots.style import MOST_OVERLAID, Plot
 
@@ -52,13 +55,11 @@ class HistoryView:
         self._plots: dict[tuple[str, str], Plot] = {}  # shared by the HTML and the PDF
         self.definitions = history.definitions
         self.added = list(map(name_of, history.added_metrics))
+        self.words = history.words
+        self.steps = steps_of(history)
+        self.check = next((finding for finding in history.findings if finding.check), None)
         self.two = len(self.periods) == 2
         self.page_one = [finding for finding in history.findings if finding.rank]
-        self.other_findings = [
-            finding
-            for finding in history.findings
-            if not finding.rank and finding.code != "hypothetical_rules"
-        ]
         rows = [*history.metrics, *history.impact]
         self._readings = gathered(rows, "metric", "attribute", "group")
         in_order = dict.fromkeys(row.group for row in history.metrics)
@@ -68,8 +69,71 @@ class HistoryView:
 
     @cached_property
     def columns(self) -> list[Period]:
-        """The first period and the latest ones."""
-        return [self.periods[0], *self.periods[1:][1 - MOST_PERIODS :]]
+        """The first period, any that page one names, and the latest ones."""
+        texts = " ".join(f"{f.headline} {f.brief or f.message}" for f in self.page_one)
+        kept = {self.periods[0].label, self.periods[-1].label}
+        kept |= {period.label for period in self.periods if period.label in texts}
+        others = [period.label for period in reversed(self.periods) if period.label not in kept]
+        kept |= set(others[: -len(kept) % MOST_PERIODS])
+        return [period for period in self.periods if period.label in kept]
+
+    def cited(self, finding: Finding) -> Shift | None:
+        """The change that a finding gives the figures of."""
+        clear = (row.shift for row in self.changes if finding.brief)
+        return next((s for s in clear if phrases.describe(s, self.words) == finding.brief), None)
+
+    def link(self, finding: Finding) -> str:
+        return "changes-table changes" if self.cited(finding) else "changes"
+
+    @property
+    def in_prose(self) -> list[Finding]:
+        """All but those that page one and the table of changes have given."""
+        findings = (f for f in self.history.findings if f.code != "hypothetical_rules")
+        return [f for f in findings if not (f.rank and self.cited(f))]
+
+    @property
+    def answer(self) -> str:
+        return f"{self.page_one[0].headline}." if self.page_one else "There is nothing to compare."
+
+    def picture(self, finding: Finding | None) -> Picture | None:
+        """The figure that changed, by group; or else the share who got the decision."""
+        shift = finding and self.cited(finding)
+        metric = shift.metric if shift else "positive_rate"
+        column = shift.attribute if shift else next(iter(self.groups), None)
+        groups: Sequence[str | None] = [None]
+        if column in self.groups:
+            groups = self.drawn(column)
+        elif shift and column:
+            groups = [*filter(None, [shift.group, shift.against])]
+        bands = self._bands([metric], column, groups)
+        if not bands:
+            return None
+        order = (
+            self._in_order(column)
+            if column in self.groups
+            else [line.name for line in bands[0].lines]
+        )
+        caption = bands[0].label + (
+            f", by {self.words.label(column)}" if column else ", over everyone"
+        )
+        note = "Upright lines or bands show how far chance could move each figure."
+        note += " The level line is four-fifths." * (metric == "impact_ratio")
+        return Picture(self._plot_of(bands, order, "results", caption), caption, note)
+
+    @cached_property
+    def first_picture(self) -> Picture | None:
+        return self.picture(next(filter(self.cited, self.page_one), None))
+
+    def _in_order(self, column: str) -> list[str]:
+        return sorted(self.groups[column], key=self._places.__getitem__)
+
+    def _plot_of(self, bands: Sequence[Band], order: Sequence[str], part: str, whose: str) -> Plot:
+        panels = [
+            plots.Panel(b.metric, b.label, {line.name: line.readings for line in b.lines})
+            for b in bands
+        ]
+        alt = f"Charts of {listed(band.label for band in bands)} in each period: {whose}"
+        return plots.panels(self.history, panels, order, part, alt)
 
     @property
     def span(self) -> str:
@@ -86,11 +150,14 @@ class HistoryView:
         ordered = sorted(
             phrases.most_telling(self.history, clear), key=lambda shift: shift.verdict != "worse"
         )
-        return [ChangeRow(s, phrases.subject(s), *phrases.values(s)) for s in ordered]
+        return [ChangeRow(s, phrases.subject(s, self.words), *phrases.values(s)) for s in ordered]
 
     @property
     def changes_shown(self) -> list[ChangeRow]:
-        return self.changes[:MOST_CHANGES]
+        cited = list(map(self.cited, self.page_one))
+        return [
+            r for place, r in enumerate(self.changes) if place < MOST_CHANGES or r.shift in cited
+        ]
 
     @cached_property
     def groups(self) -> dict[str, list[str]]:
@@ -125,7 +192,9 @@ class HistoryView:
     ) -> list[Band]:
         bands = (
             Band(
-                m, measure_of(m).label, _with_values([self._line(m, attribute, g) for g in groups])
+                m,
+                self.words.heading(m),
+                _with_values([self._line(m, attribute, g) for g in groups]),
             )
             for m in metrics
         )
@@ -151,9 +220,9 @@ class HistoryView:
         rows = gathered(self.history.spreads_without_small, "metric", "attribute")
         bands: dict[str, list[Line]] = {}
         for (metric, attribute), own in rows.items():
-            line = Line(attribute, keyed(own, "period"), frozenset(), None)
+            line = Line(self.words.label(attribute), keyed(own, "period"), frozenset(), None)
             bands.setdefault(metric, []).extend(_with_values([line]))
-        return [Band(m, measure_of(m).label, lines) for m, lines in bands.items() if lines]
+        return [Band(m, self.words.heading(m), lines) for m, lines in bands.items() if lines]
 
     def drawn(self, column: str) -> list[str]:
         """Groups that are mostly small would fill a chart with their intervals."""
@@ -179,25 +248,20 @@ class HistoryView:
                     "everyone",
                 )
             elif part == "spreads":
-                order = self.history.columns[:MOST_OVERLAID]
+                order = list(map(self.words.label, self.history.columns[:MOST_OVERLAID]))
                 bands = [
                     Band(b.metric, b.label, [line for line in b.lines if line.name in order])
                     for b in self.spreads
                 ]
                 whose = "the spread between groups"
             else:
-                order = sorted(self.groups[column], key=self._places.__getitem__)
+                order = self._in_order(column)
                 metrics = (*RESULTS, *self.added) if part == "results" else POPULATION
                 bands, whose = (
                     self._bands(metrics, column, self.drawn(column)),
-                    f"groups of {column}",
+                    f"groups of {self.words.label(column)}",
                 )
-            panels = [
-                plots.Panel(b.metric, b.label, {line.name: line.readings for line in b.lines})
-                for b in bands
-            ]
-            alt = f"Charts of {listed(band.label for band in bands)} in each period, for {whose}"
-            self._plots[part, column] = plots.panels(self.history, panels, order, part, alt)
+            self._plots[part, column] = self._plot_of(bands, order, part, whose)
         return self._plots[part, column]
 
     @cached_property

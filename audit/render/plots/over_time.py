@@ -40,16 +40,18 @@ def panels(
         for i, name in enumerate(order if len(order) <= len(PALETTE) else names)
     }
     entries: list[tuple[Artist, str]] = [
-        (Line2D([], [], **looks[name]), wrapped(name, 34, 2)) for name in names
+        (Line2D([], [], **looks[name]), text)
+        for name, text in zip(names, style.told_apart(names, 34, 2), strict=True)
     ]
     if part == "overall":
         entries, looks[names[0]]["color"] = [], ACCENT
     if any(period.incomplete for period in history.periods):
         entries.append((Patch(color=FAINT, alpha=0.6), "Outcomes look incomplete"))
     legend = style.legend_rows([label for _, label in entries])[1] if entries else 0
-    columns = 4 if len(shown) == 4 else max(min(len(shown), 3), 2)
+    columns = 4 if len(shown) == 4 else min(len(shown), 3) or 1
+    columns = min(columns, 2) if style.on_a_phone() else columns
     figure, grid = style.grid(
-        math.ceil(len(shown) / columns),
+        max(len(shown), 1),
         columns,
         1.1,
         top=0.27 + legend,
@@ -60,7 +62,17 @@ def panels(
         for place, name in enumerate(names):
             offset = (place - (len(names) - 1) / 2) * min(0.09, 0.45 / len(names))
             _draw(axes, history, panel, panel.lines.get(name, {}), offset, looks[name])
-        _frame(axes, history, panel, ticks=3 if columns == 4 else 4, in_points=part == "spreads")
+        _frame(
+            axes,
+            history,
+            panel,
+            ticks=3
+            if columns == 4 or (style.on_a_phone() and columns > 1)
+            else 4
+            if columns > 1
+            else 6,
+            in_points=part == "spreads",
+        )
     for axes in grid[len(shown) :]:
         axes.remove()
     if entries:
@@ -136,7 +148,7 @@ def _frame(axes: Axes, history: History, panel: Panel, *, ticks: int, in_points:
     labels = [periods[place].label for place in places]
     axes.set_xticks(places, [_tick(label, width) for label in labels], fontsize=7.5)
     axes.set_xlim(-0.5, len(periods) - 0.5)
-    axes.set_title(panel.title)
+    axes.set_title(wrapped(panel.title, 60 if ticks > 4 else 26, 1))
     axes.grid(axis="y")
 
 

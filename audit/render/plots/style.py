@@ -7,8 +7,9 @@ import math
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any, NamedTuple, ParamSpec
 
 import matplotlib
 import matplotlib.style
@@ -16,6 +17,7 @@ from matplotlib import font_manager, ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 
 from ...record import Lookup
@@ -23,12 +25,27 @@ from ...words import RIGHT_TO_LEFT, printable
 from ..fonts import FONT_FILES
 from ..lock import DRAWING
 
-WIDTH = 6.85  # inches between the page's margins
+WIDTH, PHONE = 6.85, 3.7  # inches between the margins of a page, and of a phone's screen
+_width = ContextVar("width", default=WIDTH)
 INK, MUTED, FAINT, ACCENT = "#1c2530", "#566270", "#dde2e8", "#17456e"
-# Okabe and Ito's colour-blind-safe set, without the yellow that white paper swallows.
-PALETTE = ("#0072b2", "#d55e00", "#009e73", "#b3589a", "#c98a00", "#4ba3d8", "#7a5c3e")
+# Okabe and Ito's colour-blind-safe set, without the yellow that white paper swallows, then
+# six more for long lists of groups.
+PALETTE = (
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#b3589a",
+    "#c98a00",
+    "#4ba3d8",
+    "#7a5c3e",
+    "#5b4bb7",
+    "#8a9a1b",
+    "#c23b4b",
+    "#00727a",
+    "#333f4d",
+)
 DASHES: tuple[Any, ...] = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (8, 2)))
-MARKERS = "osD^vPX<>*"
+MARKERS = "osD^vPX<>*hp"
 MOST_OVERLAID = 5
 
 _STYLE = {
@@ -74,19 +91,20 @@ class Plot:
 
     def __init__(self, draw: Callable[[], tuple[Figure, str]]) -> None:
         self._draw = draw
-        self._saved: tuple[bytes, str] | None = None
+        self._saved: dict[float, _Saved] = {}
 
     @property
     def svg(self) -> bytes:
-        return self._save()[0]
+        return self._save(WIDTH).svg
 
     @property
     def alt(self) -> str:
-        return self._save()[1]
+        return self._save(WIDTH).alt
 
-    @property
-    def uri(self) -> str:
-        return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
+    def uri(self, *, for_print: bool = False, on_a_phone: bool = False) -> str:
+        saved = self._save(PHONE if on_a_phone else WIDTH)
+        content = saved.for_print if for_print else saved.svg
+        return "data:image/svg+xml;base64," + base64.b64encode(content).decode()
 
     def figure(self) -> Figure:
         """A new figure, which keeps its look when it is shown under the caller's settings."""
@@ -99,12 +117,19 @@ class Plot:
                     text.get_fontproperties().set_file(FONT_FILES["regular"])
             return figure
 
-    def _save(self) -> tuple[bytes, str]:
-        if self._saved is None:
-            with _house_style():
+    def _save(self, width: float) -> "_Saved":
+        if width not in self._saved:
+            with _house_style(width):
                 figure, alt = self._draw()
-                self._saved = _svg(figure), alt
-        return self._saved
+                svg = _svg(figure)
+                self._saved[width] = _Saved(svg, _for_print(figure, svg), alt)
+        return self._saved[width]
+
+
+class _Saved(NamedTuple):
+    svg: bytes
+    for_print: bytes
+    alt: str
 
 
 class _NotebookFigure(Figure):
@@ -125,7 +150,7 @@ def plotted(draw: Callable[Arguments, tuple[Figure, str]]) -> Callable[Arguments
 
 
 @contextlib.contextmanager
-def _house_style() -> Iterator[None]:
+def _house_style(width: float = WIDTH) -> Iterator[None]:
     """Whatever the caller's own style is, which is put back afterwards."""
     with (
         DRAWING,
@@ -135,7 +160,11 @@ def _house_style() -> Iterator[None]:
     ):
         # Text stays text, so the viewer's fonts supply what Matplotlib's lack.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-        yield
+        before = _width.set(width)
+        try:
+            yield
+        finally:
+            _width.reset(before)
 
 
 @contextlib.contextmanager
@@ -153,37 +182,44 @@ def _own_fonts() -> Iterator[None]:
 
 
 def _svg(figure: Figure) -> bytes:
-    def save(text_as: str) -> bytes:
-        content = io.BytesIO()
-        with matplotlib.rc_context({"svg.fonttype": text_as}):
-            figure.savefig(
-                content, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
-            )
-        return content.getvalue()
-
-    svg = save("none").decode()
-    if RIGHT_TO_LEFT.search(svg):  # the PDF would reverse such text, so it is drawn as outlines
-        for text in figure.findobj(Text):
-            text.set_fontfamily(["Source Sans Pro", "DejaVu Sans"])
-        return save("path")
+    content = io.BytesIO()
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        undated = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        figure.savefig(content, format="svg", metadata=undated)
+    svg = content.getvalue().decode()
     svg = svg.replace("'Source Sans Pro', 'DejaVu Sans', sans-serif", _FONT_STACK)
     # A browser that lacks the typeface scales its stand-in to the same width.
     return svg.replace("</style>", "text{font-size-adjust: ch-width 0.497}</style>", 1).encode()
 
 
+def _for_print(figure: Figure, svg: bytes) -> bytes:
+    """The PDF would reverse text that runs right to left, so that alone is drawn as outlines."""
+    if not RIGHT_TO_LEFT.search(svg.decode()):
+        return svg
+    for text in figure.findobj(Text):
+        if RIGHT_TO_LEFT.search(text.get_text()):
+            text.set(fontfamily=["Source Sans Pro", "DejaVu Sans"], path_effects=[Normal()])
+    return _svg(figure)
+
+
+def on_a_phone() -> bool:
+    """Each figure is drawn a second time at that width, where its panels are stacked."""
+    return _width.get() == PHONE
+
+
 def grid(
-    rows: int,
+    count: int,
     columns: int,
     height: float,
     *,
-    width: float = WIDTH,
     left: float = 0.5,
+    right: float = 0.16,
     top: float = 0.25,
     bottom: float = 0.42,
     gap: tuple[float, float] = (0.3, 0.5),
 ) -> tuple[Figure, list[Axes]]:
     """Panels of a height, with margins in inches. Automatic layout would draw everything twice."""
-    right = 0.16
+    rows, width = math.ceil(count / columns), _width.get()
     whole = top + rows * height + (rows - 1) * gap[1] + bottom
     panel = (width - left - right - (columns - 1) * gap[0]) / columns
     figure = _NotebookFigure((width, whole))
@@ -196,14 +232,14 @@ def grid(
                 height / whole,
             )
         )
-        for row in range(rows)
-        for column in range(columns)
+        for row, column in (divmod(place, columns) for place in range(count))
     ]
     return figure, panels
 
 
-def legend_rows(labels: Sequence[str], width: float = WIDTH) -> tuple[int, float]:
+def legend_rows(labels: Sequence[str]) -> tuple[int, float]:
     """The columns that a legend fits in, and the inches that it then needs."""
+    width = _width.get()
     lines = [line for label in labels for line in label.splitlines()]
     columns = max(1, min(len(labels), int(width / (0.6 + 0.058 * max(map(len, lines))))))
     if sum(0.58 + 0.052 * len(label) for label in labels) < width:
@@ -214,7 +250,7 @@ def legend_rows(labels: Sequence[str], width: float = WIDTH) -> tuple[int, float
 
 def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
     handles, labels = zip(*entries, strict=True)
-    columns, _ = legend_rows(labels, figure.get_figwidth())
+    columns, _ = legend_rows(labels)
     legend = figure.legend(handles, [" "] * len(labels), loc="upper left", ncols=columns)
     # Set afterwards, as Matplotlib drops a label that starts with an underscore.
     for text, label in zip(legend.get_texts(), labels, strict=True):
@@ -237,6 +273,32 @@ def as_number(axis: Any, ticks: int = 6, *, integer: bool = False) -> None:
 
 def wrapped(name: str, width: int = 30, lines: int = 3) -> str:
     return "\n".join(textwrap.wrap(printable(name), width, max_lines=lines, placeholder="…")) or " "
+
+
+def told_apart(names: Sequence[str], width: int = 30, lines: int = 3) -> list[str]:
+    """Wrapped names. Those that are cut lose what they share, and keep what is their own."""
+    shown = [wrapped(name, width, lines) for name in names]
+    cut = [place for place, text in enumerate(shown) if text.endswith("…")]
+    for place in cut:
+        name = names[place]
+        others = (other for other in names if other != name)
+        shared = max((_shared(name, other) for other in others), default=0)
+        if shared >= len(shown[place]) - width // 2:
+            own = name[name.rfind(" ", max(shared - width // 2, 0), shared) + 1 or shared :]
+            shown[place] = wrapped(f"{name[: width // 3 * (lines > 1)]}… {own}", width, lines)
+    return [
+        text if shown.count(text) == 1 else f"{text} ({shown[: place + 1].count(text)})"
+        for place, text in enumerate(shown)
+    ]
+
+
+def _shared(one: str, other: str) -> int:
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def margin_for(names: Sequence[str]) -> float:
+    return 0.2 + 0.062 * max(len(line) for name in names for line in name.splitlines())
 
 
 def group_colours(audit: Lookup, attribute: str) -> dict[str | None, str]:

@@ -1,0 +1,27 @@
+"""A standard's own table."""
+
+from pydantic import Field
+
+from ...record.finding import Finding as Finding
+from ...record.finding import Status as Status
+from ...rows import Many, Part
+
+
+class Category(Part):
+    """A row of a table whose method a standard lays down."""
+
+    standard: str
+    strategy: str
+    attribute: str
+    group: str
+    people: int
+    selected: int
+    rate: float
+    ratio: float | None
+    reference: str | None
+    excluded: bool
+    unknown: int | None = None  # people of unknown category, in this row's table
+
+
+class Rows(Part):
+    categories: Many[Category] = Field(default=[], title="the standard's tables")

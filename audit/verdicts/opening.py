@@ -1,0 +1,185 @@
+"""What page one says beside its findings: the answer, how the checks stand, and what to do."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..record import Finding, Lookup
+from ..record.lookup import gathered
+from ..words import listed, lower_first, quoted, upper_first
+from .phrases import stratum_named
+from .status import gate_status
+from .wording import HANDFUL
+
+_CLEAR = ("primary", "harm", "gap")
+_MOST_STEPS, _MOST_CHECKS = 3, 3
+_QUALIFYING = {
+    "gap_vanishes_within": "but it vanishes among people with the same {}",
+    "gap_varies_within": "but it differs from one {} to another",
+}
+_STATES = {
+    "fail": "Fails",
+    "inconclusive": "Undecided",
+    "not_assessable": "Undecided",
+    "pass": "Passes",
+}
+
+
+class Standing(NamedTuple):
+    """The checks that came out one way."""
+
+    status: str
+    state: str
+    which: str
+
+
+class Step(NamedTuple):
+    text: str
+    source: Finding | None = None
+
+
+def answer(audit: Lookup) -> str:
+    """One sentence, with no figure in it."""
+    if not audit.page_one:
+        return "No groups could be compared."
+    first = audit.page_one[0]
+    if first.severity == "voiding":
+        return f"{first.headline}, so this audit says little about the groups."
+    if first.severity in _CLEAR and first.disparity and first.section != "over_time":
+        return f"{_of_clear_gaps(audit, first)}{_on_thresholds(audit)}."
+    if first.severity == "explained" and _is_of_a_handful(audit, first):
+        return "The only clear gap rests on a handful of people."
+    if first.code == "no_clear_gap":
+        failed = "; yet a check fails" * (
+            audit.in_use is not None and gate_status(audit.record.findings, audit.lead) == 1
+        )
+        found = first.headline.replace("No clear gap", "No clear gap was found", 1)
+        return f"{found}{failed}{_on_thresholds(audit)}."
+    return f"{first.headline}."
+
+
+def _is_of_a_handful(audit: Lookup, finding: Finding) -> bool:
+    rows = (audit.group.get((finding.attribute, name)) for name in finding.groups[:2])
+    return any(row and row.people < HANDFUL for row in rows)
+
+
+def _of_clear_gaps(audit: Lookup, first: Finding) -> str:
+    found = [
+        f
+        for f in audit.record.findings
+        if f.disparity and f.severity in _CLEAR and f.section != "over_time"
+    ]
+    attributes = list(dict.fromkeys(f.attribute for f in (first, *found)))
+    attributes = [name for name in attributes if name in (first.attribute, *audit.columns)]
+    several, by = len(attributes) > 1, audit.words.by(attributes, most=4)
+    there = "There would be" if not audit.in_use else "There are" if several else "There is"
+    sentence = f"{there} {'clear gaps' if several else 'a clear gap'} by {by}"
+    if not audit.in_use:
+        sentence = f"With {audit.under(audit.lead)}, {lower_first(sentence)}"
+    if first.stratum is not None and not several:
+        sentence += f" in {stratum_named(audit, first.stratum)}"
+    if first.harmed and first.code != "unknown_group_gap":
+        where = f", in {stratum_named(audit, first.stratum)}" if first.stratum and several else ""
+        sentence += (
+            f", and {quoted(first.harmed)} {'is' if audit.in_use else 'would be'} worst off{where}"
+        )
+    elif first.code == "unknown_group_gap":
+        sentence = first.headline
+    for other in audit.record.findings:
+        same_gap = (other.attribute, first.metric, first.stratum) == (
+            first.attribute,
+            "positive_rate",
+            None,
+        )
+        if other.code in _QUALIFYING and same_gap and {*first.groups[:2]} <= {*other.groups}:
+            qualifier = _QUALIFYING[other.code].format(audit.label(audit.settings.within))
+            return f"{sentence}; {qualifier.replace('but it', 'but that gap', several)}"
+    return sentence
+
+
+def _on_thresholds(audit: Lookup) -> str:
+    """With no rule in use, the audit's question is whether thresholds should vary."""
+    found = (f for f in audit.page_one if f.code == "threshold_tradeoff" and not audit.in_use)
+    return next((f"; {lower_first(finding.headline)}" for finding in found), "")
+
+
+def standings(audit: Lookup) -> list[Standing]:
+    """Of the gated rule or the one in use, the worst first."""
+    if not (audit.in_use or audit.settings.gate):
+        return []
+    strategy = audit.settings.gate or audit.lead
+    checks = [f for f in audit.record.findings if f.check and f.strategy == strategy]
+    found = []
+    for state in dict.fromkeys(_STATES.values()):
+        if own := [check for check in checks if _STATES[check.status] == state]:
+            kinds = [_checks_named(audit, alike) for alike in gathered(own, "headline").values()]
+            more = ["and others"] * bool(kinds[_MOST_CHECKS:])
+            found.append(Standing(own[0].status, state, "; ".join(kinds[:_MOST_CHECKS] + more)))
+    return found
+
+
+def _checks_named(audit: Lookup, alike: Sequence[Finding]) -> str:
+    def by(check: Finding) -> str:
+        whom = [quoted(check.harmed)] if check.harmed and check.attribute in audit.columns else []
+        where = [f"in {quoted(check.stratum)}"] if check.stratum else []
+        return audit.label(check.attribute) + f" ({' '.join(whom + where)})" * bool(whom + where)
+
+    # An intersection mostly repeats its columns, and the table has it.
+    of_columns = [check for check in alike if check.attribute in audit.columns]
+    attributes = listed(by(check) for check in of_columns or alike if check.attribute)
+    return alike[0].headline + f", by {attributes}" * bool(attributes)
+
+
+def remark_on_checks(audit: Lookup) -> str | None:
+    """What the standings alone would hide."""
+    gate, findings = audit.settings.gate, audit.record.findings
+    if not standings(audit):
+        if not audit.in_use:
+            return (
+                "No rule in use was given, so the rules here are hypothetical, and there is no "
+                "verdict on the system."
+            )
+        return "No pass mark was set, so nothing passes or fails."
+    if gate not in (None, audit.in_use):
+        rule = audit.under(gate) if gate in audit.strategies else "a search"
+        fails = " The rule in use fails a check." * bool(
+            audit.in_use and gate_status(findings, audit.lead) == 1
+        )
+        return f"These checks are of {rule}, which is hypothetical.{fails}"
+    own = (f for f in findings if f.check and f.strategy == audit.lead and f.status == "pass")
+    small = dict.fromkeys(
+        name for f in own if f.attribute in audit.columns for name in f.not_judged
+    )
+    return f"Too small to judge: {listed(map(quoted, small), 4)}." if small else None
+
+
+def next_steps(audit: Lookup) -> list[Step]:
+    return first_steps(_steps(audit))
+
+
+def _steps(audit: Lookup) -> Iterator[Step]:
+    def of(findings: Iterable[Finding]) -> list[Step]:
+        return [Step(finding.step, finding) for finding in findings if finding.step]
+
+    findings = audit.record.findings
+    checks = [f for f in findings if f.check and f.strategy == audit.checked]
+    checks.sort(key=lambda check: check.attribute not in audit.columns)
+    pressing = sorted((f for f in findings if f.severity), key=lambda f: -f.priority)
+    yield from of(audit.page_one[:1]) * (
+        audit.page_one[:1] != [] and audit.page_one[0].code != "no_clear_gap"
+    )
+    if gate_status(checks, audit.checked) == 3 and standings(audit):
+        yield from of(checks)[:1]
+    yield from (Step(row.step) for row in audit.record.requirements if row.step)
+    yield from of(f for f in pressing if f.severity == "context")
+    yield from of(f for f in findings if f.code in ("hypothetical_rules", "flag_meaning_unstated"))[
+        :1
+    ]
+    yield from of(f for f in pressing if f.severity in ("limit", "choice"))
+    yield from of(audit.page_one)
+
+
+def first_steps(steps: Iterable[Step]) -> list[Step]:
+    distinct: dict[str, Step] = {}
+    for step in steps:
+        distinct.setdefault(step.text, step._replace(text=upper_first(step.text)))
+    return list(distinct.values())[:_MOST_STEPS]

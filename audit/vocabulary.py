@@ -1,0 +1,121 @@
+"""The user's own words for the decision, the outcome and the columns."""
+
+import re
+from collections.abc import Sequence
+
+from .metrics.definitions import in_prose
+from .rows import Part
+from .words import CROSS, folded, listed, quoted, upper_first
+
+FLAGGED, HAD_IT = "flagged", "had the outcome"
+_YES = {"1", "1.0", "true", "yes", "y", "t"}
+_PARTICIPLE = re.compile(
+    r"(?:[a-z]+[a-df-z]ed|hired|freed|chosen|sent|held|paid|kept|given)\b[a-z ]*"
+)
+# Whether "-ed" is something that a person did, or that was done to them, cannot be told by rule.
+_DONE_BY = (
+    "churned",
+    "defaulted",
+    "died",
+    "graduated",
+    "recovered",
+    "reoffended",
+    "repaid",
+    "survived",
+)
+_DONE_TO = ("admitted", "convicted", "diagnosed", "hired", "promoted", "readmitted", "rearrested")
+_PEOPLE = {"women": ("f", "female", "woman", "women"), "men": ("m", "male", "man", "men")}
+
+
+class Vocabulary(Part):
+    decision: str = FLAGGED  # as in "37% were …"
+    outcome: str = HAD_IT  # as in "people who …"
+    labels: dict[str, str] = {}  # by column
+
+    @property
+    def no_outcome(self) -> str:
+        """As in "people who …". A verb is never changed, as English is too irregular for that."""
+        verb, _, rest = self.outcome.partition(" ")
+        if verb in ("were", "could"):
+            return f"{verb} not {rest}"
+        if verb == "had":
+            return f"did not have {rest}"
+        same_as_participle = verb.endswith(("ed", "aid")) or verb in ("left", "lost", "met", "quit")
+        return f"{'had not' if same_as_participle else 'never'} {self.outcome}"
+
+    @property
+    def missed(self) -> str:
+        """Of someone who had the outcome and did not get the decision."""
+        return (
+            "missed" if self.decision in (FLAGGED, "selected") else f"wrongly not {self.decision}"
+        )
+
+    def label(self, attribute: str | None) -> str:
+        """Of a column, or an intersection of several."""
+        parts = (self.labels.get(column, column) for column in (attribute or "").split(CROSS))
+        return self.labels.get(attribute or "") or CROSS.join(parts)
+
+    def by(self, attributes: Sequence[str | None], last: str = "and", most: int = 6) -> str:
+        return listed(map(self.label, attributes), most, last)
+
+    def column(self, name: str | None) -> str:
+        return quoted(self.label(name))
+
+    def metric(self, name: str) -> str:
+        """In mid-sentence, after "the"."""
+        own = {"positive_rate": f"share {self.decision}", "prevalence": f"share who {self.outcome}"}
+        return own.get(name) or in_prose(name)
+
+    def heading(self, metric: str) -> str:
+        """Over a column or a panel, in everyday words."""
+        own = {
+            "positive_rate": self.decision,
+            "prevalence": self.outcome,
+            "false_positive_rate": f"wrongly {self.decision}",
+            "false_negative_rate": self.missed,
+            "share": "share of the people",
+            "missing_score": "no score",
+            "missing_decision": "no decision",
+        }
+        return upper_first(own.get(metric) or in_prose(metric))
+
+    def worded(self, text: str) -> str:
+        """One of our fixed sentences, such as a definition. It must hold no name from the data."""
+        own = {
+            FLAGGED: self.decision,
+            f"did not have {HAD_IT.removeprefix('had ')}": self.no_outcome,
+            HAD_IT: self.outcome,
+            "share missed": f"share {self.missed}",
+        }
+        return re.sub("|".join(own), lambda found: own[found[0]], text)
+
+
+def people_in(group: str, attribute: str) -> str | None:
+    """ "women" or "men", where that is plainly what a group holds."""
+    of_sex = re.search("sex|gender", attribute, re.IGNORECASE) and CROSS not in attribute
+    return next((n for n, names in _PEOPLE.items() if of_sex and folded(group) in names), None)
+
+
+def decision_name(column: str | None, values: Sequence[str], meaning: str | None) -> str:
+    """From the values that count as the decision or, where those only say yes, from its column."""
+    stated = [value for value in values if folded(value) not in _YES]
+    phrases = [_phrase(text) for text in stated or [column or ""]]
+    if len(phrases) < 3 and all(map(_PARTICIPLE.fullmatch, phrases)) and phrases != ["predicted"]:
+        return " or ".join(phrases)
+    if len(stated) == 1 and any(letter.isalpha() for letter in stated[0]):
+        return f"marked {quoted(stated[0])}"
+    return "selected" if meaning == "benefit" else FLAGGED
+
+
+def outcome_name(column: str | None, values: Sequence[str]) -> str:
+    stated = [value for value in values if folded(value) not in _YES]
+    phrase = _phrase(stated[0] if stated else column or "")
+    if len(stated) < 2 and phrase in (*_DONE_BY, *_DONE_TO):
+        return phrase if phrase in _DONE_BY else f"were {phrase}"
+    if len(stated) == 1 and any(letter.isalpha() for letter in stated[0]):
+        return f"{HAD_IT} {quoted(stated[0])}"
+    return HAD_IT
+
+
+def _phrase(text: str) -> str:
+    return re.sub(r"^(is|was|got) ", "", folded(text.replace("_", " ")))
