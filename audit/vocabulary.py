@@ -12,6 +12,11 @@ _YES = {"1", "1.0", "true", "yes", "y", "t"}
 _PARTICIPLE = re.compile(
     r"(?:[a-z]+[a-df-z]ed|hired|freed|chosen|sent|held|paid|kept|given)\b[a-z ]*"
 )
+_DECISIONS = (
+    "accepted", "admitted", "approved", "declined", "denied", "detained", "enrolled", "flagged",
+    "funded", "granted", "hired", "interviewed", "invited", "promoted", "referred", "rejected",
+    "released", "selected", "shortlisted",
+)  # fmt: skip
 # Whether "-ed" is something that a person did, or that was done to them, cannot be told by rule.
 _DONE_BY = (
     "churned",
@@ -91,7 +96,7 @@ class Vocabulary(Part):
 
 
 def people_in(group: str, attribute: str) -> str | None:
-    """ "women" or "men", where that is plainly what a group holds."""
+    """Women or men, where that is plainly what a group holds."""
     of_sex = re.search("sex|gender", attribute, re.IGNORECASE) and CROSS not in attribute
     return next((n for n, names in _PEOPLE.items() if of_sex and folded(group) in names), None)
 
@@ -99,9 +104,11 @@ def people_in(group: str, attribute: str) -> str | None:
 def decision_name(column: str | None, values: Sequence[str], meaning: str | None) -> str:
     """From the values that count as the decision or, where those only say yes, from its column."""
     stated = [value for value in values if folded(value) not in _YES]
-    phrases = [_phrase(text) for text in stated or [column or ""]]
-    if len(phrases) < 3 and all(map(_PARTICIPLE.fullmatch, phrases)) and phrases != ["predicted"]:
+    phrases = list(map(_phrase, stated))
+    if 0 < len(phrases) < 3 and all(map(_PARTICIPLE.fullmatch, phrases)):
         return " or ".join(phrases)
+    if not stated and _phrase(column or "") in _DECISIONS:
+        return _phrase(column or "")
     if len(stated) == 1 and any(letter.isalpha() for letter in stated[0]):
         return f"marked {quoted(stated[0])}"
     return "selected" if meaning == "benefit" else FLAGGED

@@ -118,9 +118,8 @@
   function choose(chosen) {
     mode = chosen;
     const { steps, start } = data[mode];
-    const distances = steps.map((step) => Math.abs(step.setting - start));
     slider.max = steps.length - 1;
-    slider.value = start === null ? steps.length >> 1 : distances.indexOf(Math.min(...distances));
+    slider.value = start;
     update();
   }
 

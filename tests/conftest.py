@@ -38,6 +38,7 @@ def compas(shared):
         flag_means="harm",
         reference="race=Caucasian",
         standard="uniform-guidelines",
+        strategy=["single", "varying", "quantile"],
     )
 
 

@@ -95,7 +95,7 @@ def test_the_worked_examples_page_one(example):
     assert "falls from 40.2 to 12.4 points, for 1.7 points of overall accuracy" in page
     assert "within noise (p = 0.597)" in page
     assert "“c” loses 13.2 points" in page
-    assert "Flagging everyone would be right for 79.7%" in page
+    assert "would be right for 79.7%" in findings(example, "below_baseline")[0].message
     assert (
         "67.7% at a spread of 12.4 points, where 74.0%"
         in findings(example, "below_frontier")[0].message

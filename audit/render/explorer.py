@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..analyses.tradeoffs.rows import Path
+from ..analyses.tradeoffs.rows import Path, Step
 from ..metrics import rates
 from ..metrics.definitions import METRICS, Share
 from ..settings.command import command_of
@@ -16,7 +16,8 @@ _SHOWN = ("positive_rate", "accuracy", "false_positive_rate", "false_negative_ra
 # What makes or judges the audited rule, and so has no place in the command for another.
 _OF_THE_AUDITED_RULE = (
     "cutoff", "decision", "flagged", "capacity", "rules", "fit_on", "previous", "gate", "strategy",
-    "review_decision", "review_reasons", "date", "no_worse_off",
+    "no_worse_off", "review_decision", "review_reasons", "date", "auditor", "purpose",
+    "data_source", "distribution_date", "logo", "templates",
 )  # fmt: skip
 
 
@@ -29,6 +30,13 @@ def explorer_data(view: View) -> dict[str, Any] | None:
     colours, references = group_colours(view, by), _references(view, sweep)
     many = len(view.known_groups(by)) > len(PALETTE)
     share = rates.favourable(view.settings.flag_means)
+    steps = sweep.steps[:: -1 if view.scale.lower_is_positive else 1]  # as the scores rise
+    weights = (
+        [step for step in record.shrinkage_path.steps if step.cells]
+        if record.shrinkage_path
+        else []
+    )
+    used = 0.2 if isinstance(weight, str) else weight
     return {
         "groups": [
             {
@@ -51,14 +59,14 @@ def explorer_data(view: View) -> dict[str, Any] | None:
         ],
         "favourable": _cells(share) if references else None,
         "cutoff": {
-            "steps": [step.model_dump() for step in sorted(sweep.steps, key=lambda s: s.setting)],
-            "start": _start(view, sweep, shared.strategy) if shared else None,
+            "steps": [step.model_dump() for step in steps],
+            "start": _start(view, steps, shared.strategy) if shared else len(steps) // 2,
             "command": _command(view, *_OF_THE_AUDITED_RULE),
         },
         "shrinkage": record.shrinkage_path
         and {
-            "steps": [step.model_dump() for step in record.shrinkage_path.steps if step.cells],
-            "start": 0.2 if isinstance(weight, str) else weight,
+            "steps": [step.model_dump() for step in weights],
+            "start": min(range(len(weights)), key=lambda at: abs(weights[at].setting - used)),
             "command": _command(view, "shrinkage", *_OF_THE_AUDITED_RULE) + " --strategy varying",
         },
     }
@@ -92,8 +100,8 @@ def _command(view: View, *without: str) -> str:
     return f"{command_of(view.record.data.name, settings)} --out reports/tried"
 
 
-def _start(view: View, sweep: Path, strategy: str) -> float:
-    """The cut-off that flags as many as the strategy does."""
+def _start(view: View, steps: list[Step], strategy: str) -> int:
+    """The stop that flags as many as the strategy does."""
     counts = view.counts[strategy, None, None]
     flagged = sum((counts.weights or counts.people)[1::2])
-    return min(sweep.steps, key=lambda s: abs(sum(s.cells[0][1::2]) - flagged)).setting
+    return min(range(len(steps)), key=lambda at: abs(sum(steps[at].cells[0][1::2]) - flagged))

@@ -70,6 +70,7 @@ def of_metric(
             f.harmed for f in found if f.disparity and (f is first or f.severity != "explained")
         }
         named = [name for f in found if f is first for name in (*f.groups[:2], *f.below)]
+        named += [name for name in worse if name and not view.group[attribute, name].small]
         bars = bars_of(view, attribute, rates_in(view, view.lead, metric, attribute), worse, named)
         room = MOST_BARS - sum(len(band.bars) for band in bands.values())
         if 1 < len(bars) <= room:
@@ -100,8 +101,7 @@ def on_intervals(view: View, attributes: Iterable[str], bands: Iterable[Bars]) -
     drawn = zip(attributes, bands, strict=True)
     some = any(len(band.bars) < len(view.known_groups(name)) for name, band in drawn)
     return (
-        "Thin lines show how far chance could move each bar."
-        + " Smaller groups are not drawn." * some
+        "Thin lines show how far chance could move each bar." + " Not every group is drawn." * some
     )
 
 

@@ -82,8 +82,10 @@ def _of_clear_gaps(audit: Lookup, first: Finding) -> str:
         sentence += (
             f", and {quoted(first.harmed)} {'is' if audit.in_use else 'would be'} worst off{where}"
         )
-    elif first.code == "unknown_group_gap":
+    elif first.code in ("unknown_group_gap", "gap_withheld"):
         sentence = first.headline
+    elif first.groups[1:]:
+        sentence += f", most of all between {listed(map(quoted, first.groups[:2]))}"
     for other in audit.record.findings:
         same_gap = (other.attribute, first.metric, first.stratum) == (
             first.attribute,

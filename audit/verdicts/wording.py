@@ -35,6 +35,8 @@ HANDFUL = 5  # the rate of fewer people makes no headline
 def _words(audit: Lookup, metric: str) -> _Words | None:
     own, verb = audit.words, verbs(audit)
     was, were, got = verb["was"], verb["were"], verb["got"]
+    were_not = "were not" if audit.in_use else "would not be"
+    missed = f"{were} missed" if own.missed == "missed" else f"{were_not} {own.decision}"
     had, had_not, decision = f" who {own.outcome}", f" who {own.no_outcome}", own.decision
     return {
         "positive_rate": _Words(f"{was} {decision}", "", f"{were} {decision}"),
@@ -42,11 +44,9 @@ def _words(audit: Lookup, metric: str) -> _Words | None:
         "false_positive_rate": _Words(
             f"{was} wrongly {decision}", had_not, f"{were} {decision} all the same"
         ),
-        "false_negative_rate": _Words(
-            f"{was} {own.missed}", had, f"{were} {own.missed.removeprefix('wrongly ')}"
-        ),
+        "false_negative_rate": _Words(f"{was} {own.missed}", had, missed),
         "sensitivity": _Words(f"{was} rightly {decision}", had, f"{were} {decision}"),
-        "specificity": _Words(f"{was} rightly not {decision}", had_not, f"{were} not {decision}"),
+        "specificity": _Words(f"{was} rightly not {decision}", had_not, f"{were_not} {decision}"),
         "missing_score": _Words("has no score", "", "have no score"),
         "missing_decision": _Words("has no decision", "", "have no decision"),
     }.get(metric)

@@ -112,7 +112,8 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
             shown.whole.words.metric(f.metric) for f in alike if f.metric in shown.whole.definitions
         )
         what = "groups" if any(_is_of_withheld(shown, finding) for finding in alike) else "figures"
-        what = "strata" if all(finding.stratum for finding in alike) else what
+        if all(finding.stratum for finding in alike):
+            what = f"figures of each {shown.whole.label(shown.whole.settings.within)}"
         # Its place among the gaps shown, which is all that its size may tell.
         sizes = [f.size for f in fresh if f.size and f.size <= (worst.size or 0)]
         yield Finding(
@@ -150,7 +151,10 @@ def _verdict(shown: Shown, finding: Finding, again: Record) -> Finding:
     message = "This was decided with the withheld people included, so its figures are not given."
     partial = finding.attribute in shown.partial or (finding.code == "checks" and shown.partial)
     if finding.stratum:
-        message = "It rests on the figures of each stratum, which are withheld."
+        message = (
+            f"It rests on the figures of each {shown.whole.label(shown.whole.settings.within)}, "
+            "which are withheld."
+        )
     elif not partial:
         if not shown.left_out:
             return finding

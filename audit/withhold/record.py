@@ -99,7 +99,8 @@ def _account(shown: Shown, left: Record) -> Withheld:
         before, after = (getattr(record.data, f"missing_{what}") for record in (whole, left))
         gone[f"missing {what} by group"] = before != after
     gone |= {
-        f"strategy {name}": name not in shown.audit.strategies for name in shown.whole.strategies
+        shown.whole.under(name): name not in shown.audit.strategies
+        for name in shown.whole.strategies
     }
     earlier = whole.withheld.parts if whole.withheld else []
     return Withheld(

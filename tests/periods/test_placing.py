@@ -59,7 +59,7 @@ def test_two_audits_of_one_period(steady, audited, table):
         ("score", {"score": "other"}),
         ("groups", {"group": "sex"}),
         ("weighting", {"weight": "weight"}),
-        ("meaning of a flag", {"flag_means": "harm"}),
+        ("meaning of the decision", {"flag_means": "harm"}),
     ],
 )
 def test_another_set_up_is_not_compared(steady, audited, table, way, options):
@@ -76,7 +76,7 @@ def test_refitted_thresholds_name_rules_and_frozen_ones_compare(audited, table, 
     plain = {"cutoff": None, "strategy": None}
     first = audited(table(1), 1, **plain)
     refitted = history(first, audited(table(2), 2, **plain))
-    assert "--rules" in refitted.findings.query("code == 'not_comparable'")["message"].item()
+    assert "--rules" in refitted.findings.query("code == 'not_comparable'")["hint"].item()
     assert set(refitted.changes["metric"]) == {"prevalence", "auc", "share", "mean_score"}
     assert refitted.exit_status == 3
     assert history(first, audited(table(2, wrong={"b": 0.2}), 2, **plain)).exit_status == 1

@@ -39,7 +39,7 @@ def test_the_pdf_is_short_and_can_be_found_ones_way_in(demo):
     assert "falls from 40.2 to 12.4" in " ".join(pages[0].split()) and "Contents" in pages[1]
     assert all(f"Page {n} of {len(pages)}" in page for n, page in enumerate(pages, 1))
     assert all("Fairness audit: strata.csv" in page for page in pages[1:])
-    assert "3 Results by group" in [
+    assert "3 Who would get the wrong decision?" in [
         entry["/Title"] for entry in pdf.outline if isinstance(entry, dict)
     ]
     assert pdf.attachments["audit.json"] == [(demo / "audit.json").read_bytes()]
@@ -76,7 +76,7 @@ def test_each_number_in_the_html_is_in_the_pdf_inside_the_margins(awkward, tool)
     def numbers(text):
         return Counter(re.findall(r"\d+\.\d+", text))
 
-    inside = ["-x", "48", "-y", "50", "-W", "499", "-H", "750"]  # points, on A4
+    inside = ["-x", "48", "-y", "50", "-W", "516", "-H", "700"]  # points, on Letter
     pdf = subprocess.check_output(
         [tool("pdftotext"), "-raw", *inside, awkward / "report.pdf", "-"], encoding="utf-8"
     )
@@ -154,10 +154,15 @@ def test_many_groups_are_all_listed_but_not_all_drawn():
     assert "(24 of 60 groups)" in page and all(f">{name}<" in page for name in names)
 
 
-def test_right_to_left_names_are_isolated_and_drawn_as_outlines():
-    page = Documents(audit(people(groups=["עברית", "b"]), **COLUMNS).record, Layout()).page()
-    assert "<bdi>עברית</bdi>" in page
-    assert b"<text" not in base64.b64decode(re.search(r"svg\+xml;base64,([^\"]+)", page)[1])
+def test_right_to_left_names_are_isolated_and_only_they_are_outlines_in_print():
+    documents = Documents(audit(people(groups=["עברית", "中文"]), **COLUMNS).record, Layout())
+    on_screen, in_print = (
+        base64.b64decode(re.search(r"svg\+xml;base64,([^\"]+)", page)[1]).decode()
+        for page in (documents.page(), documents.page(for_print=True))
+    )
+    assert "<bdi>עברית</bdi>" in documents.page()
+    assert ">עברית</text>" in on_screen and ">עברית</text>" not in in_print
+    assert ">中文</text>" in on_screen and ">中文</text>" in in_print
 
 
 def test_without_pango_the_other_files_are_still_written(example, tmp_path, monkeypatch):

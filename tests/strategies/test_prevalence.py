@@ -74,7 +74,7 @@ def test_poor_calibration_is_found_and_can_be_mended():
     frame = people(3000)
     assert not findings(audit(frame, **COLUMNS), "poor_calibration")
     squashed = frame.assign(score=frame.score**3)
-    assert "--calibrate" in findings(audit(squashed, **COLUMNS), "poor_calibration")[0].message
+    assert "--calibrate" in findings(audit(squashed, **COLUMNS), "poor_calibration")[0].hint
     mended, sound = (audit(table, **COLUMNS, calibrate=True) for table in (squashed, frame))
     assert not findings(mended, "poor_calibration")
     assert metric(mended, "single", "accuracy") == metric(sound, "single", "accuracy")

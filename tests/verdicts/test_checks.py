@@ -70,7 +70,7 @@ def test_without_the_flags_meaning_there_is_no_verdict():
         (0.3, None, None),
     ]
     (check,) = findings(result, "four_fifths")
-    assert check.status == "not_assessable" and "--flag-means" in check.message
+    assert check.status == "not_assessable" and "good or bad" in check.message
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,8 @@ def test_standards_say_what_is_still_to_supply():
         people(), **COLUMNS, cutoff=0.5, flag_means="harm", standard=["fair-lending", "eu-ai-act"]
     )
     missing = " ".join(r.to_supply or "" for r in result.record.requirements)
-    assert "--reference" in missing and "--review-decision" in missing
+    assert "The control groups." in missing and "The reviewer's decision" in missing
+    assert "Hint: Give reference=" in str(result)
     assert findings(result, "control_group")[0].status == "not_assessable"
     assert "lowest for" in findings(result, "declared_accuracy")[0].message
 
@@ -206,7 +207,7 @@ def test_people_at_the_median_are_never_on_the_favourable_side():
 def test_local_law_144_says_truly_why_it_has_no_ratios():
     for groups, reason in (
         ({"Declined": (5, 10)}, "no category"),
-        ({"a": (0, 9), "b": (0, 9)}, "no one is flagged"),
+        ({"a": (0, 9), "b": (0, 9)}, "no one is hired"),
     ):
         result = audit(selected(**groups), **HIRING, standard="nyc-ll144")
         assert reason in findings(result, "ll144_ratios")[0].message

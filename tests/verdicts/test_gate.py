@@ -228,7 +228,7 @@ def test_many_thin_strata_do_not_hold_up_a_pass_unless_together_they_show_a_gap(
     thin = {f"t{n}": {"a": (20, 40), "b": (12, 40)} for n in range(40)}
     result = gated(jobs(**thin, large={"a": (5000, 10_000), "b": (5300, 10_000)}), within="job")
     assert (result.exit_status, page_one(result)[0].harmed) == (1, "b")
-    assert "the smaller strata of job together" in page_one(result)[0].headline
+    assert "the smaller values of job together" in page_one(result)[0].headline
 
 
 def test_a_stratum_has_the_same_obstacles_to_a_pass():

@@ -112,7 +112,7 @@ def test_a_gap_that_only_the_allowance_excuses_is_named_with_both_tests():
     assert (first.harmed, first.disparity) == ("b", False)
     assert "on its own (p = 0.024), but not after" in first.message and "0.071" in first.message
     page = result._repr_html_()
-    assert "Significant alone" in page and "Among all tests" in page
+    assert "p, on its own" in page and "p, among all" in page
 
 
 def test_the_primary_metric_leads_and_is_easier_to_show():
@@ -210,7 +210,7 @@ def test_each_group_that_is_worst_off_in_some_error_has_a_finding():
     assert told[:2] == [("b", "false_negative_rate"), ("c", "false_positive_rate")]
     frame = cells(a=(45_000, 5000, 5000, 45_000), b=(49_000, 1000, 40_000, 10_000))
     result = audit(frame, **COUNTED, flag_means="benefit", primary="ppv")
-    assert "80.0% of people in “b” who had the outcome are missed" in text_of_page_one(result)
+    assert "80.0% of people in “b” who had the outcome were missed" in text_of_page_one(result)
 
 
 @pytest.mark.parametrize(("odds", "harmed"), [(1, []), (0.5, ["b"])])

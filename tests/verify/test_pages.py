@@ -89,7 +89,7 @@ def blank(pdf, change=lambda record: record):
 
 def turn_digits(pdf):
     """Swap the last two glyphs of each line, on the page with the first table of rates."""
-    page = next(page for page in pdf.pages if "Rates by" in page.extract_text())
+    page = next(page for page in pdf.pages if "Brackets hold" in page.extract_text())
     last_two = rb"(<\w{4}>)(-?\d*)(<\w{4}>)-?\d*\] TJ"
     redraw(page, lambda content: re.sub(last_two, rb"\3\2\1] TJ", content))
 

@@ -190,7 +190,7 @@ def test_a_part_that_is_not_declared_is_not_published(monkeypatch):
     assert withhold(whole, 11).quality
     monkeypatch.delitem(catalogue.analyses("publish"), "tradeoffs")
     left = withhold(whole, 11)
-    assert whole.frontier and left.frontier == [] and "the frontier" in left.withheld.parts
+    assert whole.frontier and left.frontier == [] and "held-out figures" in left.withheld.parts
 
     class Later(Record):
         secrets: list[str]

@@ -41,6 +41,7 @@ def whole(table):
         reference={"land": "Zembla"},
         prevalence={"Zembla": 0.31337},
         standard=["nyc-ll144", "uniform-guidelines", "fair-lending", "eu-ai-act"],
+        strategy=["single", "varying", "quantile"],
     )
 
 

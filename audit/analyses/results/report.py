@@ -4,6 +4,7 @@ from functools import cached_property
 
 from ...metrics.definitions import distinct_metric
 from ...record import Finding
+from ...record.lookup import gathered
 from ...render import picture as pictures
 from ...render.picture import Picture
 from ...render.plots.style import Plot
@@ -34,11 +35,13 @@ class ResultsSection(Section):
     def main_metrics(self) -> list[str]:
         """Of two that mirror each other, only the one that the user named."""
         view = self.view
-        named = [*view.settings.bounded_metrics, *view.added, view.settings.primary]
-        chosen = {
-            distinct_metric(name): name for name in (*_ALWAYS, *named) if name in view.metrics
-        }
-        return [name for name in chosen.values() if name != "positive_rate"]
+        named = [*_ALWAYS, *view.settings.bounded_metrics, *view.added, view.settings.primary]
+        chosen = {distinct_metric(name): [name] for name in named if name in view.metrics}
+        # But page one's numbers must stand here in the same form.
+        told = gathered((f for f in view.page_one if f.pair and f.section == self.id), "metric")
+        for key in chosen:
+            chosen[key] = [name for name in told if distinct_metric(name) == key] or chosen[key]
+        return [name for names in chosen.values() for name in names if name != "positive_rate"]
 
     @property
     def subject(self) -> str:

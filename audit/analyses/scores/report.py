@@ -24,6 +24,8 @@ class ScoresSection(Section):
 
     @property
     def title(self) -> str:
+        if not self.applies:
+            return "Does the rule tell people apart?"
         outcomes = self.record.scale.has_outcomes
         return "Do the scores serve every group alike?" if outcomes else "How do the scores fall?"
 

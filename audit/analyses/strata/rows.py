@@ -35,5 +35,7 @@ class Within(Part):
 
 class Rows(Part):
     # For the lead and the gated rule.
-    stratum_counts: Many[StratumCounts] = Field(default=[], title="the figures of each stratum")
-    within: Many[Within] = Field(default=[], title="the comparison within strata")
+    stratum_counts: Many[StratumCounts] = Field(
+        default=[], title="the figures of each job or other subset"
+    )
+    within: Many[Within] = Field(default=[], title="the comparison of like with like")

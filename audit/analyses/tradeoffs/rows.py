@@ -91,6 +91,8 @@ class Rows(Part):
     changes: Many[Change] = Field(default=[], title="whose decisions another rule would change")
     held_out: Many[HeldOut] = Field(default=[], title="held-out figures")
     sweep: Path | None = Field(default=None, title="the curve of cut-offs")
-    shrinkage_path: Path | None = Field(default=None, title="the shrinkage curve")
-    frontier: Many[FrontierPoint] = Field(default=[], title="the frontier")
+    shrinkage_path: Path | None = Field(default=None, title="the curve of thresholds by group")
+    frontier: Many[FrontierPoint] = Field(
+        default=[], title="the best that thresholds by group could do"
+    )
     alternatives: Alternatives | None = Field(default=None, title="the search for other cut-offs")

@@ -87,7 +87,7 @@ def _draw(
     any_marked = any(bar.remark for bar in band.bars)
     places = start + np.arange(len(band.bars))
     for bar, name, y in zip(band.bars, names, places, strict=True):
-        weight = "bold" if bar.remark else "normal"
+        weight = "semibold" if bar.remark else "normal"
         strength = 0.85 if bar.remark else 0.3 if any_marked else 0.55
         axes.barh(y, bar.value, 0.66, color=bar.colour, alpha=strength, linewidth=0)
         _write(axes, name, 0, y, -6, ha="right", weight=weight)

@@ -174,7 +174,8 @@ def _own_fonts() -> Iterator[None]:
     theirs = manager.ttflist
     manager.ttflist = [font for font in theirs if font.name == "DejaVu Sans"]
     try:
-        manager.addfont(FONT_FILES["regular"])
+        for file in FONT_FILES.values():
+            manager.addfont(file)
         yield
     finally:
         manager.addfont(FONT_FILES["regular"])  # the public way to make it forget its matches
@@ -284,8 +285,10 @@ def told_apart(names: Sequence[str], width: int = 30, lines: int = 3) -> list[st
         others = (other for other in names if other != name)
         shared = max((_shared(name, other) for other in others), default=0)
         if shared >= len(shown[place]) - width // 2:
-            own = name[name.rfind(" ", max(shared - width // 2, 0), shared) + 1 or shared :]
-            shown[place] = wrapped(f"{name[: width // 3 * (lines > 1)]}… {own}", width, lines)
+            opening = textwrap.shorten(name, width // 2, placeholder="")
+            start = min(shared - width // 3, len(name) - (width - 5) * lines + len(opening))
+            own = name[name.rfind(" ", max(start - 8, 0), max(start, 0)) + 1 or max(start, 0) :]
+            shown[place] = wrapped(f"{opening}… {own}", width, lines)
     return [
         text if shown.count(text) == 1 else f"{text} ({shown[: place + 1].count(text)})"
         for place, text in enumerate(shown)

@@ -112,7 +112,7 @@ def test_labels_are_not_guessed(read_columns, columns, options, message):
 
 def test_several_negative_values_are_disclosed(read_columns):
     (note,) = read_columns({"positive": "2"}, outcome=[0, 1, 2]).data.notes
-    assert note.message == "In “outcome”, “0” and “1” all counted as not positive."
+    assert note.message == "In “outcome”, “0” and “1” all counted as no."
 
 
 def test_a_blank_decision_is_left_out(read_columns):
@@ -154,7 +154,7 @@ def test_unknown_groups(read_columns, names):
     assert names(people.attributes[0]) == ["a", *[None] * 6, "NA", "None"]
     assert codes_of(people) == ["taken_as_unknown", "maybe_unknown", "maybe_unknown"]
     assert people.data.notes[1].groups == ["NA"]
-    assert "--unknown group=NA" in people.data.notes[1].message
+    assert "--unknown group=NA" in people.data.notes[1].hint
 
 
 @pytest.mark.parametrize(
