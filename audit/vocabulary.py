@@ -29,6 +29,10 @@ _DONE_BY = (
     "survived",
 )
 _DONE_TO = ("admitted", "convicted", "diagnosed", "hired", "promoted", "readmitted", "rearrested")
+_IRREGULAR = {
+    "had": "have", "did": "do", "got": "get", "made": "make", "took": "take", "went": "go",
+    "became": "become", "won": "win", "came": "come", "fell": "fall",
+}  # fmt: skip
 _PEOPLE = {"women": ("f", "female", "woman", "women"), "men": ("m", "male", "man", "men")}
 
 
@@ -39,12 +43,12 @@ class Vocabulary(Part):
 
     @property
     def no_outcome(self) -> str:
-        """As in "people who …". A verb is never changed, as English is too irregular for that."""
+        """As in "people who …". Few verbs are changed, as English is too irregular for more."""
         verb, _, rest = self.outcome.partition(" ")
         if verb in ("were", "could"):
             return f"{verb} not {rest}"
-        if verb == "had":
-            return f"did not have {rest}"
+        if verb in _IRREGULAR:
+            return f"did not {_IRREGULAR[verb]} {rest}".strip()
         same_as_participle = verb.endswith(("ed", "aid")) or verb in ("left", "lost", "met", "quit")
         return f"{'had not' if same_as_participle else 'never'} {self.outcome}"
 

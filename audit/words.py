@@ -82,7 +82,7 @@ def level(fraction: float) -> str:
 
 def ratio(value: float, /) -> str:
     """Two decimals, or more where rounding would lift a ratio to four-fifths."""
-    decimals = 2
+    value, decimals = round(value, 12), 2  # so that 0.225 rounds alike, however it was reached
     while decimals < 8 and value < 0.8 - 1e-12 and round(value, decimals) >= 0.8:
         decimals += 1
     return f"{value:.{decimals}f}"

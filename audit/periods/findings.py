@@ -84,7 +84,7 @@ def _drift(history: History) -> Iterator[Finding]:
         "{whom} did worse in {later}": (past, "limit"),
         "Some rates or gaps have moved": (
             [shift for shift in unjudged if shift.metric not in POPULATION],
-            "limit",
+            "detail" if _standing(history) else "limit",
         ),
         "The people assessed, or their scores, have changed": (
             [shift for shift in unjudged if shift.metric in POPULATION],

@@ -9,6 +9,8 @@ from ..vocabulary import Vocabulary
 from ..words import amount, lower_first, number, percent, points, quoted, ratio, score
 from .measures import HEADLINES, opening
 
+_WHO_GETS_IT = 1.5  # is told before an error rate that moved about as far, as it is plainer
+
 
 def whom(shift: Shift, words: Vocabulary) -> str:
     return (
@@ -52,6 +54,12 @@ def describe(shift: Shift, words: Vocabulary) -> str:
     if shift.kind == "gap" and shift.before < 0:
         before = f"{points(-shift.before)} points the other way"
     compared = f"{after} in {shift.later}, against {before} in {shift.earlier}"
+    among = {"false_negative_rate": words.outcome, "false_positive_rate": words.no_outcome}
+    if shift.metric in among and shift.kind == "value":
+        return (
+            f"Of people who {among[shift.metric]}, the share "
+            f"{lower_first(words.heading(shift.metric))} for {whom(shift, words)} is {compared}."
+        )
     return f"{subject(shift, words)} is {compared}."
 
 
@@ -67,7 +75,8 @@ def most_telling(history: History, shifts: Sequence[Shift]) -> list[Shift]:
 
     def key(shift: Shift) -> tuple[object, ...]:
         repeats = shift.attribute not in (None, *history.columns), shift.kind == "gap"
-        return *repeats, *pressing(severity(history, shift), shift.size)
+        weight = _WHO_GETS_IT if shift.metric == "positive_rate" else 1
+        return *repeats, *pressing(severity(history, shift), (shift.size or 0) * weight)
 
     return sorted(shifts, key=key)
 

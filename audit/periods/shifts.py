@@ -55,9 +55,25 @@ def find_shifts(timeline: Timeline, runs_for: Runs, spent: float) -> tuple[list[
     each = spent * timeline.alpha * rates.divide(_WEIGHTS, counts * _WEIGHTS[counts > 0].sum())
 
     found = [shift for series, classes in planned for shift in _shifts(series, each[classes])]
+    found = _without_hollow_gains(found)
     found.sort(key=lambda shift: (not shift.beyond_noise, -(shift.size or 0)))
     windows = (len(s.row) * len(s.periods) * (len(s.periods) - 1) // 2 for s, _ in planned)
     return found, sum(windows)
+
+
+def _without_hollow_gains(shifts: list[Shift]) -> list[Shift]:
+    """A group that is hired less often is also wrongly hired less often, and is no better off."""
+
+    def whose(shift: Shift) -> tuple[str | None, ...]:
+        return shift.attribute, shift.group, shift.period
+
+    losing = {whose(s) for s in shifts if (s.metric, s.verdict) == ("positive_rate", "worse")}
+    return [
+        shift.model_copy(update={"verdict": None})
+        if shift.verdict == "better" and whose(shift) in losing
+        else shift
+        for shift in shifts
+    ]
 
 
 def _with_and_without_skewed(timeline: Timeline, run: list[int]) -> list[list[int]]:

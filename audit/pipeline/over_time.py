@@ -95,8 +95,8 @@ def with_over_time(record: Record, over_time: OverTime) -> Record:
 
 def _for_the_report(over_time: OverTime, among_checks: bool, *, gated: bool) -> Iterator[Finding]:
     for history, check in (
-        (over_time.history, "Regression check of the latest period"),
-        (over_time.since, "Regression check against the last audit"),
+        (over_time.history, "Check that the latest period is no worse"),
+        (over_time.since, "Check that it is no worse than the last audit"),
     ):
         if history is None:
             continue

@@ -132,6 +132,11 @@ class Lookup:
     def strata(self, strategy: str, attribute: str) -> dict[str, list[StratumCounts]]:
         return gathered(self._strata[strategy, attribute], "stratum")
 
+    @property
+    def strata_name(self) -> str:
+        """What the report calls a stratum, such as "job". Empty where there are none."""
+        return self.label(self.settings.within)
+
     @cached_property
     def _strata(self) -> dict[tuple[str, str], list[StratumCounts]]:
         return gathered(self.record.stratum_counts, "strategy", "attribute")
@@ -238,7 +243,7 @@ class Lookup:
         return (
             f"by {self.label(rules[0].attribute)}"
             if rules[0].attribute
-            else f"score {rules[0].printed}"
+            else f"{self.words.labels.get(self.settings.score or '', 'score')} {rules[0].printed}"
         )
 
     def varies_by_group(self, strategy: str) -> bool:

@@ -82,6 +82,9 @@ class Outline:
 
     def link(self, finding: Finding) -> str:
         """The ids to try, in order."""
+        if finding.code == "more_gaps":
+            told = (f for f in self._view.record.findings if f.severity and not f.rank)
+            finding = next((f for f in told if f"{f.headline}." in finding.message), finding)
         return " ".join(filter(None, [self.table_of(finding), finding.section]))
 
     def findings(self, section: str) -> list[Finding]:

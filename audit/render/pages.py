@@ -51,7 +51,9 @@ def fill(template: str, layout: Layout, **context: Any) -> str:
         own = environment(layout.templates, trim=not template.endswith(".html"))
         view = context["view"]
         shared = {"layout": layout, "METRICS": view.definitions, "words": view.words, **context}
-        return with_references(own.get_template(template).render(shared))
+        page = with_references(own.get_template(template).render(shared))
+        # WeasyPrint breaks a full line after its first word, if a space ends its paragraph.
+        return page.replace("\n</p>", "</p>").replace(" </li>", "</li>")
     except (jinja2.TemplateError, UnicodeDecodeError, TypeError, ArithmeticError) as error:
         if layout.templates is None:
             raise

@@ -78,6 +78,7 @@ def of_metric(
                 f"By {view.label(attribute)}",
                 sorted(bars, key=lambda b: -b.value),
                 limit(attribute),
+                limit_name(view),
             )
     if not bands:
         return None
@@ -130,10 +131,17 @@ def of_pair(
         else ""
     )
     unit = view.definitions.get(finding.metric)
-    plot = ranges([Bars(by, bars, limit)], subject.lower(), unit.shown if unit else percent)
+    plot = ranges(
+        [Bars(by, bars, limit, limit_name(view))], subject.lower(), unit.shown if unit else percent
+    )
     return Picture(
         plot, f"{subject}, by {by}{where}", f"{on_intervals(view, [], [])} {on_limit}".strip()
     )
+
+
+def limit_name(view: View) -> str:
+    """With no pass mark, the line is only a guide."""
+    return "limit" if view.checks else "four-fifths"
 
 
 def four_fifths_line(view: View, best_rate: float) -> tuple[float, str]:
@@ -142,7 +150,7 @@ def four_fifths_line(view: View, best_rate: float) -> tuple[float, str]:
     part = "four-fifths" if least == 0.8 else f"{least:g}"
     if view.settings.flag_means == "harm":
         return 1 - least * (1 - best_rate), (
-            f"Past the limit, the share {view.favourable} is under {part} of the best-treated "
-            "group's."
+            f"Past the dashed line, the share {view.favourable} is under {part} of the "
+            "best-treated group's."
         )
-    return least * best_rate, f"The limit is {part} of the best-treated group's share."
+    return least * best_rate, f"The dashed line is {part} of the best-treated group's share."

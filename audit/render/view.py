@@ -13,7 +13,7 @@ from ..record import Finding, Lookup, Record
 from ..record.lookup import gathered
 from ..record.record import Threshold
 from ..rows import Group
-from ..words import UNKNOWN, group_key, whole
+from ..words import UNKNOWN, group_key, quoted, whole
 
 MOST_ROWS = 24  # groups in one table or figure; the appendix lists the others in brief
 MOST_LISTED = 1000
@@ -118,8 +118,8 @@ class View(Lookup):
             for a in self.attributes
             if any(f.disparity and f.attribute == a and f.code != "unknown_group_gap" for f in own)
         ]
-        hidden = {f.attribute for f in self.record.findings if f.code == "gap_withheld"}
-        hidden |= {f.attribute for f in own if f.status == "not_assessable"}
+        in_withheld = {f.attribute for f in self.record.findings if f.code == "gap_withheld"}
+        hidden = {f.attribute for f in own if f.status == "not_assessable"}
         hidden |= {c for c in self.columns if len(self.known_groups(c)) < 2}
         unclear = [c for c in self.columns if c not in (*clear, *hidden)]
         clear = [a for a in clear if a in self.columns] or clear
@@ -132,7 +132,13 @@ class View(Lookup):
             sentences.append(
                 f"No clear gap{what} was found by {self.words.by(unclear, 'or')}{shown}."
             )
-        return " ".join(sentences) or f"The groups shown cannot be compared in {subject}."
+        if withheld := [c for c in self.columns if c in in_withheld and c not in clear]:
+            sentences.append(f"A clear gap by {self.words.by(withheld)} involves what is withheld.")
+        for gap in (f for f in self.page_one if f.code == "missing_gap"):
+            sentences.append(
+                f"Many in {quoted(gap.harmed or '')} are left out, so its figures may mislead."
+            )
+        return " ".join(sentences) or f"The groups cannot be compared in {subject}."
 
     def main_spreads(self, attribute: str) -> list[Spread]:
         """The lead strategy's defined spreads that can make page one or have a well-known name."""

@@ -25,6 +25,9 @@ class Margins(NamedTuple):
     def times(self, factor: float) -> "Margins":
         return Margins(*(column * factor for column in self))
 
+    def negated(self) -> "Margins":
+        return Margins(-self.values, self.above, self.below)
+
     def widened(self, down: Any, up: Any) -> "Margins":
         return Margins(self.values, self.below + down, self.above + up)
 

@@ -20,6 +20,7 @@ from .obstacles import fixed_by_construction, obstacles, twice_as_often
 from .phrases import both_tests, interval, ratio_bounds, stratum_named
 from .table import THIN_STRATA, GroupTable
 
+WITHIN_EACH = ", within each "
 _NO_RULE = "No rule in use was given, so there is no verdict on the system."
 _HYPOTHETICAL = " This is of a hypothetical rule, and is no verdict on the system."
 
@@ -47,7 +48,7 @@ def run_checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding
                 verdict = _overall(Evidence(table, limit))
                 yield _finding(table, limit, verdict), verdict.gaps
                 if strata:
-                    each = f"{limit.headline}, within each {audit.label(audit.settings.within)}"
+                    each = f"{limit.headline}{WITHIN_EACH}{audit.strata_name}"
                     verdict = _within_strata(table, strata, limit)
                     yield _finding(table, replace(limit, headline=each), verdict), verdict.gaps
 
@@ -115,7 +116,7 @@ def _failed(evidence: Evidence, breaches: list[Pair]) -> Verdict:
     message = _pair(evidence, low, high)
     if not limit.fails_if_significant:
         message += f" The interval lies {'below' if limit.is_ratio else 'above'} the tolerance."
-    others = [table.labels[pair.worse] for pair in breaches[1:]]
+    others = [table.labels[pair.better if limit.of_errors else pair.worse] for pair in breaches[1:]]
     if others:
         message += f" It also fails for {listed(map(quoted, others))}."
     finder = GapFinder(table)
@@ -161,6 +162,8 @@ def _without_breach(evidence: Evidence) -> Verdict:
 def _pair(evidence: Evidence, low: int, high: int) -> str:
     """The two groups' figures with their interval; under a rule of law, with its tests too."""
     table, limit, audit = evidence.table, evidence.limit, evidence.table.audit
+    if limit.of_errors and not limit.is_ratio:
+        low, high = high, low
     lower, higher = map(evidence.estimates[[low, high]].margins(audit.alpha).take, (0, 1))
     one, other = quoted(table.labels[low]), quoted(table.labels[high])
     spared = limit.metric != limit.plain_metric and audit.settings.flag_means == "harm"

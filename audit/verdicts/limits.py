@@ -33,19 +33,20 @@ class Limit:
     # A rule of law fails on a gap that is beyond the limit and significant. A tolerance fails
     # only where the whole interval is beyond it.
     fails_if_significant: bool = False
+    of_errors: bool = False  # the higher group of a pair is the one that is worse off
 
     @classmethod
     def of(cls, tolerance: Tolerance, metric: Metric, words: Vocabulary) -> "Limit":
-        name, bound = metric.name, tolerance.bound
+        name, bound, of_errors = metric.name, tolerance.bound, metric.better == "lower"
         prose = "the " * (name in ("positive_rate", "prevalence")) + words.metric(name)
         if tolerance.on_favourable_rate:
             return cls("tolerance", f"Limit of {bound:g} on the impact ratio", IMPACT_RATIO, bound)
         if tolerance.is_ratio:
             headline = f"Limit of {bound:g} on the ratio in {prose}"
-            return cls("tolerance", headline, name, bound)
+            return cls("tolerance", headline, name, bound, of_errors=of_errors)
         width = f"{bound * 100:g} points" if metric.is_share else f"{bound:g}"
         headline = f"Limit of {width} on the spread in {prose}"
-        return cls("tolerance", headline, name, spread=bound)
+        return cls("tolerance", headline, name, spread=bound, of_errors=of_errors)
 
     @property
     def is_ratio(self) -> bool:
@@ -57,9 +58,13 @@ class Limit:
 
     def exceeded(self, top: Margins, bottom: Margins, side: int) -> list[tuple[int, int]]:
         """Pairs of (lower, higher) that are surely (−1) or possibly (1) beyond it, worst first."""
-        partners, leads = widest_lead(top.times(self.ratio), bottom, side)
+        sides = top.times(self.ratio), bottom
+        if self.of_errors:  # one pair for each higher group
+            sides = bottom.negated(), sides[0].negated()
+        partners, leads = widest_lead(*sides, side)
         order = np.argsort(-leads, kind="stable").tolist()
-        return [(low, int(partners[low])) for low in order if leads[low] > self.spread]
+        pairs = [(own, int(partners[own])) for own in order if leads[own] > self.spread]
+        return [(low, high) for high, low in pairs] if self.of_errors else pairs
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
         status="note",
         strategy=audit.lead,
         metric=primary,
-        headline=f"No clear gap {where}{', but the data is too thin to show most' * thin}",
+        headline=f"No clear gap {where}{', but there are too few people to tell' * thin}",
         message=f"{under_lead(audit)}, no two groups differ by more than chance in "
         f"{listed(what, last='or')}. That does not show that they are treated alike."
         + f" {doubt}"

@@ -1,13 +1,16 @@
 """What page one says beside its findings: the answer, how the checks stand, and what to do."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..record import Finding, Lookup
 from ..record.lookup import gathered
 from ..words import listed, lower_first, quoted, upper_first
+from .checks import WITHIN_EACH
 from .phrases import stratum_named
 from .status import gate_status
+from .table import MISSING
 from .wording import HANDFUL
 
 _CLEAR = ("primary", "harm", "gap")
@@ -16,6 +19,8 @@ _QUALIFYING = {
     "gap_vanishes_within": "but it vanishes among people with the same {}",
     "gap_varies_within": "but it differs from one {} to another",
 }
+# Several findings can ask for one thing, each in its own words.
+_SAME_STEP = re.compile(r"(?P<more>[Gg]ather (about|more))|(?P<missing>have no (score|decision))")
 _STATES = {
     "fail": "Fails",
     "inconclusive": "Undecided",
@@ -44,6 +49,8 @@ def answer(audit: Lookup) -> str:
     first = audit.page_one[0]
     if first.severity == "voiding":
         return f"{first.headline}, so this audit says little about the groups."
+    if first.code == "missing_gap" and first.severity in _CLEAR:
+        return _of_missing_people(audit, first)
     if first.severity in _CLEAR and first.disparity and first.section != "over_time":
         return f"{_of_clear_gaps(audit, first)}{_on_thresholds(audit)}."
     if first.severity == "explained" and _is_of_a_handful(audit, first):
@@ -55,6 +62,22 @@ def answer(audit: Lookup) -> str:
         found = first.headline.replace("No clear gap", "No clear gap was found", 1)
         return f"{found}{failed}{_on_thresholds(audit)}."
     return f"{first.headline}."
+
+
+def _of_missing_people(audit: Lookup, first: Finding) -> str:
+    sentence = (
+        f"There is a clear gap by {audit.label(first.attribute)} in who has no "
+        f"{MISSING[first.metric or '']}, so how {quoted(first.harmed or '')} fares is in doubt"
+    )
+    others = [
+        f.attribute
+        for f in audit.record.findings
+        if f.disparity and f.severity in _CLEAR and f.section != "data"
+    ]
+    columns = [column for column in audit.columns if column in others]
+    return (
+        sentence + f"; the rest show a clear gap by {audit.words.by(columns)}" * bool(columns) + "."
+    )
 
 
 def _is_of_a_handful(audit: Lookup, finding: Finding) -> bool:
@@ -128,7 +151,32 @@ def _checks_named(audit: Lookup, alike: Sequence[Finding]) -> str:
     # An intersection mostly repeats its columns, and the table has it.
     of_columns = [check for check in alike if check.attribute in audit.columns]
     attributes = listed(by(check) for check in of_columns or alike if check.attribute)
-    return alike[0].headline + f", by {attributes}" * bool(attributes)
+    return alike[0].headline + _pooled(audit, alike[0]) + f", by {attributes}" * bool(attributes)
+
+
+def _pooled(audit: Lookup, check: Finding) -> str:
+    """A check of the totals must not be taken to hold in each job, or in each period."""
+    if check.code == "regression" or WITHIN_EACH in check.headline:
+        return ""
+    parts = [*filter(None, [audit.strata_name, audit.settings.every])]
+    return f", over every {' and '.join(parts)} together" * bool(parts)
+
+
+def _of_latest_period(audit: Lookup) -> str | None:
+    history = audit.record.over_time.history if audit.record.over_time else None
+    if not history:
+        return None
+    latest = history.periods[-1].label
+    failing = [
+        row
+        for row in history.tracked
+        if row.last_seen == latest
+        and row.attribute in audit.columns
+        and row.code in ("four_fifths", "tolerance")
+    ]
+    whole = {(f.code, f.attribute) for f in audit.record.findings if f.status == "fail"}
+    new = [lower_first(r.headline) for r in failing if (r.code, r.attribute) not in whole]
+    return f"In {latest} on its own, {'; '.join(new[:2])}." if new else None
 
 
 def remark_on_checks(audit: Lookup) -> str | None:
@@ -151,7 +199,8 @@ def remark_on_checks(audit: Lookup) -> str | None:
     small = dict.fromkeys(
         name for f in own if f.attribute in audit.columns for name in f.not_judged
     )
-    return f"Too small to judge: {listed(map(quoted, small), 4)}." if small else None
+    unjudged = f"Too small to judge: {listed(map(quoted, small), 4)}." if small else None
+    return " ".join(filter(None, [_of_latest_period(audit), unjudged])) or None
 
 
 def next_steps(audit: Lookup) -> list[Step]:
@@ -183,5 +232,7 @@ def _steps(audit: Lookup) -> Iterator[Step]:
 def first_steps(steps: Iterable[Step]) -> list[Step]:
     distinct: dict[str, Step] = {}
     for step in steps:
-        distinct.setdefault(step.text, step._replace(text=upper_first(step.text)))
+        topic = _SAME_STEP.search(step.text)
+        key = topic.lastgroup if topic else step.text
+        distinct.setdefault(key or "", step._replace(text=upper_first(step.text)))
     return list(distinct.values())[:_MOST_STEPS]

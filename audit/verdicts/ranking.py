@@ -44,6 +44,8 @@ def ranked(findings: Iterable[Finding], words: Vocabulary) -> list[Finding]:
         key=lambda index: _place(findings[index]),
     )
     page, left_off = _page_one([findings[index] for index in order])
+    told = {finding.harmed for finding in page}
+    left_off = [f for f in left_off if f.severity != "explained" or f.below or f.harmed not in told]
     if left_off:
         findings.append(_more(left_off, words))
         after = max(place for place, f in enumerate(page) if f.severity in _NAMED)

@@ -201,6 +201,8 @@ def rates_of(audit: Lookup, gap: Gap) -> str:
     if set(nouns) == {"women", "men"} and (own, other) == (quoted(gap.group), quoted(gap.against)):
         whom, others = str(nouns[0]), f"of {nouns[1]}"
     size = float(gap.pair.sizes[0, 0])
+    if gap.metric == "positive_rate" and _has_counts(audit, gap):  # the counts give its size
+        whom = whom.replace(own, quoted(gap.group))
     counts = f" ({whole(gap.value * size)} of {whole(size)})" * _has_counts(audit, gap)
     return (
         f"{percent(gap.value)} of {whom}{words.of_whom} {words.what}{counts}, against "
@@ -242,7 +244,7 @@ def also_worse_off(first: Gap, others: Iterable[Gap]) -> tuple[str, list[str]]:
     ]
     names = {
         gap.group: quoted(gap.group)
-        + f" (but than {quoted(gap.against)})" * (gap.against != first.against)
+        + f" (compared with {quoted(gap.against)})" * (gap.against != first.against)
         for gap in alike
     }
     sentence = f" Also clearly worse off than {quoted(first.against)}: {listed(names.values(), 4)}."

@@ -108,5 +108,5 @@ def test_a_regression_fails_without_a_gate():
         previous=before,
         tolerance={"selection_rate": 0.5},
     )
-    with pytest.raises(AssertionError, match="fail: Regression"):
+    with pytest.raises(AssertionError, match="fail: Check that it is no worse"):
         after.assert_passes()

@@ -213,7 +213,7 @@ def test_the_next_steps_follow_from_the_findings_and_the_standard():
     )
     thin = audit(selected(a=(30, 60), b=(28, 60)), **HIRING, standard="uniform-guidelines")
     assert re.search(r"gather about [\d,]+ more people", steps(thin)[0])
-    assert "too thin" in answer(thin) and "validation" not in " ".join(steps(thin))
+    assert "too few people" in answer(thin) and "validation" not in " ".join(steps(thin))
     jobs = pd.concat(
         selected(a=(300, 600), b=(hired, 600)).assign(job=job)
         for job, hired in (("Cook", 150), ("Clerk", 300))

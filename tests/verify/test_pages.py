@@ -88,10 +88,10 @@ def blank(pdf, change=lambda record: record):
 
 
 def turn_digits(pdf):
-    """Swap the last two glyphs of each line, on the page with the first table of rates."""
+    """Swap two digits near the end of each line, on the page with the first table of rates."""
     page = next(page for page in pdf.pages if "Brackets hold" in page.extract_text())
-    last_two = rb"(<\w{4}>)(-?\d*)(<\w{4}>)-?\d*\] TJ"
-    redraw(page, lambda content: re.sub(last_two, rb"\3\2\1] TJ", content))
+    around_the_point = rb"(<\w{4}>)(-?\d*<\w{4}>-?\d*)(<\w{4}>)(-?\d*<\w{4}>-?\d*\] TJ)"
+    redraw(page, lambda content: re.sub(around_the_point, rb"\3\2\1\4", content))
 
 
 def reorder(pdf):
@@ -107,7 +107,7 @@ EDITS = {
     "blank": (blank, "page 1"),
     "figures": (
         turn_digits,
-        r"page \d has .*where the record gives|no page has the record's rates",
+        r"page \d has .*(where the record gives|which is not in the record)",
     ),
     "removed": (lambda pdf: pdf.remove_page(1), "page 2"),
     "added": (lambda pdf: pdf.insert_blank_page(index=1) and None, "page 2"),

@@ -98,7 +98,7 @@ def test_a_public_summary_does_not_say_that_no_one_is_of_unknown_sex(tmp_path):
 def test_a_copy_loses_a_rule_that_fills_a_share_or_else_leaves_no_one_out():
     record = published(people(), True, group="sex").record
     assert [strategy.name for strategy in record.strategies] == ["current", "single", "varying"]
-    assert "strategy quantile" in record.withheld.parts
+    assert "the quantile threshold" in record.withheld.parts
     record = published(people(), True, group="sex", cutoff=None, capacity=240).record
     assert (record.data.people, record.withheld.people) == (2232, {"sex": 1118})
 

@@ -107,8 +107,17 @@ class ResultsSection(Section):
         return {"groups": {by: dots.whole() for by, dots in self._dots.items()}}
 
     @cached_property
+    def drawn_by(self) -> str:
+        """The column of the worst gap in a rule in use, or else the one that thresholds vary by."""
+        view = self.view
+        found = (f for f in self.record.findings if f.section == self.id and f.disparity)
+        gaps = [f for f in found if f.attribute in view.columns and view.in_use]
+        worst = max(gaps, key=lambda finding: finding.priority, default=None)
+        return (worst and worst.attribute) or self.record.vary_by
+
+    @cached_property
     def strips(self) -> list[Plot]:
-        dots = self._dots.get(self.record.vary_by)
+        dots = self._dots.get(self.drawn_by)
         return dots.strips() if dots else []
 
     def evidence(self, finding: Finding) -> str | None:

@@ -176,7 +176,7 @@ def _best(found: Codes, gain: Floats, performance: Floats) -> dict[int, str]:
     roles: dict[int, str] = {}
     for role, keys in (
         ("Least disparity", (performance, gain)),
-        ("Best performance", (gain, performance)),
+        ("Best of these in performance", (gain, performance)),
     ):
         for index in found[np.lexsort([key[found] for key in keys])[-1:]].tolist():
             roles.setdefault(index, role)

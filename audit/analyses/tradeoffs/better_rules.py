@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...metrics.rates import SLACK
+from ...metrics.rates import FOUR_FIFTHS, SLACK
 from ...record import Finding, Lookup
 from ...verdicts.degenerate import LOPSIDED
 from ...words import counted, listed, percent, points, ratio
@@ -101,7 +101,7 @@ def less_discriminatory(audit: Lookup) -> Iterator[Finding]:
             headline=f"Another cut-off has a smaller disparity by {by} in this sample",
             message=_offer(audit, found, aim) + doubt * (not real_gap),
             brief=_gain(audit, found, aim),
-            step=f"Try the cut-off {found.better[0].rule} on new data.",
+            step=_trial(audit, found),
         )
     elif found.lacking_outcomes:
         yield finding(
@@ -123,6 +123,18 @@ def less_discriminatory(audit: Lookup) -> Iterator[Finding]:
             f"{audit.performance}{', at no other cost' * bool(_passed_over(audit, found))}.",
             step="Look beyond the cut-off, at the model and what it is given.",
         )
+
+
+def _trial(audit: Lookup, found: Alternatives) -> str:
+    best, today = found.better[0], found.current
+    least = audit.settings.tolerance.get("impact_ratio", FOUR_FIFTHS)
+    short = found.measure == "impact_ratio" and best.disparity < least - SLACK
+    return (
+        f"Try the cut-off {best.rule} on new data. It takes the share {audit.decision} from "
+        f"{percent(today.positive_rate)} to {percent(best.positive_rate)}"
+        + f", and the ratio only to {ratio(best.disparity)}" * short
+        + "."
+    )
 
 
 def _gain(audit: Lookup, found: Alternatives, aim: str) -> str:

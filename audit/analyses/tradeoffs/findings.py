@@ -12,6 +12,7 @@ from ..results.rows import Spread
 from . import better_rules
 from .rows import Change
 
+_SLIGHT_POINTS, _SLIGHT_PART = 0.005, 0.1  # a spread that moves less has not moved for a reader
 _ERROR_RATES = ("false_negative_rate", "false_positive_rate")
 
 
@@ -36,9 +37,15 @@ def single_against_varying(audit: Lookup) -> Iterator[Finding]:
     before, after = map(audit.among_large, whole)
     if before.value is None or after.value is None:
         return
-    narrows = after.value < before.value - SLACK
+    moved = abs(after.value - before.value)
+    slight = SLACK < moved < max(_SLIGHT_POINTS, _SLIGHT_PART * before.value)
+    narrows = after.value < before.value - SLACK and not slight
     span = f"from {points(before.value)} to {points(after.value)} points"
-    if narrows:
+    if slight:
+        same = points(before.value) == points(after.value)
+        effect = "barely move the accuracy spread"
+        moves = f"stays at {points(after.value)} points" if same else f"goes {span}"
+    elif narrows:
         effect, moves = "narrow the accuracy spread", f"falls {span}"
     elif after.value > before.value + SLACK:
         effect, moves = "widen the accuracy spread", f"rises {span}"
@@ -66,7 +73,7 @@ def single_against_varying(audit: Lookup) -> Iterator[Finding]:
         effect += " in this sample"
         message += " Neither spread can be told from chance."
         brief += " Neither spread can be told from chance."
-    elif not after.beyond_chance:
+    elif not after.low:
         message += " The new spread cannot be told from chance."
     yield Finding(
         code="threshold_tradeoff",
@@ -82,7 +89,7 @@ def single_against_varying(audit: Lookup) -> Iterator[Finding]:
         section="tradeoffs",
         metric="accuracy",
         groups=[] if audit.in_use else [before.lowest or "", before.highest or ""],
-        severity="context" if not audit.in_use else "choice" if real else "detail",
+        severity="context" if not audit.in_use else "choice" if real and not slight else "detail",
     )
 
 

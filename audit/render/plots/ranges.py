@@ -30,6 +30,7 @@ class Bars(NamedTuple):
     title: str
     bars: Sequence[Bar]
     limit: float | None = None
+    limit_name: str = "limit"
 
 
 @plotted
@@ -103,7 +104,7 @@ def _draw(
             [band.limit] * 2, [start - 0.55, places[-1] + 0.55], color=INK, lw=1.3, ls=DASHES[1]
         )
         axes.annotate(
-            "limit",
+            band.limit_name,
             (band.limit, start - 0.6),
             ha="center",
             va="bottom",
