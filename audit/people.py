@@ -12,6 +12,9 @@ from .errors import AuditError, suggestion
 from .record.data import Data, Missing
 from .words import CROSS, UNKNOWN, group_key, listed
 
+# A person's result at a step. Of several rows, the lowest counts.
+PASSED, FAILED, WITHDREW, NO_RESULT, SKIPPED, NOT_REACHED = RESULTS = range(6)
+
 
 @dataclass(frozen=True)
 class Grouping:
@@ -82,6 +85,9 @@ class People:
     weight_squares: Floats | None = None  # the sum of its people's squared weights
     stratum: Grouping | None = None
     period: Grouping | None = None  # labels in time order: "2026", "2026 Q1" or "2026-01"
+    stages: tuple[Codes, ...] = ()  # the result at each step, and last that from end to end
+    started: "People | None" = None  # with steps: also those who have no score or no decision
+    inputs: dict[str, str] = field(default_factory=dict)  # the SHA-256 of each further table
     rows: Floats | None = None  # under --id, the rows that the entry came from
     recurrence: Recurrence | None = None  # under --id, with dates
     absent: dict[str, list[Absent]] = field(default_factory=dict)  # by what they lack

@@ -42,3 +42,22 @@ class Counts(OfGroup):
 
 class MixCounts(Counts):
     members: Many[str]  # a group for each column, of which some are unknown
+
+
+class Compared(OfGroup):
+    """A group's rate of favourable decisions in one part of the people, and its impact ratio."""
+
+    rate: float | None
+    rate_low: float | None
+    rate_high: float | None
+    ratio: float | None = None
+    reference: str | None = None
+    low: float | None = None
+    high: float | None = None
+    least: float | None = None  # the ratio's range, whatever the groups of the unknown people are
+    most: float | None = None
+    shortfall: float | None = None
+
+    @property
+    def below_four_fifths(self) -> bool:
+        return self.ratio is not None and self.ratio < 0.8

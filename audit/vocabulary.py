@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from .metrics.definitions import in_prose
 from .rows import Part
-from .words import CROSS, folded, listed, quoted, upper_first
+from .words import CROSS, SYMBOLS, folded, listed, quoted, upper_first
 
 FLAGGED, HAD_IT = "flagged", "had the outcome"
 _YES = {"1", "1.0", "true", "yes", "y", "t"}
@@ -120,6 +120,8 @@ def decision_name(column: str | None, values: Sequence[str], meaning: str | None
 
 def outcome_name(column: str | None, values: Sequence[str]) -> str:
     stated = [value for value in values if folded(value) not in _YES]
+    if len(stated) == 1 and (bound := re.fullmatch(r"([<>]=?|[≤≥]) ?([\d.,-]+)", stated[0])):
+        return f"had {quoted(column or '')} {SYMBOLS.get(bound[1], bound[1])} {bound[2]}"
     phrase = _phrase(stated[0] if stated else column or "")
     if len(stated) < 2 and phrase in (*_DONE_BY, *_DONE_TO):
         return phrase if phrase in _DONE_BY else f"were {phrase}"

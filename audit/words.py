@@ -1,5 +1,6 @@
 """How numbers and names are spelled, in every output."""
 
+import datetime
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -105,6 +106,15 @@ def number(value: float, digits: int = 3) -> str:
 def score(value: float) -> str:
     """As `number`, with trailing zeros, so that a column lines up."""
     return number(value) if abs(value) >= 100 else f"{value:#.3g}".replace("-", "−")
+
+
+def day(date: datetime.date) -> str:
+    return f"{date.day} {date:%B %Y}"
+
+
+def a_year_from(date: datetime.date) -> str:
+    leap_day = (date.month, date.day) == (2, 29)
+    return day(date.replace(year=min(date.year + 1, datetime.MAXYEAR), day=date.day - leap_day))
 
 
 def whole(value: float) -> str:

@@ -52,7 +52,8 @@ class BaseResult(ABC, Generic[_Stored]):
         Parameters
         ----------
         name : str
-            Of an audit: "histogram", "groups", "calibration", "sweep", "shrinkage" or "frontier".
+            Of an audit: "histogram", "groups", "calibration", "sweep", "shrinkage", "frontier",
+            "strata" or "funnel".
             Over time: "overall", "spreads", "results" or "population".
         by : str, optional
             The attribute. By default the first that the figure can be drawn by.
@@ -96,5 +97,6 @@ class BaseResult(ABC, Generic[_Stored]):
 
 def _line(check: Finding) -> str:
     by = f", by {check.attribute}" if check.attribute else ""
-    within = f" in {quoted(check.stratum)}" if check.stratum else ""
+    within = f" at {quoted(check.stage)}" if check.stage else ""
+    within += f" in {quoted(check.stratum)}" if check.stratum else ""
     return printable(f"  {check.status}: {check.headline}{by}{within}. {check.message}")

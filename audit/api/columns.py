@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_origin
 
 import narwhals as nw
 import numpy as np
@@ -18,14 +18,16 @@ from ..pipeline.arrays import (
     require_same_rows,
     table_of,
 )
-from ..settings import OPTIONS
+from ..settings import OPTIONS, Settings
 
-# `group` has forms of its own, and `vary_by` only chooses among the groups.
-_ONE_COLUMN = [
+# `vary_by` only chooses among the groups, and `on` names a column of two tables.
+_COLUMNS = [
     name
     for name, option in OPTIONS.items()
-    if option.metavar == "COLUMN" and name not in ("group", "vary_by")
+    if option.metavar == "COLUMN" and name not in ("vary_by", "on")
 ]
+SEVERAL_COLUMNS = [n for n in _COLUMNS if get_origin(Settings.model_fields[n].annotation) is list]
+_ONE_COLUMN = [name for name in _COLUMNS if name not in SEVERAL_COLUMNS]
 _MOST_NAMES = 20
 
 
@@ -39,7 +41,11 @@ def with_arrays(data: Any, options: Mapping[str, Any]) -> tuple[object, dict[str
     if isinstance(data, Mapping):
         data = table_of(data)
     arrays = {role: options[role] for role in _ONE_COLUMN if is_array(options.get(role))}
-    groups = list(_groups(options.get("group"), data, bool(arrays)))
+    several = {
+        role: list(_several(role, options.get(role), data, bool(arrays) or role != "group"))
+        for role in SEVERAL_COLUMNS
+    }
+    groups = [given for own in several.values() for given in own]
     if not arrays and not any(is_array(group.values) for group in groups):
         return data, dict(options)
 
@@ -69,7 +75,7 @@ def with_arrays(data: Any, options: Mapping[str, Any]) -> tuple[object, dict[str
         added[name] = column
         return name
 
-    named = {"group": [add("group", group) for group in groups]} if groups else {}
+    named = {role: [add(role, given) for given in own] for role, own in several.items() if own}
     named |= {role: add(role, _Given(values)) for role, values in arrays.items()}
     if data is None and in_use:
         raise AuditError(
@@ -79,12 +85,12 @@ def with_arrays(data: Any, options: Mapping[str, Any]) -> tuple[object, dict[str
     return _joined(data, added), {**options, **named}
 
 
-def _groups(value: Any, data: Any, beside_arrays: bool) -> Iterator[_Given]:
+def _several(role: str, value: Any, data: Any, beside_arrays: bool) -> Iterator[_Given]:
     if isinstance(value, Mapping) or is_frame(value):
         for key, values in (value if isinstance(value, Mapping) else columns_of(value)).items():
             if not is_array(values):
                 raise AuditError(
-                    f'A dict in {flag("group")} holds each attribute\'s values, but "{key}" has a '
+                    f'A dict in {flag(role)} holds each column\'s values, but "{key}" has a '
                     f"{type(values).__name__}. Give the names of columns as a list."
                 )
             yield _Given(values, key if isinstance(key, str) else None)

@@ -21,12 +21,20 @@ def audit(
     id: Column | None = None,
     aggregate: Literal["mean", "max", "min", "median"] | None = None,
     count: Column | None = None,
+    selected: Column | None = None,
+    stage: Columns | None = None,
     weight: Column | None = None,
     unknown: Pairs | None = None,
     bins: Pairs | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    join: object | None = None,
+    on: str | None = None,
+    recode: Pairs | None = None,
+    only: Pairs | None = None,
+    drop: Pairs | None = None,
+    ethnicity: Column | None = None,
     strategy: Functions | None = None,
     vary_by: Texts | None = None,
     shrinkage: float | str | None = None,
@@ -45,10 +53,11 @@ def audit(
     metric: Functions | None = None,
     primary: str | None = None,
     reference: Pairs | None = None,
-    within: Column | None = None,
+    within: Columns | None = None,
     tolerance: Pairs | None = None,
     standard: Standards | None = None,
     exclude_under_2_percent: Text | None = None,
+    exclude_category: Texts | None = None,
     gate: str | None = None,
     date_column: Column | None = None,
     every: Literal["month", "quarter", "year"] | None = None,
@@ -103,9 +112,9 @@ def audit(
     out : FilePath, optional
         where to write (default: reports/<data's name>)
     positive : Texts, optional
-        an outcome value that counts as positive
+        an outcome value that counts as positive, or a bound: ">=1000"
     flagged : Texts, optional
-        a decision value that counts as flagged
+        a decision value that counts as flagged, or as a pass
     lower_is_positive : bool, default False
         a lower score points to the outcome
     id : Column, optional
@@ -114,6 +123,10 @@ def audit(
         how a person's scores combine
     count : Column, optional
         how many people a row stands for
+    selected : Column, optional
+        how many of those were selected
+    stage : Columns, optional
+        a step that people pass or fail, in their order
     weight : Column, optional
         survey weights
     unknown : Pairs, optional
@@ -126,6 +139,18 @@ def audit(
         the encoding of a text file
     decimal : Literal["point", "comma"], optional
         the decimal mark, where 1,234 could be read both ways
+    join : object, optional
+        a table with further columns, such as demographics
+    on : str, optional
+        the key of both tables, or of each: applicant=id
+    recode : Pairs, optional
+        name a code, or merge values: race:5=White
+    only : Pairs, optional
+        keep only rows with this value
+    drop : Pairs, optional
+        leave out rows with this value
+    ethnicity : Column, optional
+        Hispanic or Latino here stands in place of race, as in EEO-1
     strategy : Functions, optional
         best-single, best-varying, current, group-quantile, median, quantile, single, top, varying
         (default: single, varying, quantile)
@@ -163,14 +188,16 @@ def audit(
         the metric that matters most: a gap in it leads the report
     reference : Pairs, optional
         the group that ratios are taken against
-    within : Column, optional
-        also compare within these strata, such as jobs
+    within : Columns, optional
+        also audit each value on its own, as of a job
     tolerance : Pairs, optional
         the widest spread or lowest ratio: accuracy=0.05, impact_ratio=0.9
     standard : Standards, optional
         eu-ai-act, fair-lending, nyc-ll144, uniform-guidelines
     exclude_under_2_percent : Text, optional
         nyc-ll144: leave categories under 2% out of the ratios, for this reason
+    exclude_category : Texts, optional
+        nyc-ll144: one of those to leave out (default: all of them)
     gate : str, optional
         exit with 1 if a check of this strategy fails, 3 if undecided
     date_column : Column, optional

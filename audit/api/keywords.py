@@ -6,6 +6,7 @@ from inspect import Parameter, Signature
 from typing import Any, get_args, get_origin
 
 from ..settings import OPTIONS, PATHS, Settings
+from .columns import SEVERAL_COLUMNS
 
 _OPENING = """Audit a model's scores or decisions. Nothing is written until `Result.save`.
 
@@ -49,12 +50,17 @@ _NAMES = [name for name in OPTIONS if name != "data"]
 def accepted(name: str) -> str:
     """The type that a keyword takes, which is wider than the one that `Settings` keeps."""
     metavar, kept = OPTIONS[name].metavar, Settings.model_fields[name].annotation
-    if own := {"metric": "Functions", "strategy": "Functions", "standard": "Standards"}.get(name):
+    if own := {
+        "metric": "Functions",
+        "strategy": "Functions",
+        "standard": "Standards",
+        "on": "str",
+    }.get(name):
         return own
     if "=" in metavar:
         return "Pairs"
     if get_origin(kept) is list:
-        return "Columns" if name == "group" else "Texts"
+        return "Columns" if name in SEVERAL_COLUMNS else "Texts"
     if re.fullmatch(r"[a-z\d/-]+(\|[a-z\d/-]+)+", metavar):
         return "Literal[{}]".format(", ".join(f'"{choice}"' for choice in metavar.split("|")))
     if by_metavar := {"COLUMN": "Column", "DATA": "object", "RECORD": "Audit"}.get(metavar):

@@ -14,7 +14,7 @@ from ..pipeline.apply import AuditedRule
 from ..record import Lookup, Record
 from ..record.counts import cells_of
 from ..render.pages import Layout, in_frame
-from ..render.tables import frame_of
+from ..render.tables import frame_of, sheet_of
 from ..render.terminal import summary
 from ..settings import Settings, make_settings
 from ..settings.keywords import naming_keywords, with_keywords
@@ -57,6 +57,17 @@ class Result(BaseResult[Record]):
     def quality(self) -> pd.DataFrame:
         """AUC and calibration of the scores, for everyone and by group."""
         return frame_of(self.record, "quality")
+
+    @property
+    def strata(self) -> pd.DataFrame:
+        """Under `within`: each stratum's rates and impact ratios, and how its checks came out."""
+        return sheet_of(self.record, "strata")
+
+    @property
+    def stages(self) -> pd.DataFrame:
+        """Each step's passes and impact ratios. With no stage, a row is from end to end; with no
+        stratum, it is of all of them together."""
+        return frame_of(self.record, "stages")
 
     @property
     def exit_status(self) -> int:

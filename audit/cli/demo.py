@@ -31,14 +31,16 @@ def execute(arguments: argparse.Namespace) -> int:
         out = Path(
             arguments.out or "reports", example.folder if several or not arguments.out else ""
         )
-        content = example.table()
+        tables = {example.file_name: example.table()}
+        tables |= {example.joined[0]: example.joined[1]()} if example.joined else {}
         with tempfile.TemporaryDirectory() as folder:
-            data = Path(folder, example.file_name)
-            data.write_bytes(content)
-            audit_and_save(
-                make_settings(example.options | given(arguments) | {"data": data, "out": out})
-            )
+            paths = {
+                option: Path(folder, name)
+                for option, name in zip(("data", "join"), tables, strict=False)
+            }
+            for path in paths.values():
+                path.write_bytes(tables[path.name])
+            audit_and_save(make_settings(example.options | given(arguments) | paths | {"out": out}))
         if example.keeps_table:
-            table = {example.file_name: content}
-            print_written(write_folder(out, table, SINGLE, force=bool(arguments.force)))
+            print_written(write_folder(out, tables, SINGLE, force=bool(arguments.force)))
     return 0

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..settings import OPTIONS, Settings, make_settings
 from ..settings.shell import command_line
-from ..words import printable
+from ..words import folded, printable
 from .options import add_options, describe, given, is_repeatable
 from .output import print_written
 
@@ -31,34 +31,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="replace the file, and keep it in superseded/",
     )
-    add_options(parser, ["sheet", "encoding", "decimal"])
+    add_options(parser, ["join", "sheet", "encoding", "decimal"])
 
 
 def execute(arguments: argparse.Namespace) -> int:
     config: Path = arguments.config
     options = given(arguments)
+    join = options.pop("join", None)
     settings = make_settings(options)
     from ..files import write_file
-    from ..read import describe_columns
+    from ..read import describe_columns, roles_in, suggested_settings
 
-    columns = describe_columns(arguments.data, settings)
+    columns, keys = describe_columns(arguments.data, settings), []
+    options["data"] = _as_seen_from(config.parent, arguments.data).as_posix()
+    if join:
+        theirs = describe_columns(join, settings.model_copy(update={"sheet": None}))
+        own = {folded(column.name) for column in columns}
+        shared = [column for column in theirs if folded(column.name) in own]
+        keys = [max(shared, key=lambda column: column.distinct).name] if shared else []
+        columns += [column for column in theirs if column not in shared]
+        options["join"] = _as_seen_from(config.parent, Path(join)).as_posix()
+    roles = roles_in(columns) | dict.fromkeys(keys, "on")
     width = min(max(len(column.name) for column in columns), 30)
     listing = [
         printable(" ".join(f"{c.name:{width}}  {c.kind}{_values(c.values)}".splitlines()))
+        + f"  → {roles.get(c.name)}?" * (c.name in roles)
         for c in columns
     ]
-    options["data"] = _as_seen_from(config.parent, arguments.data).as_posix()
-    text = "\n".join(_toml(listing, options)) + "\n"
+    text = "\n".join(_toml(listing, options, suggested_settings(columns, roles))) + "\n"
     write_file(
         config,
         lambda draft: draft.write_text(text, encoding="utf-8"),
-        inputs=[arguments.data],
+        inputs=[arguments.data, *map(Path, filter(None, [join]))],
         force=arguments.replace,
     )
     print("\n".join(listing), end="\n\n")
     print_written([config])
     command = command_line(["fairness-audit", "run", "--config", config.as_posix()])
-    print(printable(f"Name the columns in it, then run: {command}"))
+    print(printable(f"Switch on the settings that are right, then run: {command}"))
     return 0
 
 
@@ -73,14 +83,14 @@ def _values(values: tuple[str, ...]) -> str:
     return f": {', '.join(values)}" if values else ""
 
 
-def _toml(listing: list[str], options: dict[str, Any]) -> Iterator[str]:
+def _toml(listing: list[str], options: dict[str, Any], suggested: dict[str, Any]) -> Iterator[str]:
     yield "# To use a setting, remove its # and fill it in. Paths are relative to this file."
-    yield "#\n# The table's columns:"
+    yield "#\n# The table's columns, and the settings that their names and values suggest:"
     yield from (f"#   {line}" for line in listing)
     for section, names in groupby(OPTIONS, lambda name: OPTIONS[name].section):
         yield f"\n# ---- {section.capitalize()} ----"
         for name in names:
-            value = json.dumps(options.get(name, _example(name)), ensure_ascii=False)
+            value = json.dumps((suggested | options).get(name, _example(name)), ensure_ascii=False)
             setting = f"{'' if name in options else '# '}{name} = {value}"
             yield f"{setting:44}  # {describe(name).removesuffix('; repeatable')}"
 

@@ -8,7 +8,7 @@ from ..words import counted, listed, printable
 from .options import add_record
 from .output import progress
 
-_FURTHER_INPUTS = ("fit_on", "rules", "previous")
+_FURTHER_INPUTS = ("join", "fit_on", "rules", "previous")
 _MOST_NAMED = 12
 
 

@@ -12,6 +12,7 @@ class Example:
     file_name: str
     table: Callable[[], bytes]
     options: dict[str, Any]
+    joined: tuple[str, Callable[[], bytes]] | None = None  # a second file's name, and its table
     keeps_table: bool = True  # beside the report, to try other commands on
 
 
@@ -46,18 +47,20 @@ EXAMPLES = {
         "simulated-hiring.csv",
         _simulated("hiring"),
         {
-            "score": "score",
-            "decision": "result",
-            "flagged": "Interview",
-            "decision_name": "interviewed",
-            "flag_means": "benefit",
+            "on": "applicant",
+            "drop": {"status": "Duplicate"},
+            "recode": {"sex": {"F": "Female", "M": "Male"}},
+            "ethnicity": "hispanic",
+            "stage": ["screen", "test", "interview"],
+            "decision_name": "hired",
             "group": ["race", "sex"],
             "within": "job",
-            "standard": ["nyc-ll144", "uniform-guidelines"],
-            "system": "Application screening (simulated)",
-            "purpose": "Chooses which applicants are interviewed.",
+            "standard": ["uniform-guidelines", "nyc-ll144"],
+            "system": "Hiring process (simulated)",
+            "purpose": "Screens, tests and interviews applicants.",
             "data_source": _SIMULATED,
         },
+        joined=("simulated-demographics.csv", _simulated("demographics")),
     ),
     "lending": Example(
         "lending",

@@ -6,23 +6,43 @@ from scipy.special import expit
 
 _RACES = np.array(["White", "Black", "Hispanic", "Asian", "Declined"])
 _SHARES = (0.46, 0.19, 0.19, 0.11, 0.05)
+_JOBS = {"Analyst": 0.2, "Driver": 0.2, "Sales": 0.25, "Support": 0.2, "Technician": 0.15}
+_ASKED = ["sex", "race", "hispanic"]
 
 
-def hiring(people: int = 2400) -> pd.DataFrame:
+def _applicants(people: int = 9000) -> pd.DataFrame:
+    """One step is uneven: the test for technicians, which women pass less often."""
     rng = np.random.RandomState(144)  # the older generator's draws never change between releases
-    race = rng.choice(len(_RACES), people, p=_SHARES)
-    sex = rng.choice(["Female", "Male", "Prefer not to say"], people, p=(0.48, 0.48, 0.04))
-    engineer = rng.random_sample(people) < np.where(sex == "Female", 0.3, 0.55)
-    score = (rng.normal(62, 13, people) + np.array([0, -5, -1, 1, 0])[race]).round().clip(0, 100)
-    return pd.DataFrame(
-        {
-            "job": np.where(engineer, "Engineer", "Support"),
-            "race": _RACES[race],
-            "sex": sex,
-            "score": score.astype(int),
-            "result": np.where(score >= np.where(engineer, 59, 70), "Interview", "Rejected"),
-        }
-    )
+    sex = rng.choice(["F", "M", "Prefer not to say"], people, p=(0.48, 0.48, 0.04))
+    job = rng.choice(list(_JOBS), people, p=list(_JOBS.values()))
+    columns = {
+        "applicant": [f"A{number:05}" for number in range(1, people + 1)],
+        "status": rng.choice(["Closed", "Duplicate"], people, p=(0.99, 0.01)),
+        "job": job,
+        "sex": sex,
+        "race": rng.choice(
+            ["White", "Black", "Asian", "Declined"], people, p=(0.54, 0.24, 0.17, 0.05)
+        ),
+        "hispanic": rng.choice(["Yes", "No"], people, p=(0.2, 0.8)),
+    }
+    test = np.where((job == "Technician") & (sex == "F"), 0.4, 0.75)
+    still_in = np.ones(people, bool)
+    for step, chance in (("screen", 0.8), ("test", test), ("interview", 0.6)):
+        result = np.where(rng.random_sample(people) < chance, "Pass", "Fail")
+        result = np.where(rng.random_sample(people) < 0.02, "Withdrew", result)
+        columns[step] = np.where(still_in, result, "")
+        still_in &= result == "Pass"
+    return pd.DataFrame(columns)
+
+
+def hiring() -> pd.DataFrame:
+    return _applicants().drop(columns=_ASKED)
+
+
+def demographics() -> pd.DataFrame:
+    """Kept apart, in another order, and not given by everyone."""
+    answered = _applicants()[["applicant", *_ASKED]].sample(frac=0.97, random_state=144)
+    return answered.reset_index(drop=True)
 
 
 def lending(people: int = 4000) -> pd.DataFrame:

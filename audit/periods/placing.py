@@ -44,7 +44,7 @@ def line_up(named: Sequence[tuple[str, Record]]) -> Audits:
     no_latest = None
     for audit in placed:
         no_latest = None
-        twin = next((k for k in kept if k.record.data.sha256 == audit.record.data.sha256), None)
+        twin = next((k for k in kept if k.record.is_of_same_rows(audit.record)), None)
         if twin and twin.days != audit.days:
             no_latest = f"{quoted(audit.name)} is of the same data as {quoted(twin.name)}"
             left_out.append(no_latest)

@@ -20,7 +20,7 @@ def why_same_people(one: Lookup, other: Lookup) -> str | None:
         groups = (g for g in audit.record.groups if g.attribute in shared)
         return {key_of(group.attribute, group.group): group.people for group in groups}
 
-    if one.record.data.sha256 == other.record.data.sha256:
+    if one.record.is_of_same_rows(other.record):
         return "They were made from the same table"
     own, others = sizes(one), sizes(other)
     if all(own[key] == others[key] for key in own.keys() & others.keys()):

@@ -10,6 +10,7 @@ from .entry import Entry, key_of
 
 OUTCOME, POSITIVE, SCORE = "outcome", "positive label", "score"
 GROUPS, WEIGHTING, MEANING, RULE = "groups", "weighting", "meaning of the decision", "rule"
+ROWS = "choice of rows"
 _PLAIN_YES = {"1", "true", "yes", "y", "t"}  # what is positive when no label is named
 
 
@@ -31,10 +32,17 @@ def differences(one: Lookup, other: Lookup) -> Iterator[str]:
         yield SCORE
     if _groups_differ(one, other):
         yield GROUPS
+    if _filtered_by(one) != _filtered_by(other):
+        yield ROWS
     if differ("weight", "id"):
         yield WEIGHTING
     if in_both("flag_means") and differ("flag_means"):
         yield MEANING
+
+
+def _filtered_by(audit: Lookup) -> set[str]:
+    """The values may differ, as where each audit keeps its own year."""
+    return set(map(folded, [*audit.settings.only, *audit.settings.drop]))
 
 
 def _labels(audit: Lookup, option: str) -> set[str]:
@@ -48,7 +56,8 @@ def _groups_differ(one: Lookup, other: Lookup) -> bool:
         unknown = {
             group_key(value) for kind in stated_for(column, dict(audit.settings)) for value in kind
         }
-        return audit.settings.bins.get(column), unknown
+        by_ethnicity = bool(audit.settings.ethnicity) and column == audit.settings.race_column
+        return audit.settings.bins.get(column), unknown, by_ethnicity
 
     def renamed(column: str) -> bool:
         own, others = (
@@ -77,7 +86,7 @@ def _cuts(entry: Entry, strategy: str) -> dict[object, object]:
     audit = entry.audit
     if rows := audit.rules[entry.followed(strategy)]:
         return {key_of(row.attribute, row.group): (row.operator, row.threshold) for row in rows}
-    return {audit.settings.decision: _labels(audit, "flagged")}
+    return {audit.settings.decision_column: _labels(audit, "flagged")}
 
 
 def breaks(entries: Sequence[Entry], strategy: str) -> list[list[str]]:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 COLUMN = "flagged"
 _READING = ("score", "id", "aggregate", "cutoff")  # as the audit read its table
 # An entry of `unknown` is told from a bare value by the names of the columns.
-_KEPT = (*_READING, "bins", "positive", "unknown", *unknown.COLUMN_ROLES)
+_KEPT = (*_READING, "bins", "positive", "unknown", "recode", "label", *unknown.COLUMN_ROLES)
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class AuditedRule:
     def __init__(self, record: Record, strategy: str) -> None:
         self._rule = stored_rule(record, strategy)
         self._stored: dict[str, Any] = {name: getattr(record.settings, name) for name in _KEPT}
+        self._race = record.settings.race_column
         self.flags_low_scores = record.scale.lower_is_positive
         self._in_brief = Lookup(record).rule_in_brief(strategy)
         self.strategy = strategy
@@ -135,6 +136,8 @@ class AuditedRule:
         stored, columns = self._stored, self.columns
         bins = {name: edges for name, edges in stored["bins"].items() if name in columns}
         options = {name: stored[name] for name in _READING} | {"group": columns, "bins": bins}
+        options |= {"recode": stored["recode"], "label": stored["label"]}
+        options["ethnicity"] = stored["ethnicity"] if self._race in columns else None
         options |= {name: value for name, value in reading.items() if value is not None}
         settings = make_settings(options)
         unknown.check(dict(settings))

@@ -10,13 +10,13 @@ from ..settings import Settings, make_settings, unknown
 from ..settings.own import OwnMetric, OwnStrategy, name_of
 from ..verdicts.standard import standards_of, thresholds_by_group_suit
 from ..withhold import require_whole_rule
-from ..words import CROSS, group_key
+from ..words import CROSS, folded, group_key
 from .rules import RuleSet
 
 # Frozen rules mean the same only on data that is read in the same way.
 _READING = (
     "score", "outcome", "group", "positive", "id", "aggregate", "count", "weight", "bins",
-    "flag_means",
+    "flag_means", "drop", "ethnicity",
 )  # fmt: skip
 # And a gate must not pass because its checks were left behind.
 _JUDGING = (
@@ -57,8 +57,12 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
         options["group"] = [next(in_order) if name in varying else name for name in columns]
         options["vary_by"] = varying
     inherited = make_settings(options)
+    columns = list(map(folded, inherited.columns))
+    kept = {name: own for name, own in stored.settings.recode.items() if folded(name) in columns}
     labels = {name: text for name, text in stored.words.labels.items() if name in inherited.columns}
-    return inherited.model_copy(update={"label": labels | inherited.label})
+    return inherited.model_copy(
+        update={"label": labels | inherited.label, "recode": inherited.recode or kept}
+    )
 
 
 def _metrics(settings: Settings, stored: Record) -> list[str | OwnMetric]:

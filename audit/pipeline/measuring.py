@@ -9,6 +9,7 @@ from ..people import People
 from ..record import Record
 from ..record.record import AttributeColumns
 from ..settings import Settings
+from ..settings.options import NO_DECISIONS
 from ..study.study import Study
 from ..verdicts import judge
 from .assemble import assemble, study_of, with_missing
@@ -45,6 +46,7 @@ def measured(
 ) -> Measured:
     """`given` holds the rules that come from elsewhere."""
     people = read(_fixed_bounds(settings, given))
+    inputs = inputs | people.inputs
     attributes = attributes or attributes_of(people, settings)
     people = with_note_on(attributes, people)
     problem = Problem(tally_of(people, settings, attributes), settings)
@@ -61,7 +63,7 @@ def measured(
 
     scored = None
     if "median" in chosen.rules and data.missing_decisions:
-        undecided_too = tally_of(read_again(decision=None, flagged=[]), settings, attributes)
+        undecided_too = tally_of(read_again(**NO_DECISIONS), settings, attributes)
         scored = Problem(undecided_too, settings)
         chosen.add("median", fit_rule(scored, "median"), "in-sample", settings)
     study = study_of(problem, chosen)

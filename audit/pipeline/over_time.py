@@ -67,7 +67,7 @@ def since(previous: Record, record: Record, published: Record, gate: str | None)
     if not all(labels) or labels[0] == labels[1]:
         labels = LAST, THIS
     entries = [Entry(*pair, "order") for pair in zip(labels, (previous, record), strict=True)]
-    repeats = previous.data.sha256 == record.data.sha256
+    repeats = previous.is_of_same_rows(record)
     stale = "it is of the same data as the last audit" if repeats else None
     strategy = choose_strategy(
         entries[repeats:], gate if gate in Lookup(record).strategies else None

@@ -33,7 +33,8 @@ def _versions() -> dict[str, str]:
 
 def input_files(source: object, settings: Settings) -> list[Path]:
     """Every file that an audit reads."""
-    tables = (table for table in (source, settings.fit_on) if isinstance(table, str | os.PathLike))
+    given = source, settings.join, settings.fit_on
+    tables = (table for table in given if isinstance(table, str | os.PathLike))
     earlier = (settings.rules, settings.previous)
     records = (record_file(path) for path in earlier if isinstance(path, Path))
     files = [file.path for table in tables for file in find_files(Path(table))[1]]

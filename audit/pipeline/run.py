@@ -12,7 +12,10 @@ from ..read import read
 from ..record import Record
 from ..record.over_time import OverTime
 from ..settings import Settings, require_columns
+from ..settings.exclusions import names
+from ..settings.options import NO_DECISIONS
 from ..withhold import withhold
+from ..words import listed, quoted
 from .attributes import tally_of
 from .few import Few
 from .frozen import frozen_rules, inheriting, record_of
@@ -59,6 +62,7 @@ def run(
     progress("Reading the data")
     whole = shown = measured(read_table, settings, chosen, inputs)
     _require_checks(whole.record, settings)
+    _require_exclusions(whole.record)
     record, below = whole.record, settings.suppress_below
     followed = settings.gate or ""
     followed = followed if followed in whole.rules.rules else record.strategies[0].name
@@ -93,11 +97,11 @@ def _without(few: Few, read_table: Reader, whole: Measured, given: RuleSet) -> M
 
 
 def _fit_elsewhere(settings: Settings) -> tuple[RuleSet, str]:
-    unneeded: dict[str, Any] = dict.fromkeys(("within", "date_column", "every"))
+    unneeded: dict[str, Any] = {"within": [], "date_column": None, "every": None}
     if not settings.no_worse_off:
-        unneeded |= {"decision": None, "flagged": []}
+        unneeded |= NO_DECISIONS
     try:
-        people = read(settings.fit_on, settings.model_copy(update=unneeded))
+        people = read(settings.fit_on, settings.model_copy(update=unneeded), strict=False)
     except AuditError as error:
         raise AuditError(f"In the table of --fit-on: {error}") from None
     problem = Problem(tally_of(people, settings), settings)
@@ -112,3 +116,17 @@ def _require_checks(record: Record, settings: Settings) -> None:
             "--gate has no checks to decide on. Add --tolerance, or a standard with a pass mark, "
             "such as --standard uniform-guidelines."
         )
+
+
+def _require_exclusions(record: Record) -> None:
+    columns = {attribute.name: attribute.columns for attribute in record.attributes}
+    groups = [group for group in record.groups if group.members]
+    small = [group for group in groups if group.people * 50 < record.data.people]
+    for typed in record.settings.exclude_category:
+        named = [g for g in groups if names(typed, columns[g.attribute or ""], g.members)]
+        if not any(group in small for group in named):
+            cause = "holds 2% of the data or more" if named else "is no category here"
+            choices = listed((quoted(group.group or "") for group in small), 12) or "none"
+            raise AuditError(
+                f'--exclude-category names "{typed}", which {cause}. Those under 2% are: {choices}.'
+            )

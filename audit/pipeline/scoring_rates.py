@@ -35,9 +35,12 @@ def over_everyone_scored(record: Record, scored: Study) -> Record:
             "metrics": replaced("metrics", "group", "metric"),
             "spreads": replaced("spreads", "metric"),
             "impact": replaced("impact", "group"),
-            "categories": [
-                *(r for r in record.categories if r.strategy != name),
-                *wider.categories,
-            ],
+            **{
+                field: [
+                    *(r for r in getattr(record, field) if r.strategy != name),
+                    *getattr(wider, field),
+                ]
+                for field in ("categories", "stratum_counts", "strata")
+            },
         }
     )

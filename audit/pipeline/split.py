@@ -89,9 +89,9 @@ class Split:
     def record(self, codes: Sequence[int]) -> Record:
         """The people of these periods, with only the figures that a history reads."""
         members = np.concatenate([self._members[code] for code in codes])
-        people = replace(self.people, stratum=None, period=None).take(members)
+        people = replace(self.people, stratum=None, period=None, started=None).take(members)
         reference = {c: g for c, g in self.settings.reference.items() if _has(people, c, g)}
-        settings = self.settings.model_copy(update={"reference": reference, "within": None})
+        settings = self.settings.model_copy(update={"reference": reference, "within": []})
         tally, whole = tally_of(people, settings, self.whole.attributes), self.whole
         study = Study(Problem(tally, settings), {self.strategy: self.rule}, whole.foremost_metric)
         size = sum(self.sizes[code] for code in codes)

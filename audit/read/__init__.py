@@ -4,6 +4,7 @@ from .describe import ColumnSummary, describe_columns
 from .for_rules import read_for_decisions, scores_and_groups
 from .formats.paths import find_files
 from .reader import read
+from .suggest import roles_in, suggested_settings
 from .values.dates import readings_of
 from .values.labels import label_key
 
@@ -15,5 +16,7 @@ __all__ = [
     "read",
     "read_for_decisions",
     "readings_of",
+    "roles_in",
     "scores_and_groups",
+    "suggested_settings",
 ]

@@ -1,13 +1,16 @@
 """What every kind of source hands over: raw cells, a batch of rows at a time."""
 
 import datetime
+import glob
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..words import listed, printable
 
@@ -103,3 +106,21 @@ def shown(value: object) -> str:
 
 def all_shown(values: Iterable[object], most: int = 10) -> str:
     return listed(map(shown, values), most)
+
+
+def as_text(column: Any) -> Any:
+    """Labels as they are spelled in memory. Arrow's own cast would write "0E-10" for 0."""
+    column = decoded(column)
+    if is_text(column) or pa.types.is_nested(column.type):
+        return column
+    values = pc.unique(column)
+    return pa.array(cell_texts(values), pa.string()).take(pc.index_in(column, values))
+
+
+def sql_text(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def sql_path(path: Path) -> str:
+    """An absolute path cannot be taken for an address, nor an escaped one for a pattern."""
+    return sql_text(glob.escape(str(path.absolute())))

@@ -2,7 +2,7 @@
 
 import textwrap
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,11 @@ class ColumnSummary:
     name: str
     kind: str  # in plain words: "numbers from 0 to 1", "two values", "dates"
     values: tuple[str, ...] = ()  # a few, and only where they repeat, so never names or ids
+    distinct: int = 0
+
+    @property
+    def is_chance(self) -> bool:
+        return self.kind == "numbers from 0 to 1"
 
 
 def describe_columns(path: Path | str, settings: Settings) -> list[ColumnSummary]:
@@ -49,6 +54,12 @@ def describe_columns(path: Path | str, settings: Settings) -> list[ColumnSummary
 def _summary(name: str, column: Column, numbers: NumberReader) -> ColumnSummary:
     filled = [text.strip() for text in cell_texts(column) if folded(text) not in MISSING]
     values = sorted({folded(text): text for text in reversed(filled)}.values(), key=natural_order)
+    return replace(_described(name, column, filled, values, numbers), distinct=len(values))
+
+
+def _described(
+    name: str, column: Column, filled: list[str], values: list[str], numbers: NumberReader
+) -> ColumnSummary:
     if not values:
         return ColumnSummary(name, "blank")
     if looks_like_dates(values):

@@ -12,13 +12,16 @@ from ..people import Grouping
 from ..settings.model import Settings
 from ..settings.roles import ROLES
 from .cells import Column, Table, shown
-from .engines.entries import no_rows
+from .derived import with_ethnicity
+from .engines.entries import Coded, no_rows
 from .engines.memory import Gatherer, typed_batches
 from .engines.repeated_rows import by_person, number_people, settle
 from .formats.frames import library_of, open_frame
 from .formats.json_records import open_json
 from .formats.paths import File, find_files, reading
 from .ledger import grouping_of
+from .prepare import Preparation
+from .prepare.in_memory import prepared
 from .reader import is_remote, reading_frame
 from .roles import roles_of
 from .values.coding import tallied
@@ -85,6 +88,7 @@ def whole_table(file: File, settings: Settings) -> Table:
 def _by_row(table: Table, settings: Settings) -> tuple[Floats, tuple[Grouping, ...]]:
     roles = roles_of(settings)
     gatherer = Gatherer(roles, settings)
+    table = prepared(table, Preparation(settings, roles, strict=False))
     for batch in typed_batches(table, roles, settings):
         gatherer.add(batch)
     if not gatherer.rows:
@@ -96,8 +100,12 @@ def _by_row(table: Table, settings: Settings) -> tuple[Floats, tuple[Grouping, .
         settle(entries, codings)
         # A row with no id stands for itself.
         rows = {key: np.where(person < people, entries[key][person], rows[key]) for key in rows}
+    if settings.ethnicity:
+        with_ethnicity(Coded(rows, codings), settings)
     groupings = []
     for role, coding in codings.items():
+        if role.option != "group":
+            continue
         present = tallied(rows[role.key], coding.blank + 1)[: len(coding.labels)] > 0
         groupings.append(grouping_of(role, coding, rows[role.key], present))
     return rows["score"], tuple(groupings)

@@ -1,6 +1,8 @@
 """The last step of every way in: leave out what cannot be used, and account for each row."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -10,16 +12,18 @@ from ..arrays import Bools
 from ..errors import AuditError
 from ..metrics.cells import NOT_KNOWN, YES
 from ..people import Absent, Grouping, People, missing_rows
-from ..record.data import Data, LeftOut, Note
+from ..record.data import WITHDRAWN, Data, LeftOut, Note
 from ..settings.model import Settings
 from ..settings.roles import ROLES, Kind
-from ..words import UNKNOWN, counted, listed, quoted
+from ..words import CROSS, UNKNOWN, counted, listed, quoted
 from .cells import all_shown, shown
+from .derived import derive
 from .engines.entries import Coded, Entries
 from .engines.repeated_rows import disagreement_note, recurrence, settle
+from .prepare import Preparation
 from .roles import Role, unmatched_unknowns
 from .totals import check_counted_groups, check_summed_score
-from .values.coding import Coding, recoded, tallied, too_many_values
+from .values.coding import MOST_GROUPS, Coding, recoded, tallied, too_many_values
 
 MOST_INTERSECTIONS = 10_000
 # From this many people on, a column in which nearly everyone differs is taken for names.
@@ -27,31 +31,37 @@ _ENOUGH_TO_TELL, _NEARLY_ALL = 12, 0.8
 
 
 def account(
-    coded: Coded, roles: Sequence[Role], settings: Settings, name: str | None, sha256: str
+    coded: Coded, roles: Sequence[Role], steps: Preparation, name: str | None, sha256: str
 ) -> People:
-    entries, codings = coded.entries, coded.codings
+    entries, codings, settings, roles = coded.entries, coded.codings, steps.settings, [*roles]
     recurring = recurrence(entries, codings)
     disagree = settle(entries, codings) if settings.id is not None else {}
+    derived = derive(coded, roles, settings)
     if settings.count is not None:
         check_counted_groups(entries, codings)
     check_summed_score(entries, codings, coded.score_digits)
-    rows_read = _total(entries, "rows") + coded.totals_rows
     left_out = [LeftOut(reason="totals row", rows=coded.totals_rows)] if coded.totals_rows else []
+    left_out += steps.left_out
+    rows_read = _total(entries, "rows") + sum(part.rows for part in left_out)
     absent: dict[str, list[Absent]] = {o: [] for o in ROLES if ROLES[o].required}
     used = np.ones(_length(entries), bool)
-    for reason, unusable in _unusable(entries, roles):
+    counts = used.copy()  # all who are people, whatever they lack
+    for reason, lacking, unusable in _unusable(entries, roles):
         if (unusable := unusable & used).any():
             left_out.append(LeftOut(reason=reason, rows=_total(entries, "rows", unusable)))
             used &= ~unusable
-            if (lacking := reason.removeprefix("no ")) in absent:
-                absent[lacking] = _absent(entries, codings, unusable)
+            if lacking:
+                absent[lacking] += _absent(entries, codings, unusable)
+            else:
+                counts &= used
         if reason == "no id" and "weights_differ" in entries:
             _check_weights(_total(entries, "count", entries["weights_differ"] & used), settings)
     if not used.any():
         reasons = listed(f"{part.reason} ({part.rows:,})" for part in left_out)
         raise AuditError(f"Every row is left out: {reasons}. Check that the columns are right.")
     _check_blanks_are_not_noes(entries, codings)
-    notes = [note for coding in codings.values() for note in coding.notes]
+    of_values = {note.message: note for coding in codings.values() for note in coding.notes}
+    notes = [*steps.notes, *of_values.values(), *derived]
     notes += unmatched_unknowns(roles)
     if coded.files > 1:
         message = f"The table was put together from {coded.files:,} files."
@@ -59,6 +69,7 @@ def account(
     for role, mixed in disagree.items():
         if people := _total(entries, "count", mixed & used):
             notes.append(disagreement_note(role, people))
+    everyone = {key: own[counts] for key, own in entries.items()} if settings.stage else None
     if not used.all():
         for key in entries:
             entries[key] = entries[key][used]
@@ -88,15 +99,24 @@ def account(
         notes=notes,
         score_digits=coded.score_digits,
     )
+    started = everyone and _people(data, everyone, _fields(everyone, roles, codings, settings))
+    return replace(
+        _people(data, entries, fields),
+        rows=entries["rows"] if settings.id is not None else None,
+        started=started or None,
+        inputs={"join": steps.joined.sha256} if steps.joined else {},
+        recurrence=recurring,
+        absent=absent,
+    )
+
+
+def _people(data: Data, entries: Entries, fields: dict[str, Any]) -> People:
     weight, squares = entries.get("weight"), entries.get("weight_squares")
     return People(
         data,
         count=entries.get("count"),
         weight=weight,
         weight_squares=weight**2 if weight is not None and squares is None else squares,
-        rows=entries["rows"] if settings.id is not None else None,
-        recurrence=recurring,
-        absent=absent,
         **fields,
     )
 
@@ -114,9 +134,30 @@ def _fields(
             column = _grouping(role, codings[role], entries)
         elif role.kind is Kind.YES_NO and role.declared.required:
             column = column == YES
-        repeats = not isinstance(getattr(settings, role.option), str)
+        repeats = isinstance(getattr(settings, role.option), list | tuple)
         fields[into] = (*fields.get(into, ()), column) if repeats else column
+    if "stratum" in fields:
+        fields["stratum"] = reduce(_crossed, fields["stratum"])
+    if "stages" in fields:
+        fields["stages"] += (entries["ending"],)
     return fields
+
+
+def _crossed(one: Grouping, other: Grouping) -> Grouping:
+    """Each pair of values that someone has is a stratum."""
+    known = (one.codes < len(one.labels)) & (other.codes < len(other.labels))
+    pairs = one.codes[known].astype(np.int32) * len(other.labels) + other.codes[known]
+    present = np.flatnonzero(np.bincount(pairs))
+    if len(present) > MOST_GROUPS:
+        raise AuditError(
+            f"The columns of --within make {len(present):,} strata together, and can make "
+            f"{MOST_GROUPS:,} at most. Give fewer, or keep a part of the table with --only."
+        )
+    codes = np.full(len(known), len(present), np.int16)
+    codes[known] = present.searchsorted(pairs)
+    places = zip(*np.divmod(present, len(other.labels)), strict=True)
+    labels = tuple(f"{one.labels[a]}{CROSS}{other.labels[b]}" for a, b in places)
+    return Grouping(f"{one.name}{CROSS}{other.name}", labels, codes)
 
 
 def _length(entries: Entries) -> int:
@@ -130,22 +171,23 @@ def _total(entries: Entries, key: str, among: Bools | None = None) -> int:
     return _length(entries) if among is None else int(np.count_nonzero(among))
 
 
-def _unusable(entries: Entries, roles: Sequence[Role]) -> Iterator[tuple[str, Bools]]:
-    """Reasons to leave an entry out. The first that applies is the one reported."""
+def _unusable(entries: Entries, roles: Sequence[Role]) -> Iterator[tuple[str, str | None, Bools]]:
+    """Reasons to leave an entry out, each with what its people lack. The first is reported."""
     if "no_id" in entries:
-        yield "no id", entries["no_id"]
+        yield "no id", None, entries["no_id"]
     for key in ("count", "weight"):
         if key in entries:
-            yield f"no {key}", np.isnan(entries[key])
-            yield f"{key} of zero", entries[key] == 0
+            yield f"no {key}", None, np.isnan(entries[key])
+            yield f"{key} of zero", None, entries[key] == 0
+    if "withdrew" in entries:
+        yield WITHDRAWN, "decision", entries["withdrew"]
     lacking: dict[str, Bools] = {}
     for role in roles:
         if role.declared.required:
             values = entries[role.key]
             blank = np.isnan(values) if role.kind is Kind.SCORE else values == NOT_KNOWN
-            reason = f"no {role.option}"
-            lacking[reason] = lacking[reason] | blank if reason in lacking else blank
-    yield from lacking.items()
+            lacking[role.option] = lacking.get(role.option, False) | blank
+    yield from ((f"no {option}", option, blank) for option, blank in lacking.items())
 
 
 def _check_blanks_are_not_noes(entries: Entries, codings: Mapping[Role, Coding]) -> None:
@@ -182,7 +224,9 @@ def _absent(entries: Entries, codings: Mapping[Role, Coding], among: Bools) -> l
         named = {role: labels[role][code] for role, code in zip(roles, mix, strict=True)}
         groups = {role.column: label for role, label in named.items() if role.option == "group"}
         others = {role.option: label for role, label in named.items()}
-        absent.append(Absent(groups, others.get("date_column"), others.get("within"), size))
+        within = [label for role, label in named.items() if role.option == "within"]
+        stratum = UNKNOWN if UNKNOWN in within else CROSS.join(within) or None
+        absent.append(Absent(groups, others.get("date_column"), stratum, size))
     return absent
 
 

@@ -17,38 +17,48 @@ from .engines.memory import Gatherer, typed_batches, without_totals
 from .formats.frames import library_of, open_frame
 from .formats.paths import File, find_files, reading, sha256_of
 from .ledger import account
+from .prepare import Preparation
+from .prepare.in_memory import prepared
 from .roles import Role, check_bins, roles_of
 
 MOST_ROWS_IN_MEMORY = 15_000_000
 
 
 def read(
-    source: object, settings: Settings, *, keep: Sequence[float] = (), by_period: bool = False
+    source: object,
+    settings: Settings,
+    *,
+    keep: Sequence[float] = (),
+    by_period: bool = False,
+    strict: bool = True,
 ) -> People:
     """Clean, typed columns and their ledger, from a path, a frame or a relation.
 
     Where scores have to be put on a grid, the oriented thresholds in `keep` are points of it.
     Under --id, `by_period` combines a person's rows within each period, and not across them.
+    Unless `strict`, the values that prepare the table need not all be in it.
     """
     roles = roles_of(settings, by_period=by_period)
     check_bins(settings, roles)
     if isinstance(source, str) and not source.strip():  # or it would mean the current folder
         raise AuditError("The path of the data is empty. Name a file, a folder or a glob.")
+    steps = Preparation(settings, roles, strict=strict and not settings.rules)
     if isinstance(source, str | os.PathLike):
         name, files = find_files(Path(source))
         with ThreadPoolExecutor(1) as pool:
             sha256 = pool.submit(sha256_of, files)
-            coded = replace(_from_files(files, roles, settings, keep), files=len(files))
-            return account(coded, roles, settings, name, sha256.result())
+            coded = replace(_from_files(files, roles, steps, keep), files=len(files))
+            return account(coded, roles, steps, name, sha256.result())
     if is_remote(source):
         from .engines.connections import from_engine
 
-        return account(from_engine(source, roles, settings, keep), roles, settings, None, "")
+        return account(from_engine(source, roles, steps, keep), roles, steps, None, "")
     gatherer = Gatherer(roles, settings)
     with reading_frame():
-        for batch in typed_batches(open_frame(source), roles, settings):
+        for batch in typed_batches(prepared(open_frame(source), steps), roles, settings):
             gatherer.add(batch)
-        return account(gatherer.coded(), roles, settings, None, "")
+        steps.check()
+        return account(gatherer.coded(), roles, steps, None, "")
 
 
 def is_remote(source: object) -> bool:
@@ -68,30 +78,32 @@ def reading_frame() -> Iterator[None]:
 class _Stream:
     """The rows of all the files, without their totals rows. Can be gone through again."""
 
-    def __init__(self, files: list[File], roles: list[Role], settings: Settings) -> None:
-        self.files, self.roles, self.settings = files, roles, settings
+    def __init__(self, files: list[File], roles: list[Role], steps: Preparation) -> None:
+        self.files, self.roles, self.steps, self.settings = files, roles, steps, steps.settings
         self.totals_rows = 0
 
     def __iter__(self) -> Iterator[pa.Table]:
         self.totals_rows = 0
+        self.steps.start()
         for file in self.files:
             with reading(file.path, among_others=len(self.files) > 1):
-                table = file.open(self.settings, [role.column for role in self.roles])
+                table = prepared(file.open(self.settings, self.steps.wanted), self.steps)
                 for batch in typed_batches(table, self.roles, self.settings):
                     data = without_totals(batch)
                     self.totals_rows += len(batch) - len(data)
                     yield data
+        self.steps.check()
 
 
 def _from_files(
-    files: list[File], roles: list[Role], settings: Settings, keep: Sequence[float]
+    files: list[File], roles: list[Role], steps: Preparation, keep: Sequence[float]
 ) -> Coded:
-    stream, coded = _Stream(files, roles, settings), None
+    settings, stream, coded = steps.settings, _Stream(files, roles, steps), None
     if files[0].is_parquet and sum(map(_parquet_rows, files)) > MOST_ROWS_IN_MEMORY:
         from .engines.connections import duckdb_reads_alike, from_parquet
 
-        if duckdb_reads_alike(files, roles, settings):
-            return from_parquet(files, roles, settings, keep)
+        if not steps and duckdb_reads_alike(files, roles, settings):
+            return from_parquet(files, roles, steps, keep)
     else:
         with reading(files[0].path):
             coded = _in_memory(stream)

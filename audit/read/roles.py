@@ -1,6 +1,7 @@
 """Which columns the settings ask for, and where they are in a table."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -9,9 +10,14 @@ from ..record.data import Note
 from ..settings.model import Settings
 from ..settings.roles import ROLES, Declaration, Kind
 from ..settings.unknown import stated_for
+from ..settings.values import Cutoff, cutoff
 from ..words import folded, printable, quoted
 from .cells import LONGEST_NAME, MISSING, all_shown, shown
 from .unknowns import Unknowns, check_bare_codes, unknown_flag
+
+_OF_LABELS = (Kind.GROUP, Kind.YES_NO, Kind.STAGE)
+# One column may be both of a pair. That of TP, FP, FN and TN is both decision and outcome.
+_SHARING = {("outcome", "decision"), ("decision", "stage"), ("ethnicity", "group")}
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,7 @@ class Role:
     column: str  # as typed in the settings
     edges: tuple[float, ...] = ()
     splits_people: bool = False  # under --id, a person counts once for each of its values
+    bound_as_typed: str = ""  # of an amount that is to be yes or no, such as ">=1000"
     unknown: Unknowns = field(default_factory=Unknowns, compare=False)
 
     @property
@@ -34,6 +41,10 @@ class Role:
         return self.declared.kind
 
     @property
+    def bound(self) -> Cutoff | None:
+        return cutoff(self.bound_as_typed) if self.bound_as_typed else None
+
+    @property
     def is_group(self) -> bool:
         return self.kind is Kind.GROUP
 
@@ -43,7 +54,7 @@ class Role:
 
     @property
     def is_coded(self) -> bool:
-        return self.kind in (Kind.GROUP, Kind.YES_NO, Kind.DATE)
+        return self.kind in (Kind.GROUP, Kind.YES_NO, Kind.STAGE, Kind.DATE)
 
     def __str__(self) -> str:
         return f"column {shown(self.column)} ({flag(self.option)})"
@@ -66,7 +77,8 @@ def roles_of(settings: Settings, *, by_period: bool = False) -> list[Role]:
                 column,
                 edges.get(folded(column), ()) if kind is Kind.GROUP else (),
                 splits_people=by_period and kind is Kind.DATE,
-                unknown=Unknowns(own, bare if kind in (Kind.GROUP, Kind.YES_NO) else []),
+                bound_as_typed=_bound(option, settings) if kind is Kind.YES_NO else "",
+                unknown=Unknowns(own, bare if kind in _OF_LABELS else []),
             )
             roles.append(role)
     if not roles:
@@ -81,6 +93,15 @@ def roles_of(settings: Settings, *, by_period: bool = False) -> list[Role]:
             "--id takes a row as part of one person, and --count as many people. Give one of them."
         )
     return roles
+
+
+def _bound(option: str, settings: Settings) -> str:
+    named = settings.positive if option == "outcome" else settings.flagged * (not settings.stage)
+    if len(named) == 1 and named[0].strip().startswith(tuple("<>≤≥")):
+        with suppress(ValueError):
+            cutoff(named[0])
+            return named[0].strip()
+    return ""
 
 
 def check_unknown_codes(roles: Iterable[Role]) -> None:
@@ -122,7 +143,7 @@ def unmatched_unknowns(roles: Sequence[Role]) -> list[Note]:
 
 
 def check_bins(settings: Settings, roles: Sequence[Role]) -> None:
-    groups = [role.column for role in roles if role.is_group]
+    groups = [role.column for role in roles if role.option in ("group", "within")]
     for name in settings.bins:
         if folded(name) not in map(folded, groups):
             raise AuditError(
@@ -158,6 +179,8 @@ def twins_differ(role: Role, names: Sequence[str]) -> AuditError:
 
 
 def _may_share(one: Role, other: Role) -> bool:
+    if (one.option, other.option) in _SHARING:
+        return True
     if one.kind is Kind.SCORE:
         return bool(other.edges)  # a rule on age can be audited by age band
     return one.kind is Kind.DATE and other.is_group

@@ -26,7 +26,7 @@ _ROUNDING = 0.005  # of a sum that was saved as it was displayed
 def check_counted_groups(entries: Entries, codings: Mapping[Role, Coding]) -> None:
     """Refuse a group of a counted table that is the sum of other groups."""
     for role, coding in codings.items():
-        if role.kind is Kind.YES_NO:
+        if role.kind in (Kind.YES_NO, Kind.STAGE):
             continue
         column = _CountedColumn(entries, codings, role)
         for code in np.flatnonzero(column.people).tolist():
@@ -86,7 +86,7 @@ class _CountedColumn:
             stated = [
                 role.key
                 for role, coding in self.codings.items()
-                if role.kind is Kind.YES_NO
+                if role.kind in (Kind.YES_NO, Kind.STAGE)
                 and (self.entries[role.key][self.codes == code] != coding.blank).any()
             ]
             fingerprints = self._fingerprints(self._cells(stated))

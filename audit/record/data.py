@@ -2,6 +2,8 @@
 
 from ..rows import Many, Part
 
+WITHDRAWN = "withdrew"  # a reason to be left out
+
 
 class LeftOut(Part):
     reason: str  # such as "no score"

@@ -25,8 +25,8 @@ Severity = Literal[
 
 TERMINAL = "terminal"  # the section of a finding that is for the auditor, and in no document
 _VERDICT = (
-    "code", "status", "strategy", "attribute", "stratum", "metric", "headline", "section", "check",
-    "disparity", "severity",
+    "code", "status", "strategy", "attribute", "stratum", "stage", "metric", "headline", "section",
+    "check", "disparity", "severity",
 )  # fmt: skip
 
 
@@ -40,12 +40,22 @@ class Side(Part):
     people: int | None  # whom the value is a share of, where it is a plain one
 
 
+class PartVerdict(Part):
+    """What a finding on many strata or steps says of one of them."""
+
+    stratum: str | None = None
+    stage: str | None = None
+    group: str | None = None  # the one that is worst off there
+    status: Status
+
+
 class Finding(Part):
     code: str
     status: Status
     strategy: str | None = None
     attribute: str | None = None
     stratum: str | None = None  # the value of --within that it is about
+    stage: str | None = None  # and the column of --stage
     harmed: str | None = None  # the group that is worse off, where one can be named
     metric: str | None = None
     headline: str
@@ -54,6 +64,7 @@ class Finding(Part):
     step: str | None = None  # what to do about it
     hint: str | None = None  # the options to give; documents name none
     pair: Many[Side] = []  # of a gap: the group that it is about, then the other
+    parts: Many[PartVerdict] = []
     section: str
     groups: Many[str] = []  # those whose figures the message gives
     below: Many[str] = []  # the sizeable groups that it finds below four-fifths
@@ -64,6 +75,10 @@ class Finding(Part):
     severity: Severity | None = None  # None: never on page one
     priority: int = 0  # from its severity and size; the higher, the more pressing
     rank: int | None = None  # its place on page one
+
+    @property
+    def of_a_part(self) -> bool:
+        return self.stratum is not None or self.stage is not None
 
     def without_figures(self, message: str, **changes: object) -> "Finding":
         """Its verdict alone. Whatever is not named here is left behind."""

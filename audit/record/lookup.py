@@ -10,14 +10,15 @@ from typing import Any, TypeVar
 from ..analyses.results.rows import MetricValue, Spread
 from ..analyses.scores.rows import Quality
 from ..analyses.selection.rows import Impact
-from ..analyses.strata.rows import StratumCounts, Within
+from ..analyses.stages.rows import StageRate
+from ..analyses.strata.rows import StratumCounts, StratumRate, Within
 from ..analyses.tradeoffs.rows import Change, HeldOut
 from ..errors import AuditError, suggestion
 from ..metrics.cells import FLAGGED
 from ..metrics.definitions import Metric
 from ..rows import Counts, Group
 from ..settings.options import STATED_RULES
-from ..words import UNKNOWN, listed
+from ..words import CROSS, UNKNOWN, listed
 from .data import Missing
 from .record import Finding, Record, Threshold
 from .remembered import definitions_in
@@ -51,6 +52,7 @@ class Lookup:
         self.lead = record.strategies[0].name
         self.attributes = [attribute.name for attribute in record.attributes]
         self.columns_of = {attribute.name: attribute.columns for attribute in record.attributes}
+        self.worked_out: dict[object, Any] = {}  # for later stages, what is costly to make again
         self.columns = [a.name for a in record.attributes if len(a.columns) == 1]
 
     @cached_property
@@ -135,11 +137,19 @@ class Lookup:
     @property
     def strata_name(self) -> str:
         """What the report calls a stratum, such as "job". Empty where there are none."""
-        return self.label(self.settings.within)
+        return self.label(CROSS.join(self.settings.within))
 
     @cached_property
     def _strata(self) -> dict[tuple[str, str], list[StratumCounts]]:
         return gathered(self.record.stratum_counts, "strategy", "attribute")
+
+    @cached_property
+    def stratum_rates(self) -> dict[tuple[str, str | None, str], list[StratumRate]]:
+        return gathered(self.record.strata, "strategy", "attribute", "stratum")
+
+    @cached_property
+    def stages(self) -> dict[tuple[str | None, str | None, str | None], list[StageRate]]:
+        return gathered(self.record.stages, "attribute", "stratum", "stage")
 
     @cached_property
     def row_counts(self) -> dict[tuple[str, str], Counts]:

@@ -9,7 +9,9 @@ def migrated(fields: dict[str, Any]) -> dict[str, Any]:
         return fields
     new = fields | {"format_version": 2, "made_in_format": 1}
     if isinstance(settings := fields.get("settings"), dict):
-        new["settings"] = {"primary": None} | settings
+        within = settings.get("within")
+        within = [within] if isinstance(within, str) else within or []
+        new["settings"] = {"primary": None} | settings | {"within": within}
     if isinstance(over_time := fields.get("over_time"), dict):
         new["over_time"] = {name: migrated_history(history) for name, history in over_time.items()}
     return new

@@ -11,6 +11,7 @@ from ..analyses.checks import rows as checks
 from ..analyses.results import rows as results
 from ..analyses.scores import rows as scores
 from ..analyses.selection import rows as selection
+from ..analyses.stages import rows as stages
 from ..analyses.strata import rows as strata
 from ..analyses.tradeoffs import rows as tradeoffs
 from ..rows import Counts, Group, Many, MixCounts, Part
@@ -100,6 +101,7 @@ if TYPE_CHECKING:  # so that editors know the rows of the built-in analyses
         categories.Rows,
         checks.Rows,
         selection.Rows,
+        stages.Rows,
         strata.Rows,
         results.Rows,
         scores.Rows,
@@ -117,6 +119,11 @@ class Record(_Analyses, _Opening):
     over_time: OverTime | None = Field(default=None, title="the figures over time")
     withheld: Withheld | None = None
     findings: Many[Finding] = []
+
+    def is_of_same_rows(self, other: "Record") -> bool:
+        """One file can give two audits of different people."""
+        own, theirs = ((r.data.sha256, r.settings.only, r.settings.drop) for r in (self, other))
+        return own == theirs
 
     def __repr_args__(self) -> list[tuple[str, object]]:
         """Every field would fill hundreds of screens."""

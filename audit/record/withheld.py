@@ -1,5 +1,7 @@
 """What was kept out of a record, to protect small groups."""
 
+from collections.abc import Sequence
+
 from ..rows import Many, Part
 
 
@@ -11,3 +13,7 @@ class Withheld(Part):
     people: dict[str, int] = {}  # those in no row, for each attribute that lacks some
     thresholds: Many[str] = []  # the strategies that lack some, and so cannot be applied
     parts: Many[str] = []  # whatever else was taken out, as a sentence names it
+
+    def hides(self, strata: Sequence[str]) -> bool:
+        """Whether any group's selection rate is missing. Those of strata always are."""
+        return bool(self.people or self.left_out_under or strata)

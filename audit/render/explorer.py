@@ -8,6 +8,7 @@ from ..metrics.definitions import METRICS, Share
 from ..settings.command import command_of
 from ..settings.options import Options
 from ..verdicts.table import GroupTable
+from ..words import folded
 from .plots.bars import bar_heights, bar_width
 from .plots.style import PALETTE, group_colours
 from .view import View
@@ -15,9 +16,9 @@ from .view import View
 _SHOWN = ("positive_rate", "accuracy", "false_positive_rate", "false_negative_rate")
 # What makes or judges the audited rule, and so has no place in the command for another.
 _OF_THE_AUDITED_RULE = (
-    "cutoff", "decision", "flagged", "capacity", "rules", "fit_on", "previous", "gate", "strategy",
-    "no_worse_off", "review_decision", "review_reasons", "date", "auditor", "purpose",
-    "data_source", "distribution_date", "logo", "templates",
+    "cutoff", "decision", "selected", "stage", "flagged", "capacity", "rules", "fit_on", "previous",
+    "gate", "strategy", "no_worse_off", "review_decision", "review_reasons", "date", "auditor",
+    "purpose", "data_source", "distribution_date", "logo", "templates",
 )  # fmt: skip
 
 
@@ -97,6 +98,14 @@ def _command(view: View, *without: str) -> str:
     changes["lower_is_positive"] = view.scale.lower_is_positive
     changes["standard"] = [each for each in view.settings.standard if isinstance(each, str)]
     settings = view.settings.model_copy(update=changes)
+    read = list(map(folded, settings.columns))
+    kept = {
+        option: {
+            name: own for name, own in getattr(settings, option).items() if folded(name) in read
+        }
+        for option in ("recode", "label")
+    }
+    settings = settings.model_copy(update=kept)
     return f"{command_of(view.record.data.name, settings)} --out reports/tried"
 
 

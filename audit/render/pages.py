@@ -15,6 +15,8 @@ from .. import words
 from ..errors import AuditError, flag
 from ..metrics.definitions import in_prose, label_of
 from ..settings import make_settings
+from ..verdicts.phrases import place_of
+from ..verdicts.table import THIN_STRATA
 from .references import with_references
 
 
@@ -86,10 +88,15 @@ def _environment(overrides: Path | None, *, trim: bool) -> jinja2.Environment:
         words.points, words.signed_points, words.percent, words.level, words.ratio,
         words.p_value, words.whole, words.counted, words.listed, words.quoted, words.number,
         words.score, words.amount, words.upper_first, words.lower_first, in_prose, label_of, flag,
+        words.day, words.a_year_from,
     )  # fmt: skip
     environment.filters |= {function.__name__: function for function in formats}
     environment.filters |= {"name": isolated, "prose": prose}
-    environment.globals |= {"UNKNOWN": words.UNKNOWN}
+    environment.globals |= {
+        "UNKNOWN": words.UNKNOWN,
+        "THIN_STRATA": THIN_STRATA,
+        "place_of": place_of,
+    }
     return environment
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from ..record import Finding
-from ..words import UNKNOWN, percent, quoted
+from ..verdicts.phrases import place_of
+from ..words import UNKNOWN, percent
 from .plots.ranges import Bar, Bars, ranges
 from .plots.style import Plot, group_colours
 from .view import View
@@ -61,8 +62,8 @@ def of_metric(
         found = [
             f
             for f in view.record.findings
-            if (f.attribute, f.metric, f.stratum, f.strategy)
-            == (attribute, metric, None, view.lead)
+            if (f.attribute, f.metric, f.strategy) == (attribute, metric, view.lead)
+            and not f.of_a_part
             and f.severity
             and not f.check
         ]
@@ -125,11 +126,8 @@ def of_pair(
         for side in finding.pair
     ]
     subject, by = described(view, finding.metric), view.label(finding.attribute)
-    where = (
-        f", in {view.label(view.settings.within)} {quoted(finding.stratum)}"
-        if finding.stratum
-        else ""
-    )
+    subject = "Share who passed" if finding.stage else subject
+    where = f", {place_of(view, finding)}" * finding.of_a_part
     unit = view.definitions.get(finding.metric)
     plot = ranges(
         [Bars(by, bars, limit, limit_name(view))], subject.lower(), unit.shown if unit else percent

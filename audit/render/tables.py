@@ -25,7 +25,7 @@ _FURTHER = {
     for analysis in catalogue.analyses("tables").values()
     for name, rows in analysis.TABLES.items()
 }
-TABLE_NAMES = (*_LISTS, *_FURTHER)
+TABLE_NAMES = tuple(dict.fromkeys([*_LISTS, *_FURTHER]))
 _CELLS = ("tn", "fp", "fn", "tp", "unknown_not_flagged", "unknown_flagged")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -45,6 +45,13 @@ def frame_of(record: Part, name: str) -> pd.DataFrame:
     return frame.astype(dict.fromkeys(numbers, float))
 
 
+def sheet_of(record: Record, name: str) -> pd.DataFrame:
+    """A list with the further columns that its analysis gives it."""
+    frame = frame_of(record, name)
+    further = pd.DataFrame(_FURTHER[name](record))
+    return frame.join(further.drop(columns=frame.columns, errors="ignore"))
+
+
 def _holds_rows(annotation: Any) -> bool:
     return any(isinstance(item, type) and issubclass(item, Part) for item in get_args(annotation))
 
@@ -56,7 +63,8 @@ def tables(record: Record) -> dict[str, pd.DataFrame]:
         for mass in ("people", "weights", "weight_squares"):
             if (cells := counts.pop(mass)).notna().any():
                 counts[[f"{mass}_{cell}" for cell in _CELLS]] = cells.tolist()
-    found |= {name: pd.DataFrame(rows(record)) for name, rows in _FURTHER.items()}
+    for name, rows in _FURTHER.items():
+        found[name] = sheet_of(record, name) if name in found else pd.DataFrame(rows(record))
     in_use = Lookup(record).in_use
     for frame in (frame for frame in found.values() if "strategy" in frame):
         frame["hypothetical"] = frame["strategy"].notna() & (frame["strategy"] != in_use)
@@ -64,7 +72,7 @@ def tables(record: Record) -> dict[str, pd.DataFrame]:
 
 
 def _flat(value: Any) -> Any:
-    return "; ".join(value) if isinstance(value, list) else value
+    return "; ".join(map(str, value)) if isinstance(value, list) else value
 
 
 def workbook(record: Record) -> bytes:

@@ -13,7 +13,7 @@ from ..record import Finding, Lookup, Record
 from ..record.lookup import gathered
 from ..record.record import Threshold
 from ..rows import Group
-from ..words import UNKNOWN, group_key, quoted, whole
+from ..words import UNKNOWN, group_key, listed, quoted, whole
 
 MOST_ROWS = 24  # groups in one table or figure; the appendix lists the others in brief
 MOST_LISTED = 1000
@@ -74,12 +74,12 @@ class View(Lookup):
     @cached_property
     def other_groups(self) -> dict[str, list[Group]]:
         """Those that the appendix lists, single columns first, as far as a PDF can bear."""
-        room, listed = MOST_LISTED, {}
+        room, found = MOST_LISTED, {}
         for name, shown in self.shown.items():
             if shown.others and len(shown.others) <= room:
-                listed[name] = shown.others
+                found[name] = shown.others
                 room -= len(shown.others)
-        return listed
+        return found
 
     @cached_property
     def metrics(self) -> list[str]:
@@ -110,7 +110,9 @@ class View(Lookup):
             for f in self.record.findings
             if f.metric in metrics
             and not (
-                f.check or f.stratum or f.section in ("strata", "over_time", "tradeoffs", "checks")
+                f.check
+                or f.of_a_part
+                or f.section in ("strata", "over_time", "tradeoffs", "checks")
             )
         ]
         clear = [
@@ -189,11 +191,32 @@ class View(Lookup):
         text = self.definitions[metric].meaning
         return self.words.worded(text) if metric in METRICS else text
 
-    def categories(self, strategy: str) -> dict[str, list[Category]]:
+    def categories(self, strategy: str, stratum: str | None = None) -> dict[str, list[Category]]:
         """By attribute."""
-        return gathered(
-            (row for row in self.record.categories if row.strategy == strategy), "attribute"
-        )
+        return gathered(self._categories[strategy, stratum], "attribute")
+
+    @cached_property
+    def _categories(self) -> dict[tuple[str, str | None], list[Category]]:
+        return gathered(self.record.categories, "strategy", "stratum")
+
+    @cached_property
+    def category_strata(self) -> list[str]:
+        held = {row.stratum for row in self.record.categories}
+        return list(dict.fromkeys(row.stratum for row in self.record.strata if row.stratum in held))
+
+    @property
+    def decided_by(self) -> str | None:
+        """What in the table counts as the decision, where that is no cut-off."""
+        settings, column = self.settings, self.words.column
+        if settings.selected:
+            return f"the count in {column(settings.selected)}, of those in {column(settings.count)}"
+        if settings.stage and not settings.has_own_decision:
+            *earlier, last = map(column, settings.stage)
+            return f"a pass at {last}" + f", after {listed(earlier, 12)}" * bool(earlier)
+        cells = settings.decision == settings.outcome and not settings.flagged
+        values = listed(map(quoted, ["TP", "FP"] if cells else settings.flagged), last="or")
+        values = "a pass" if settings.stage else values or "yes"
+        return settings.decision and f"{values} in {column(settings.decision)}"
 
     @cached_property
     def pairs(self) -> list[Change]:
@@ -211,4 +234,5 @@ class View(Lookup):
         """Over the group columns, leaving out small groups where others can be compared."""
         rows = [r for c in self.columns for r in self.impact[strategy, c] if r.p_value is not None]
         large = [row for row in rows if not self.group[row.attribute, row.group].small]
+        large *= not self.settings.takes_highest_category  # as in the law's own table
         return min(large or rows, key=lambda row: row.ratio or 0, default=None)

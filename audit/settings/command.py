@@ -23,7 +23,11 @@ def _flags(stored: dict[str, Any]) -> Iterator[str]:
         if value is True:
             yield flag(name)
             continue
-        if isinstance(value, dict):
+        if name == "recode":
+            value = [f"{c}:{old}={new}" for c, own in value.items() for old, new in own.items()]
+        elif name in ("only", "drop"):
+            value = [f"{column}={each}" for column, own in value.items() for each in own]
+        elif isinstance(value, dict):
             value = [f"{key}={_typed(item)}" if key else item for key, item in value.items()]
         for item in map(_typed, value if isinstance(value, list) else [value]):
             yield from [flag(name), item] if stands_alone(item) else [f"{flag(name)}={item}"]

@@ -6,10 +6,32 @@ from pydantic import ValidationInfo, field_validator, model_validator
 
 from ..errors import suggestion
 from ..words import listed, quoted
-from .options import STRATEGIES, Options, Parsed
+from .options import STRATEGIES, Options, Parsed, columns_in
+from .preparing import recodes, values_by_column
+from .values import many
+
+MOST_STAGES = 12
 
 
 class Settings(Options):
+    @model_validator(mode="before")
+    @classmethod
+    def _from_other_options(cls, given: dict[str, Any]) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        if given.get("recode"):
+            try:
+                filters = {name: values_by_column(given.get(name)) for name in ("only", "drop")}
+            except ValueError:
+                filters = {}  # each has its own error
+            try:
+                own["recode"] = recodes(given["recode"], columns_in(given | filters))
+            except ValueError as error:
+                raise ValueError(f"--recode: {error}") from None
+        has_own_decision = given.get("decision") or given.get("cutoff") is not None
+        if many(given.get("stage")) and not (given.get("flag_means") or has_own_decision):
+            own["flag_means"] = "benefit"  # to pass every step
+        return given | own
+
     @field_validator("*", mode="before")
     @classmethod
     def _parsed(cls, value: Any, info: ValidationInfo) -> Any:
@@ -53,6 +75,34 @@ class Settings(Options):
             (
                 stated and self.decision,
                 "--cutoff and --decision both describe the current rule. Give one of them",
+            ),
+            (
+                self.selected and (self.has_own_decision or self.stage),
+                "--selected gives the decisions, so it cannot go with --cutoff, --decision or "
+                "--stage",
+            ),
+            (
+                self.selected and self.weight,
+                "--selected counts people, and does not say which of them --weight is for. Give "
+                "the selected and the others rows of their own, with --decision",
+            ),
+            (
+                self.stage and self.flag_means != "benefit",
+                "To pass a --stage is good for a person, so the decision must be too. Give "
+                "--flag-means benefit, and name the favourable values with --flagged",
+            ),
+            (
+                len(self.stage) > MOST_STAGES,
+                f"--stage is given {len(self.stage)} times, and can be {MOST_STAGES} at most",
+            ),
+            (
+                (self.join is None) != (self.on is None),
+                "--join and --on go together, as in --on applicant_id",
+            ),
+            (
+                self.exclude_category and not self.exclude_under_2_percent,
+                "--exclude-category needs the auditor's justification, given with "
+                "--exclude-under-2-percent",
             ),
             (
                 stated and self.lower_is_positive and stated.operator in (">", ">="),

@@ -1,6 +1,7 @@
 """Every option, declared once: the flags, the TOML keys and the Python keywords come from here."""
 
 import datetime
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ from ..words import folded
 from . import functions, values
 from .metric_names import Added, definitions_of, primary_metric, stated_tolerances
 from .own import OwnMetric, OwnStrategy, Standard, name_of
+from .preparing import Recodes, values_by_column
 from .roles import ROLES
 from .values import Cutoff
 
@@ -28,6 +30,7 @@ STANDARDS = catalogue.names("standards")
 
 FIRST = "a first audit"
 TABLE = "reading the table"
+PREPARE = "preparing the table"
 RULES = "strategies"
 NOISE = "uncertainty"
 CHECKS = "checks"
@@ -101,6 +104,7 @@ Text = Annotated[str | None, Parsed(values.text)]
 Texts = Annotated[list[str], Parsed(values.texts)]
 Fraction = Annotated[float, Parsed(values.fraction)]
 EarlierAudit = Annotated[Any, Parsed(values.earlier_audit)]  # a path, or a result
+ValuesByColumn = Annotated[dict[str, list[str]], Parsed(values_by_column)]
 Cost = Annotated[float, Parsed(values.number)]
 
 
@@ -122,14 +126,20 @@ class Options(BaseModel):
     )
     out: Path | None = _option(FIRST, "FOLDER", "where to write (default: reports/<data's name>)")
 
-    positive: Texts = _option(TABLE, "LABEL", "an outcome value that counts as positive", [])
-    flagged: Texts = _option(TABLE, "LABEL", "a decision value that counts as flagged", [])
+    positive: Texts = _option(
+        TABLE, "LABEL", 'an outcome value that counts as positive, or a bound: ">=1000"', []
+    )
+    flagged: Texts = _option(
+        TABLE, "LABEL", "a decision value that counts as flagged, or as a pass", []
+    )
     lower_is_positive: bool = _option(TABLE, "", "a lower score points to the outcome", False)
     id: Text = _option(TABLE, "COLUMN", "the person, where several rows can be one person's")
     aggregate: Annotated[str, _choice("mean", "max", "min", "median")] = _option(
         TABLE, "mean|max|min|median", "how a person's scores combine", "mean"
     )
     count: Text = _option(TABLE, "COLUMN", "how many people a row stands for")
+    selected: Text = _option(TABLE, "COLUMN", "how many of those were selected")
+    stage: Texts = _option(TABLE, "COLUMN", "a step that people pass or fail, in their order", [])
     weight: Text = _option(TABLE, "COLUMN", "survey weights")
     unknown: Annotated[list[str], Parsed(values.unknown_entries)] = _option(
         TABLE, "[COLUMN=]VALUE", "a further value that means not known: age=999", []
@@ -142,6 +152,17 @@ class Options(BaseModel):
     encoding: str = _option(TABLE, "NAME", "the encoding of a text file", "utf-8")
     decimal: Annotated[str | None, _choice("point", "comma")] = _option(
         TABLE, "point|comma", "the decimal mark, where 1,234 could be read both ways"
+    )
+
+    join: Any = _option(PREPARE, "DATA", "a table with further columns, such as demographics")
+    on: Text = _option(PREPARE, "COLUMN", "the key of both tables, or of each: applicant=id")
+    recode: Recodes = _option(
+        PREPARE, "COLUMN:FROM=TO", "name a code, or merge values: race:5=White", {}
+    )
+    only: ValuesByColumn = _option(PREPARE, "COLUMN=VALUE", "keep only rows with this value", {})
+    drop: ValuesByColumn = _option(PREPARE, "COLUMN=VALUE", "leave out rows with this value", {})
+    ethnicity: Text = _option(
+        PREPARE, "COLUMN", "Hispanic or Latino here stands in place of race, as in EEO-1"
     )
 
     strategy: Annotated[list[str | OwnStrategy], Parsed(_strategies)] = _option(
@@ -184,7 +205,7 @@ class Options(BaseModel):
     reference: Annotated[dict[str, str], Parsed(lambda v: values.pairs(v, "race=White", str))] = (
         _option(CHECKS, "COLUMN=GROUP", "the group that ratios are taken against", {})
     )
-    within: Text = _option(CHECKS, "COLUMN", "also compare within these strata, such as jobs")
+    within: Texts = _option(CHECKS, "COLUMN", "also audit each value on its own, as of a job", [])
     tolerance: Annotated[dict[str, float], Parsed(stated_tolerances, with_metrics=True)] = _option(
         CHECKS,
         "METRIC=LIMIT",
@@ -196,6 +217,9 @@ class Options(BaseModel):
     )
     exclude_under_2_percent: Text = _option(
         CHECKS, "WHY", "nyc-ll144: leave categories under 2% out of the ratios, for this reason"
+    )
+    exclude_category: Texts = _option(
+        CHECKS, "GROUP", "nyc-ll144: one of those to leave out (default: all of them)", []
     )
     gate: Annotated[str | None, Parsed(_gate)] = _option(
         CHECKS, "STRATEGY", "exit with 1 if a check of this strategy fails, 3 if undecided"
@@ -299,25 +323,57 @@ class Options(BaseModel):
     @property
     def columns(self) -> list[str]:
         """Every column that is read."""
-        return [name for option in ROLES for name in values.many(getattr(self, option))]
+        return columns_in(dict(self))
+
+    @property
+    def decision_column(self) -> str | None:
+        """The one that tells who got the decision, where no cut-off does."""
+        last_step = self.stage[-1] if self.stage and self.cutoff is None else None
+        return self.decision or self.selected or last_step
+
+    @property
+    def has_own_decision(self) -> bool:
+        """Apart from what the steps add up to."""
+        return self.cutoff is not None or self.decision is not None
+
+    @property
+    def takes_highest_category(self) -> bool:
+        """As the reference of impact ratios, however small it is."""
+        return "nyc-ll144" in self.standard
+
+    @property
+    def race_column(self) -> str | None:
+        """The group column that --ethnicity bears on, where only one can be meant."""
+        others = [name for name in self.group if folded(name) != folded(self.ethnicity or "")]
+        label = self.vocabulary.label
+        named = [name for name in others if re.search(r"rac(e|ial)", label(name), re.IGNORECASE)]
+        return named[0] if len(named) == 1 else None
 
     @property
     def vocabulary(self) -> Vocabulary:
         labels = {folded(column): text for column, text in self.label.items()}
+        flagged = [] if self.stage or self.decision == self.outcome else self.flagged
+        outcome = labels.get(folded(self.outcome or ""), self.outcome)
         return Vocabulary(
             decision=self.decision_name
-            or own_words.decision_name(self.decision, self.flagged, self.flag_means),
-            outcome=self.outcome_name or own_words.outcome_name(self.outcome, self.positive),
+            or own_words.decision_name(self.decision_column, flagged, self.flag_means),
+            outcome=self.outcome_name or own_words.outcome_name(outcome, self.positive),
             labels={name: labels[folded(name)] for name in self.columns if folded(name) in labels},
         )
 
     @property
     def has_current(self) -> bool:
-        return self.cutoff is not None or self.decision is not None
+        return self.cutoff is not None or self.decision_column is not None
 
 
+def columns_in(options: Mapping[str, Any]) -> list[str]:
+    named = [str(name) for option in ROLES for name in values.many(options.get(option))]
+    return [*named, *(options.get("only") or ()), *(options.get("drop") or ())]
+
+
+NO_DECISIONS: dict[str, Any] = {"decision": None, "selected": None, "stage": [], "flagged": []}
 OPTIONS = {
     name: next(item for item in field.metadata if isinstance(item, Option))
     for name, field in Options.model_fields.items()
 }
-PATHS = ("data", "out", "fit_on", "rules", "previous", "templates", "logo")
+PATHS = ("data", "out", "join", "fit_on", "rules", "previous", "templates", "logo")

@@ -10,6 +10,7 @@ class Kind(Enum):
     SCORE = auto()  # any number; a person's rows are combined by --aggregate
     AMOUNT = auto()  # how much a row stands for: a number that is not negative
     YES_NO = auto()  # a person has yes if any of their rows has
+    STAGE = auto()  # passed, failed or withdrew; a person has the first of these that a row has
     GROUP = auto()  # a label, or a number in bands; not known if a person's rows disagree
     DATE = auto()  # placed in a period; a person has their first
     ID = auto()
@@ -42,6 +43,13 @@ ROLES = {
     ),
     "id": Declaration(Kind.ID, for_rules=True),
     "count": Declaration(Kind.AMOUNT),
+    "selected": Declaration(Kind.AMOUNT),
+    "stage": Declaration(
+        Kind.STAGE,
+        "stages",
+        mixed=("mixed_results", "have mixed results at a step, where a pass counts."),
+    ),
+    "ethnicity": Declaration(Kind.GROUP, for_rules=True),
     "weight": Declaration(Kind.AMOUNT),
     "within": Declaration(Kind.GROUP, "stratum"),
     "date_column": Declaration(

@@ -52,9 +52,9 @@ def require_columns(settings: Settings) -> None:
             'Name at least one demographic column with --group, or as group = ["…"] in the file '
             "of --config, with no # before it."
         )
-    if settings.positive and settings.decision and not settings.outcome:
+    if settings.positive and settings.decision_column and not settings.outcome:
         raise AuditError("--positive is for the outcome. For the decision, use --flagged.")
-    if not (settings.score or settings.decision):
+    if not (settings.score or settings.decision_column):
         raise AuditError("Name the column of scores with --score, or of decisions with --decision.")
     if IMPACT_RATIO in settings.tolerance and not settings.flag_means:
         raise AuditError(
@@ -71,20 +71,27 @@ def require_columns(settings: Settings) -> None:
         if name in needs_outcomes and not settings.outcome:
             raise AuditError(f"The metric {name} needs a column, named with --outcome.")
     for name, column in _NEEDS.items():
-        if getattr(settings, name) and not getattr(settings, column):
+        has_column = getattr(settings, column) or (name == "flagged" and settings.stage)
+        if getattr(settings, name) and not has_column:
             raise AuditError(f"{flag(name)} needs a column, named with {flag(column)}.")
+    if settings.ethnicity and not settings.race_column:
+        raise AuditError(
+            "--ethnicity stands in place of race, so it needs one --group column of that name. If "
+            "yours has another, add --label COLUMN=race."
+        )
     unknown.check(dict(settings))
     _check_labels(settings)
 
 
 def _check_labels(settings: Settings) -> None:
-    columns = list(dict.fromkeys(settings.columns))
-    for name in settings.label:
-        if folded(name) not in map(folded, columns):
-            raise AuditError(
-                f'--label names "{name}", which is not a column that is read.'
-                f"{suggestion(name, columns)} Those are {listed(map(quoted, columns), 12)}."
-            )
+    columns = list({folded(name): name for name in reversed(settings.columns)}.values())[::-1]
+    for option in ("label", "recode"):
+        for name in getattr(settings, option):
+            if folded(name) not in map(folded, columns):
+                raise AuditError(
+                    f'{flag(option)} names "{name}", which is not a column that is read.'
+                    f"{suggestion(name, columns)} Those are {listed(map(quoted, columns), 12)}."
+                )
     labels = list(map(settings.vocabulary.label, columns))
     if twice := [label for label in labels if labels.count(label) > 1]:
         raise AuditError(f'--label would call two columns "{twice[0]}". Tell them apart.')
@@ -98,6 +105,7 @@ _NEEDS = {
     "positive": "outcome",
     "outcome_name": "outcome",
     "flagged": "decision",
+    "selected": "count",
 }
 
 

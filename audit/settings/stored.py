@@ -15,6 +15,7 @@ class StoredSettings(Options):
     force: bool = Field(False, exclude=True)
     format: list[str] = Field([], exclude=True)
     # A file's name alone, as its path is private.
+    join: str | None = None
     fit_on: str | None = None
     rules: str | None = None
     previous: str | None = None

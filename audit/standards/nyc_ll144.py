@@ -1,15 +1,19 @@
 """New York City Local Law 144. It sets no pass mark, so there is no check."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ..analyses.categories.rows import Category
+from ..metrics import rates
+from ..metrics.cells import PEOPLE
 from ..record import Finding, Lookup
 from ..record.counts import cells_of
+from ..rows import Counts
+from ..settings.exclusions import is_excluded
 from ..stats.ratios import Favoured
+from ..verdicts.eeo1 import shortcomings
 from ..verdicts.standard import Item, StandardMethod, given
-from ..words import listed, quoted, ratio
+from ..words import a_year_from, counted, listed, quoted, ratio
 
 NAME = "nyc-ll144"
 
@@ -20,44 +24,62 @@ def _strategies(audit: Lookup) -> list[str]:
 
 
 def categories(audit: Lookup) -> Iterator[Category]:
+    """For everyone, then for each stratum. The median and the 2% are those of the whole data."""
     everyone = audit.group[None, None].people
     for strategy in _strategies(audit):
         for attribute in audit.attributes:
-            rows = audit.impact[strategy, attribute]
-            people = {row.group: audit.group[attribute, row.group].people for row in rows}
+            groups, columns = audit.known_groups(attribute), audit.columns_of[attribute]
             excluded = {
-                group
-                for group, size in people.items()
-                if audit.settings.exclude_under_2_percent and size * 50 < everyone
+                group.group
+                for group in groups
+                if is_excluded(audit.settings, columns, group.members, group.people / everyone)
             }
-            # The rule's reference is the highest category, however small.
-            kept = [row for row in rows if row.group not in excluded]
-            top = max(kept, key=lambda row: (row.rate, people[row.group]), default=None)
-            flags_anyone = audit.value(strategy, "positive_rate") > 0
-            if not (top and top.rate and flags_anyone and audit.settings.flag_means):
-                top = None
-            counts = cells_of([audit.counts[strategy, attribute, row.group] for row in rows])
-            favoured, base = Favoured(counts, audit.settings.flag_means), top and rows.index(top)
-            for place, row in enumerate(rows):
-                compared = base is not None and row.group not in excluded
-                yield Category(
-                    standard=NAME,
-                    strategy=strategy,
-                    attribute=attribute,
-                    group=row.group,
-                    people=people[row.group],
-                    selected=row.selected,
-                    rate=row.rate,
-                    ratio=favoured.ratio(place, base or 0, audit.alpha).value if compared else None,
-                    reference=top.group if top else None,
-                    excluded=row.group in excluded,
-                    unknown=everyone - sum(people.values()),
-                )
+            rows = [audit.counts[strategy, attribute, group.group] for group in groups]
+            yield from _table(audit, rows, excluded, everyone, None)
+            for stratum, own in audit.strata(strategy, attribute).items():
+                (total,) = audit.stratum_rates[strategy, None, stratum]
+                yield from _table(audit, own, excluded, total.people, stratum)
+
+
+def _table(
+    audit: Lookup,
+    rows: Sequence[Counts],
+    excluded: set[str | None],
+    everyone: int,
+    stratum: str | None,
+) -> Iterator[Category]:
+    meaning, counts = audit.settings.flag_means, cells_of(rows)
+    favoured, people = Favoured(counts, meaning), rates.total(counts, mass=PEOPLE).round()
+    selected = rates.total(counts, rates.favoured_cells(meaning), PEOPLE).round()
+    kept = [place for place, row in enumerate(rows) if row.group not in excluded]
+    # The rule's reference is the highest category, however small.
+    top = max(reversed(kept), key=lambda at: (favoured.shares[at], people[at]), default=None)
+    flags_anyone = rows and audit.value(rows[0].strategy, "positive_rate") > 0
+    if top is not None and not (favoured.shares[top] and flags_anyone and meaning):
+        top = None
+    for place, row in enumerate(rows):
+        own = None
+        if top is not None and place in kept:
+            own = float(favoured.exactly(place) / favoured.exactly(top))
+        yield Category(
+            standard=NAME,
+            strategy=row.strategy,
+            stratum=stratum,
+            attribute=row.attribute or "",
+            group=row.group or "",
+            people=people[place],
+            selected=selected[place],
+            rate=favoured.shares[place],
+            ratio=own,
+            reference=None if top is None else rows[top].group,
+            excluded=row.group in excluded,
+            unknown=everyone - round(people.sum()),
+        )
 
 
 def findings(audit: Lookup) -> Iterator[Finding]:
     for strategy in _strategies(audit):
-        rows = [row for row in audit.record.categories if row.strategy == strategy]
+        rows = [r for r in audit.record.categories if (r.strategy, r.stratum) == (strategy, None)]
         kind = "selection" if strategy == "current" else "scoring"
         finding = partial(Finding, code="ll144_ratios", strategy=strategy, section="categories")
         lowest = [
@@ -74,18 +96,32 @@ def findings(audit: Lookup) -> Iterator[Finding]:
             )
             continue
         parts = [
-            f"{ratio(row.ratio or 0)} by {audit.label(row.attribute)} ({quoted(row.group)})"
+            f"{ratio(row.ratio or 0)} by {audit.label(row.attribute)} ({_named(audit, row)})"
             for row in lowest
         ]
+        tops = (
+            row for row in rows if row.group == row.reference and row.attribute in audit.columns
+        )
+        few = "".join(
+            f" The highest category by {audit.label(row.attribute)} is {_named(audit, row)}."
+            for row in tops
+            if row.people < audit.settings.min_group_size
+        )
+        together = f", over every {audit.strata_name} together" * bool(audit.settings.within)
         yield finding(
             status="note",
-            headline=f"Local Law 144: impact ratios of {kind} rates",
-            message=f"Against the highest category, the lowest ratio is {listed(parts, 4)}. The "
-            "law sets no pass mark, and these ratios make no allowance for chance.",
-            brief=f"The lowest is {listed(parts, 4)}. The law sets no pass mark.",
+            headline=f"Local Law 144: impact ratios of {kind} rates{together}",
+            message=f"Against the highest category, the lowest ratio is {listed(parts, 4)}.{few} "
+            "The law sets no pass mark, and these ratios make no allowance for chance.",
+            brief=f"The lowest is {listed(parts, 4)}.{few} The law sets no pass mark.",
             groups=[name for row in lowest for name in (row.group, row.reference or "")],
             severity="context" if strategy == _strategies(audit)[0] else "detail",
         )
+
+
+def _named(audit: Lookup, row: Category) -> str:
+    small = row.people < audit.settings.min_group_size
+    return quoted(row.group) + f", of only {counted(row.people)}" * small
 
 
 def _why_no_ratios(audit: Lookup, strategy: str) -> str:
@@ -97,45 +133,65 @@ def _why_no_ratios(audit: Lookup, strategy: str) -> str:
 
 
 def items(audit: Lookup) -> Iterator[Item]:
+    settings, rows = audit.settings, audit.record.categories
     yield given(audit, "Selection or scoring rates, and impact ratios", "categories", "flag_means")
-    sex, race = (
-        any(re.search(pattern, column, re.IGNORECASE) for column in audit.columns)
-        for pattern in ("sex|gender", "race|ethnic")
-    )
-    text = "Categories of sex, of race/ethnicity, and of their intersections"
-    if sex and race:
-        yield Item(text, "categories")
+    text = "The EEO-1 categories of sex, of race/ethnicity, and of their intersections"
+    if lacks := shortcomings(audit):
+        step = "Put sex and race/ethnicity in the EEO-1 categories, which the law asks for."
+        yield Item(text, None, " ".join(what for what, _ in lacks), lacks[0][1], step)
     else:
-        yield Item(
-            text,
-            None,
-            f"Each of the two; this audit is by {audit.words.by(audit.columns)}.",
-            "Give a --group column for sex, and one for race or ethnicity.",
-        )
+        yield Item(text, "categories")
     yield Item("The number of people in an unknown category", "categories")
-    if any(row.excluded for row in audit.record.categories):
+    if any(row.excluded for row in rows):
         yield Item("The justification, count and rate of each excluded category", "categories")
     yield given(audit, "The source of the data, and its explanation", "data", "data_source")
-    yield given(
-        audit,
-        "The date of the audit, and the tool's distribution date",
-        "data",
-        "distribution_date",
+    yield Item(
+        "Where test data was used, an explanation",
+        "data" if settings.data_source else None,
+        "Unless the data is from the tool's real use: why there was too little of that, and how "
+        "the test data was made.",
+    )
+    text = "The date of the audit, and the tool's distribution date"
+    yield given(audit, text, "data", "distribution_date")
+    yield Item(
+        "An audit no more than a year old",
+        "categories",
+        f"A new audit by {a_year_from(audit.record.date)}, to go on using the tool.",
     )
     yield Item(
         "An independent auditor",
-        "signoff" if audit.settings.auditor else None,
+        "signoff" if settings.auditor else None,
         "The auditor's own confirmation of independence.",
     )
-    publish = "Publish the summary that comes with this report."
-    if any(row.people < 11 for row in audit.record.categories):
-        publish += " It shows categories of under 11 people."
-    yield Item(
-        "A public summary of results",
-        "categories",
-        publish,
-        step="Publish the summary of results that comes with this report.",
+    yield _summary(audit)
+
+
+def _summary(audit: Lookup) -> Item:
+    text = "A public summary of results, for all categories"
+    if audit.record.withheld and audit.record.withheld.hides(audit.settings.within):
+        return Item(
+            text,
+            None,
+            "The summary of the full audit. This one withholds figures, so does not meet the rule.",
+            step="For Local Law 144, publish the summary of the full audit, and not this one.",
+        )
+    everyone = audit.record.data.people
+    under = any(
+        group.people * 50 < everyone
+        for column in audit.columns
+        for group in audit.known_groups(column)
     )
+    publish = "Publish the summary of results that comes with this report."
+    if under and not audit.settings.exclude_under_2_percent:
+        return Item(
+            text,
+            "categories",
+            publish,
+            'To exclude categories under 2% from the ratios, give --exclude-under-2-percent "WHY".',
+            "Decide whether to exclude the categories under 2% from the ratios, then publish the "
+            "summary that comes with this report.",
+        )
+    return Item(text, "categories", publish, step=publish)
 
 
 STANDARD = StandardMethod(

@@ -4,11 +4,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ..metrics.definitions import Metric, distinct_metric
+from ..settings.options import Options
 
 MOST = 0.8  # for the metric that matters most; with none, for the lead rule's headline metrics
 _OTHER_SPREADS = 0.08
 # Gaps that are no spread of a metric. With the two parts above, they add up to one.
 _FURTHER = {"auc": 0.025, "calibration": 0.025, "missing": 0.01, "unknown": 0.01, "strata": 0.05}
+_ASKED = 0.3  # for the questions that only some audits ask, such as those of each step
+
+
+def asked_of(settings: Options) -> list[str]:
+    return ["stages"] * bool(settings.stage)
 
 
 @dataclass(frozen=True)
@@ -18,14 +24,17 @@ class Allowance:
     strategies: Sequence[str]  # the lead one first
     attributes: int
     foremost: str | None = None  # the metric that gets most of it
+    asked: Sequence[str] = ()
 
     def share(self, strategy: str, question: str) -> float:
         """One attribute's level for a metric's spread, or for a further kind of gap."""
+        if question in self.asked:
+            return self.alpha / self.attributes * _ASKED / len(self.asked)
         question, part = distinct_metric(question), self._usual_part(strategy, question)
         if self.foremost:
             leads = strategy == self.strategies[0] and question == distinct_metric(self.foremost)
             part = MOST if leads else (1 - MOST) * part
-        return self.alpha / self.attributes * part
+        return self.alpha / self.attributes * part * (1 - _ASKED * bool(self.asked))
 
     def _usual_part(self, strategy: str, question: str) -> float:
         if question in _FURTHER:

@@ -55,3 +55,18 @@ class Favoured:
         """The lowest of some groups against the highest of others, under many rules at once."""
         highest = np.fmax.reduce(self.shares[references])
         return rates.divide(np.fmin.reduce(self.shares[compared]), highest)
+
+
+def whatever_their_groups(own: Floats, base: Floats, unknown: Floats) -> dict[str, float | None]:
+    """A ratio's range. Each argument is the weight of those not favoured, then of the favoured.
+
+    It is least if the unknown who were turned down are all in the group, and the favoured all in
+    the reference; and most the other way round.
+    """
+
+    def ratio(to_own: Floats, to_base: Floats) -> float | None:
+        top, bottom = own + to_own, base + to_base
+        return rates.stable(top[1] / top.sum() / (bottom[1] / bottom.sum()))
+
+    turned_down, favoured = np.diag(unknown)
+    return {"least": ratio(turned_down, favoured), "most": ratio(favoured, turned_down)}

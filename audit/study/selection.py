@@ -1,6 +1,6 @@
 """Who gets the favourable decision, and the reference that groups are held against."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,13 +8,56 @@ import numpy as np
 
 from ..arrays import Floats
 from ..metrics import rates
-from ..metrics.cells import FLAGGED
+from ..metrics.cells import FLAGGED, PEOPLE
+from ..settings.exclusions import is_excluded
 from ..settings.options import Options
 from ..stats.contrasts import pair_count
 from ..stats.ratios import Favoured
 from ..tally import Attribute
 from ..words import CROSS
 from .study import Study
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    """Chooses one attribute's reference group, among everyone or within a part of them."""
+
+    study: Study
+    attribute: Attribute
+
+    @cached_property
+    def named(self) -> str | None:
+        code = named_reference(self.study.settings, self.attribute)
+        return None if code is None else self.attribute.labels[code]
+
+    @cached_property
+    def excluded(self) -> set[str]:
+        settings, attribute = self.study.settings, self.attribute
+        if not settings.exclude_under_2_percent:
+            return set()
+        people = rates.total(self.study.tally.sizes(attribute), mass=PEOPLE)
+        groups = zip(attribute.labels, attribute.members, people, strict=False)
+        return {
+            label
+            for label, members, size in groups
+            if is_excluded(settings, attribute.columns, members, size / people.sum())
+            and label != self.named
+        }
+
+    def usual(self, labels: Sequence[str], counts: Floats, shares: Floats) -> int:
+        """The named group, or the best-treated of those whose rate can be relied on."""
+        if self.named in labels:
+            return labels.index(self.named)
+        eligible = rates.may_be_reference(counts, self.study.settings.min_group_size)
+        return int(np.lexsort((rates.total(counts), shares, eligible))[-1])
+
+    def reference(self, labels: Sequence[str], counts: Floats, shares: Floats) -> int | None:
+        """Local Law 144 takes the highest category, however small."""
+        if self.named in labels or not self.study.settings.takes_highest_category:
+            return self.usual(labels, counts, shares)
+        kept = np.array([label not in self.excluded for label in labels])
+        people = rates.total(counts, mass=PEOPLE)
+        return int(np.lexsort((people, shares, kept))[-1]) if any(kept) else None
 
 
 @dataclass(frozen=True)
@@ -44,21 +87,23 @@ class Selection:
         return self.effective(self.counts)
 
     @cached_property
-    def named_reference(self) -> int | None:
-        return named_reference(self.study.settings, self.attribute)
+    def yardstick(self) -> Yardstick:
+        return Yardstick(self.study, self.attribute)
+
+    @cached_property
+    def usual_reference(self) -> int:
+        return self.yardstick.usual(self.attribute.labels, self.counts, self.rates)
 
     @cached_property
     def reference(self) -> int:
-        if self.named_reference is not None:
-            return self.named_reference
-        eligible = rates.may_be_reference(self.counts, self.study.settings.min_group_size)
-        return int(np.lexsort((rates.total(self.counts), self.rates, eligible))[-1])
+        own = self.yardstick.reference(self.attribute.labels, self.counts, self.rates)
+        return self.usual_reference if own is None else own
 
     @cached_property
     def comparisons(self) -> int:
         """The Bonferroni factor. A reference picked for its rate could have been any group."""
         groups = len(self.counts)
-        own = pair_count(groups) if self.named_reference is None else max(groups - 1, 1)
+        own = pair_count(groups) if self.yardstick.named is None else max(groups - 1, 1)
         return own * len(self.study.tally.attributes)
 
     @cached_property

@@ -13,7 +13,7 @@ from ..metrics.cells import PEOPLE
 from ..metrics.definitions import Metric
 from ..metrics.frames import metric_tables
 from ..settings.options import Options
-from ..stats.allowance import Allowance
+from ..stats.allowance import Allowance, asked_of
 from ..tally import Attribute, Scores, Tally
 from ..words import UNKNOWN
 from .steps import FEWEST_A_STEP
@@ -53,7 +53,14 @@ class Study:
     @cached_property
     def allowance(self) -> Allowance:
         strategies, attributes = self.among or list(self.rules), len(self.tally.attributes)
-        return Allowance(self.alpha, self.metrics.values(), strategies, attributes, self.foremost)
+        return Allowance(
+            self.alpha,
+            self.metrics.values(),
+            strategies,
+            attributes,
+            self.foremost,
+            asked_of(self.settings),
+        )
 
     @cached_property
     def drawn(self) -> Tally:

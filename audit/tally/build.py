@@ -7,8 +7,9 @@ import numpy as np
 
 from ..arrays import Codes, Floats
 from ..metrics.cells import NOT_KNOWN
-from ..people import Grouping, People
+from ..people import RESULTS, Grouping, People
 from ..words import CROSS
+from .funnel import Funnel
 from .scores import Scores
 from .tally import Attribute, Tally
 
@@ -49,6 +50,24 @@ def build_tally(people: People, direction: int, attributes: Sequence[Sequence[st
         and all(0 <= s.values[0] <= s.values[-1] <= 1 for s in scores),
         weighted=people.weight is not None,
         grid_digits=people.data.score_digits,
+        funnel=_funnel(people.started, attributes) if people.started else None,
+    )
+
+
+def _funnel(people: People, attributes: Sequence[Sequence[str]]) -> Funnel:
+    groupings = [*people.attributes, *filter(None, [people.stratum])]
+    columns = [(grouping.codes, len(grouping.labels) + 1) for grouping in groupings]
+    key, possible = _combine([*columns, *((own, len(RESULTS)) for own in people.stages)])
+    present, mass = np.flatnonzero(np.bincount(key)), _mass(people)
+    masses = [None] * 3 if mass is None else mass.T
+    codes = possible[present]
+    grouped = [Grouping(g.name, g.labels, own) for g, own in zip(groupings, codes.T, strict=False)]
+    by_name = {grouping.name: grouping for grouping in grouped[: len(people.attributes)]}
+    return Funnel(
+        groups={CROSS.join(own): cross([by_name[name] for name in own]) for own in attributes},
+        stratum=grouped[-1] if people.stratum else None,
+        results=codes[:, len(groupings) :],
+        mass=np.column_stack([np.bincount(key, own)[present] for own in masses]).astype(float),
     )
 
 

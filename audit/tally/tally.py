@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Bools, Codes, Floats
 from ..metrics.cells import NO, NOT_KNOWN, PEOPLE, WEIGHT, YES
 from ..people import Grouping
+from .funnel import Funnel
 from .scores import Scores
 
 ByOutcome = tuple[Scores, ...]  # indexed by NO, YES and NOT_KNOWN
@@ -40,6 +41,7 @@ class Tally:
     probabilities: bool  # the scores can be read as chances of the outcome
     weighted: bool
     grid_digits: int | None  # set where scores were raised to a grid
+    funnel: Funnel | None = None
 
     @property
     def has_outcomes(self) -> bool:
@@ -109,6 +111,9 @@ class Tally:
                 digest.update(scores.mass[:, PEOPLE].tobytes())
                 # A cluster adds weights in no fixed order, which moves their last digits.
                 digest.update(scores.mass[:, WEIGHT].astype("<f4").tobytes())
+        if self.funnel:
+            digest.update(self.funnel.results.astype("<i8").tobytes())
+            digest.update(self.funnel.mass[:, PEOPLE].tobytes())
         return digest.hexdigest()
 
 

@@ -55,7 +55,7 @@ def _with_failures(audit: Lookup, gaps: list[Gap], failures: Iterable[Gap]) -> l
     """A check has an allowance of its own. What makes it fail is a gap, and page one says so."""
 
     def subject(gap: Gap) -> tuple[object, ...]:
-        return gap.attribute, gap.stratum, distinct_metric(gap.metric), gap.group
+        return gap.attribute, gap.stratum, gap.stage, distinct_metric(gap.metric), gap.group
 
     found = {subject(gap) for gap in gaps}
     added = {subject(gap): gap for gap in failures if subject(gap) not in found}

@@ -26,7 +26,12 @@ class Gap:
     direct: bool = True  # it is in what happens to people, against a group that can be a reference
     explained: bool = False  # it is of an intersection, and no worse than its parts would make it
     stratum: str | None = None
+    stage: str | None = None
     expected: tuple[float, float] | None = None  # for calibration, what their scores imply
+
+    @property
+    def of_a_part(self) -> bool:
+        return self.stratum is not None or self.stage is not None
 
     @property
     def value(self) -> float:

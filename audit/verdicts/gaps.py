@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Codes, Floats
 from ..metrics.definitions import METRICS, distinct_metric
 from ..record import Lookup
-from ..stats.allowance import Allowance
+from ..stats.allowance import Allowance, asked_of
 from ..stats.contrasts import vouched_size
 from ..stats.intervals import Estimates
 from .gap import Gap, Pair, clear_pairs
@@ -24,7 +24,14 @@ def allowance_of(audit: Lookup) -> Allowance:
     record = audit.record
     strategies, attributes = list(audit.strategies), len(audit.attributes)
     metrics = [audit.definitions[name] for name in audit.measured]
-    return Allowance(audit.alpha, metrics, strategies, attributes, record.foremost_metric)
+    return Allowance(
+        audit.alpha,
+        metrics,
+        strategies,
+        attributes,
+        record.foremost_metric,
+        asked_of(audit.settings),
+    )
 
 
 class GapFinder:
@@ -40,6 +47,15 @@ class GapFinder:
     def in_strata(self) -> Iterator["GapFinder"]:
         tables = GroupTable.by_stratum(self.audit, self.table.strategy, self.table.attribute)
         return (GapFinder(table, self._coarser) for table in tables)
+
+    def at_steps(self) -> Iterator["GapFinder"]:
+        tables = GroupTable.by_stage(self.audit, self.table.attribute)
+        return (GapFinder(table, self._coarser) for table in tables)
+
+    def in_passes(self) -> Iterator[Gap]:
+        """The steps of all strata together share the allowance with those of each one."""
+        halves = 2 if self.audit.settings.within else 1
+        return self._in_rate("positive_rate", self.alpha("stages") / halves)
 
     def in_rates(self) -> Iterator[Gap]:
         table, primary = self.table, self.audit.settings.primary
@@ -58,7 +74,7 @@ class GapFinder:
     def _in_rate(self, metric: str, alpha: float) -> Iterator[Gap]:
         adverse = self._adverse(metric)
         either_way = distinct_metric(metric) == _FAVOURS.get(self.meaning)
-        pairs = self.table.pairs if self.table.stratum is not None else None
+        pairs = self.table.pairs if self.table.of_a_part else None
         found: list[tuple[Gap, Estimates]] = []
         turned: list[tuple[Gap, Estimates]] = []
         for side in [adverse, adverse.complement()][: 1 + either_way]:
@@ -134,6 +150,7 @@ class GapFinder:
             pair.size,
             direct=bool(table.may_be_reference[pair.better] or pair.better == table.reference),
             stratum=table.stratum,
+            stage=table.stage,
         )
 
     def beside_its_parts(self, gap: Gap, adverse: Estimates) -> Gap:

@@ -24,6 +24,7 @@ def parts_with_its_gap(audit: Lookup, gap: Gap, others: Iterable[Gap]) -> set[tu
         for other in others
         if other.metric == gap.metric
         and other.stratum in (None, gap.stratum)
+        and other.stage in (None, gap.stage)
         and set(own := audit.columns_of[other.attribute]) < set(columns)
         and other.group == CROSS.join(members[column] for column in own)
     }

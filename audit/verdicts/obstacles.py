@@ -70,7 +70,7 @@ def fixed_by_construction(table: GroupTable, limit: Limit) -> str | None:
 
 def obstacles(evidence: Evidence) -> Iterator[Reason]:
     table = evidence.table
-    if table.stratum is None:
+    if not table.of_a_part:
         if tells_hardly_anyone_apart(table.audit, table.strategy):
             yield Reason(
                 "nearly everyone gets the same decision, so the rule tells little.",
@@ -105,7 +105,7 @@ def _missing_people(evidence: Evidence) -> Iterator[Reason]:
         and people > audited.get(group, 0)
         and people + audited.get(group, 0) >= rates.SIZEABLE * everyone
     ]
-    if unjudged and table.stratum is None:
+    if unjudged and not table.of_a_part:
         yield Reason(
             f"most people in {listed(map(quoted, unjudged))} have {what}.",
             f"account for the people who have {what}",
@@ -237,7 +237,7 @@ def twice_as_often(table: GroupTable) -> Iterator[Reason]:
 def _in_strata(evidence: Evidence) -> Iterator[Reason]:
     """Many small strata can each be too thin to fail, and together show what the totals hide."""
     table, limit = evidence.table, evidence.limit
-    strata = table.audit.label(table.audit.settings.within)
+    strata = table.audit.strata_name
     for row in table.audit.within[table.strategy, table.attribute] * (limit.metric == IMPACT_RATIO):
         clear = row.reading in ("appears", "reverses", "persists")
         if clear and not limit.ratio <= (row.ratio or 0) <= 1 / limit.ratio:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..record import Finding, Lookup
 from ..record.lookup import gathered
 from ..words import listed, lower_first, quoted, upper_first
-from .checks import WITHIN_EACH
-from .phrases import stratum_named
+from .checks import AT_EACH_STEP, WITHIN_EACH
+from .phrases import place_in_brief, place_of
 from .status import gate_status
 from .table import MISSING
 from .wording import HANDFUL
@@ -98,10 +98,10 @@ def _of_clear_gaps(audit: Lookup, first: Finding) -> str:
     sentence = f"{there} {'clear gaps' if several else 'a clear gap'} by {by}"
     if not audit.in_use:
         sentence = f"With {audit.under(audit.lead)}, {lower_first(sentence)}"
-    if first.stratum is not None and not several:
-        sentence += f" in {stratum_named(audit, first.stratum)}"
+    if first.of_a_part and not several:
+        sentence += f" {place_of(audit, first)}"
     if first.harmed and first.code != "unknown_group_gap":
-        where = f", in {stratum_named(audit, first.stratum)}" if first.stratum and several else ""
+        where = f", {place_of(audit, first)}" if first.of_a_part and several else ""
         sentence += (
             f", and {quoted(first.harmed)} {'is' if audit.in_use else 'would be'} worst off{where}"
         )
@@ -110,13 +110,10 @@ def _of_clear_gaps(audit: Lookup, first: Finding) -> str:
     elif first.groups[1:]:
         sentence += f", most of all between {listed(map(quoted, first.groups[:2]))}"
     for other in audit.record.findings:
-        same_gap = (other.attribute, first.metric, first.stratum) == (
-            first.attribute,
-            "positive_rate",
-            None,
-        )
+        same_gap = (other.attribute, first.metric) == (first.attribute, "positive_rate")
+        same_gap &= not first.of_a_part
         if other.code in _QUALIFYING and same_gap and {*first.groups[:2]} <= {*other.groups}:
-            qualifier = _QUALIFYING[other.code].format(audit.label(audit.settings.within))
+            qualifier = _QUALIFYING[other.code].format(audit.strata_name)
             return f"{sentence}; {qualifier.replace('but it', 'but that gap', several)}"
     return sentence
 
@@ -136,16 +133,28 @@ def standings(audit: Lookup) -> list[Standing]:
     found = []
     for state in dict.fromkeys(_STATES.values()):
         if own := [check for check in checks if _STATES[check.status] == state]:
-            kinds = [_checks_named(audit, alike) for alike in gathered(own, "headline").values()]
+            own.sort(key=lambda check: (not check.stage, not check.stratum) * (state == "Fails"))
+            kinds = list(_kinds_named(audit, own))
             more = ["and others"] * bool(kinds[_MOST_CHECKS:])
             found.append(Standing(own[0].status, state, "; ".join(kinds[:_MOST_CHECKS] + more)))
     return found
 
 
+def _kinds_named(audit: Lookup, checks: Sequence[Finding]) -> Iterator[str]:
+    """A limit is named once, however many ways it is applied."""
+    by_limit: dict[str, list[Finding]] = {}
+    for check in checks:
+        limit = check.headline.partition(WITHIN_EACH)[0].removesuffix(AT_EACH_STEP)
+        by_limit.setdefault(limit, []).append(check)
+    for limit, own in by_limit.items():
+        first, *rest = (_checks_named(audit, alike) for alike in gathered(own, "headline").values())
+        yield "; ".join([first, *(each.removeprefix(f"{limit}, ") for each in rest)])
+
+
 def _checks_named(audit: Lookup, alike: Sequence[Finding]) -> str:
     def by(check: Finding) -> str:
         whom = [quoted(check.harmed)] if check.harmed and check.attribute in audit.columns else []
-        where = [f"in {quoted(check.stratum)}"] if check.stratum else []
+        where = [place_in_brief(audit, check)] * (check.of_a_part and check.status == "fail")
         return audit.label(check.attribute) + f" ({' '.join(whom + where)})" * bool(whom + where)
 
     # An intersection mostly repeats its columns, and the table has it.
@@ -156,10 +165,15 @@ def _checks_named(audit: Lookup, alike: Sequence[Finding]) -> str:
 
 def _pooled(audit: Lookup, check: Finding) -> str:
     """A check of the totals must not be taken to hold in each job, or in each period."""
-    if check.code == "regression" or WITHIN_EACH in check.headline:
+    if (
+        check.code == "regression"
+        or WITHIN_EACH in check.headline
+        or AT_EACH_STEP in check.headline
+    ):
         return ""
-    parts = [*filter(None, [audit.strata_name, audit.settings.every])]
-    return f", over every {' and '.join(parts)} together" * bool(parts)
+    steps = audit.settings.stage[1:] and not audit.settings.has_own_decision
+    parts = [*filter(None, ["step" if steps else "", audit.strata_name, audit.settings.every])]
+    return f", over every {listed(parts)} together" * bool(parts)
 
 
 def _of_latest_period(audit: Lookup) -> str | None:

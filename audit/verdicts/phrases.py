@@ -1,11 +1,12 @@
 """Pieces of sentences that several findings share."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 from ..analyses.results.rows import Spread
 from ..record import Lookup
 from ..words import level, p_phrase, percent, points, quoted, ratio
-from .table import THIN_STRATA
+from .table import END_TO_END, THIN_STRATA
 
 
 def under_lead(audit: Lookup) -> str:
@@ -14,8 +15,35 @@ def under_lead(audit: Lookup) -> str:
 
 def stratum_named(audit: Lookup, stratum: str) -> str:
     if stratum == THIN_STRATA:
-        return f"the smaller values of {audit.label(audit.settings.within)} together"
-    return f"{audit.label(audit.settings.within)} {quoted(stratum)}"
+        return f"the smaller values of {audit.strata_name} together"
+    return f"{audit.strata_name} {quoted(stratum)}"
+
+
+class Placed(Protocol):
+    """A table, a gap or a verdict, which may be of one stratum, one step or both."""
+
+    @property
+    def stratum(self) -> str | None: ...
+
+    @property
+    def stage(self) -> str | None: ...
+
+
+def place_of(audit: Lookup, placed: Placed) -> str:
+    """Such as 'at step “test” in job “Clerk”'. Empty for the audit as a whole."""
+    stratum = placed.stratum and f"in {stratum_named(audit, placed.stratum)}"
+    return " ".join(filter(None, [_at_step(audit, placed.stage, "step "), stratum]))
+
+
+def place_in_brief(audit: Lookup, placed: Placed) -> str:
+    stratum = placed.stratum and f"in {quoted(placed.stratum)}"
+    return " ".join(filter(None, [_at_step(audit, placed.stage, ""), stratum]))
+
+
+def _at_step(audit: Lookup, stage: str | None, noun: str) -> str | None:
+    if stage == END_TO_END:
+        return "from end to end"
+    return stage and f"at {noun}{audit.words.column(stage)}"
 
 
 def value_for(audit: Lookup, spread: Spread, group: str | None) -> str:

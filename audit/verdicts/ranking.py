@@ -103,7 +103,7 @@ def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
         about = (
             at for at, f in enumerate(page) if f.disparity and f.attribute == finding.attribute
         )
-        page.insert((next(about, 0) if finding.section == "strata" else 0) + 1, finding)
+        page.insert((next(about, 0) if finding.section in ("strata", "stages") else 0) + 1, finding)
     return page, left_off
 
 
@@ -119,7 +119,12 @@ def _to_be_named(ordered: Iterable[Finding]) -> list[Finding]:
 
 
 def _subject(finding: Finding) -> tuple[object, ...]:
-    return finding.attribute, finding.stratum is None, finding.section == "over_time"
+    return (
+        finding.attribute,
+        finding.stratum is None,
+        finding.stage is None,
+        finding.section == "over_time",
+    )
 
 
 def _each_attribute_first(findings: Sequence[Finding]) -> list[Finding]:

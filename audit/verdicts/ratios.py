@@ -17,9 +17,16 @@ def impact_ratio(table: GroupTable, group: int, against: int) -> tuple[float, fl
     return own[0] / base[0], *ratio_interval(*own, *base)
 
 
+def has_ratios_to(table: GroupTable, group: int) -> bool:
+    """Where a law lays down the reference, a ratio to another group would be a second set."""
+    return group == table.reference or not table.audit.settings.takes_highest_category
+
+
 def selection_figures(table: GroupTable, gap: Gap) -> str:
     """The two shares flagged, and their impact ratio with its interval."""
     audit, pair = table.audit, [table.labels.index(name) for name in (gap.group, gap.against)]
+    if not has_ratios_to(table, pair[1]):
+        return f"{rates_of(audit, gap)}."
     value, low, high = impact_ratio(table, *pair)
     figure = f"{ratio(value)} ({ratio_bounds(audit, low, high)})"
     if value < rates.FOUR_FIFTHS - rates.SLACK:

@@ -7,6 +7,7 @@ from ..metrics.definitions import distinct_metric
 from ..record import Finding, Lookup
 from ..record.lookup import gathered
 from ..words import counted, listed, lower_first, quoted
+from .phrases import place_in_brief
 
 
 def gate_status(findings: Iterable[Finding], strategy: str) -> int:
@@ -40,6 +41,7 @@ def tally_of_checks(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Find
         headline=f"Under {rule}, {headline}",
         message=message,
         stratum=telling.stratum if telling else None,
+        stage=telling.stage if telling else None,
         groups=telling.groups if telling else [],
     )
 
@@ -51,7 +53,7 @@ def _most_telling(
 
     def subject(finding: Finding) -> tuple[object, ...]:
         metric = distinct_metric(finding.metric or "")
-        return finding.strategy, finding.attribute, finding.stratum, metric
+        return finding.strategy, finding.attribute, finding.stratum, finding.stage, metric
 
     told = [f for f in findings if f.severity in ("primary", "harm")]
     pairs = {(subject(f), *sorted(f.groups[:2])) for f in told}
@@ -90,6 +92,4 @@ def _counted(audit: Lookup, checks: list[Finding]) -> tuple[str, str]:
 
 
 def where(audit: Lookup, check: Finding) -> str:
-    return (
-        f"{audit.label(check.attribute)}{f' (in {quoted(check.stratum)})' if check.stratum else ''}"
-    )
+    return audit.label(check.attribute) + f" ({place_in_brief(audit, check)})" * check.of_a_part

@@ -1,24 +1,29 @@
 """The groups that are compared with each other: one attribute's, under one rule."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from ..analyses.stages.rows import StageRate
 from ..arrays import Bools, Floats
 from ..metrics import rates
 from ..metrics.cells import FLAGGED, FLAGGED_NOT_KNOWN, PEOPLE, UNFLAGGED_NOT_KNOWN
 from ..metrics.tolerances import IMPACT_RATIO
 from ..record import Lookup
 from ..record.counts import cells_of
+from ..record.lookup import gathered
+from ..rows import Compared
 from ..stats.contrasts import pair_count, two_by_two
 from ..stats.intervals import Estimates
 from ..words import UNKNOWN
 from .degenerate import HARDLY_ANY, sides_needed, unseen_sides
 
-_STRATA_COST = 5  # they are a second look at the same people, so get a fifth of the allowance
+_PARTS_COST = 5  # they are a second look at the same people, so get a fifth of the allowance
 THIN_STRATA = "(the smaller ones together)"
+END_TO_END = "(end to end)"
 MISSING = {"missing_score": "score", "missing_decision": "decision"}
 
 
@@ -31,6 +36,8 @@ class GroupTable:
     counts: Floats
     pairs: int  # of groups, in this table and in the attribute's other strata
     stratum: str | None = None
+    stage: str | None = None
+    own_reference: str | None = None  # of a stratum or a step
 
     @classmethod
     def overall(cls, audit: Lookup, strategy: str, attribute: str) -> "GroupTable":
@@ -40,26 +47,70 @@ class GroupTable:
 
     @classmethod
     def by_stratum(cls, audit: Lookup, strategy: str, attribute: str) -> list["GroupTable"]:
-        strata = {s: rows for s, rows in audit.strata(strategy, attribute).items() if len(rows) > 1}
-        tables = [
-            cls(audit, strategy, attribute, [r.group or "" for r in rows], cells_of(rows), 0, name)
-            for name, rows in strata.items()
-        ]
-        thin = [table for table in tables if table.judged_in_its_stratum.sum() < 2]
-        if 1 < len(thin) < len(tables):
-            tables.append(_together(thin))
-        pairs = sum(pair_count(len(table.labels)) for table in tables)
-        return [replace(table, pairs=pairs) for table in tables]
+        if (key := ("strata", strategy, attribute)) not in audit.worked_out:
+            tables = [
+                cls(
+                    audit,
+                    strategy,
+                    attribute,
+                    [row.group or "" for row in rows],
+                    cells_of(rows),
+                    0,
+                    stratum,
+                    own_reference=_reference_in(audit.stratum_rates[strategy, attribute, stratum]),
+                )
+                for stratum, rows in audit.strata(strategy, attribute).items()
+                if len(rows) > 1
+            ]
+            audit.worked_out[key] = _sharing_pairs(_with_thin_together(tables))
+        return list(audit.worked_out[key])
+
+    @classmethod
+    def by_stage(cls, audit: Lookup, attribute: str) -> list["GroupTable"]:
+        """Each step, over all strata together and then in each one."""
+        if (key := ("stages", attribute)) not in audit.worked_out:
+            found = [
+                cls._of_step(audit, rows)
+                for at, rows in audit.stages.items()
+                if at[0] == attribute and rows
+            ]
+            # Unless the decision is another one, from end to end is the audit itself.
+            twice = not audit.settings.has_own_decision or len(audit.settings.stage) < 2
+            tables = [t for t in found if t.labels[1:] and not (twice and t.stage == END_TO_END)]
+            in_strata = gathered((table for table in tables if table.stratum), "stage").values()
+            audit.worked_out[key] = [
+                *_sharing_pairs([table for table in tables if not table.stratum]),
+                *_sharing_pairs([t for own in in_strata for t in _with_thin_together(own)]),
+            ]
+        return list(audit.worked_out[key])
+
+    @classmethod
+    def _of_step(cls, audit: Lookup, rows: list[StageRate]) -> "GroupTable":
+        known = [row for row in rows if row.group != UNKNOWN and row.entered]
+        counts = np.zeros((len(known), 6, 3))
+        for own, row in zip(counts, known, strict=True):
+            people = [row.entered - row.passed, row.passed]
+            masses = [people, row.weights or people, row.weight_squares or people]
+            own[[UNFLAGGED_NOT_KNOWN, FLAGGED_NOT_KNOWN]] = np.transpose(masses)
+        first, labels = rows[0], [row.group or "" for row in known]
+        place = first.stratum, first.stage or END_TO_END, _reference_in(rows)
+        return cls(audit, audit.lead, first.attribute or "", labels, counts, 0, *place)
+
+    @property
+    def of_a_part(self) -> bool:
+        return self.stratum is not None or self.stage is not None
 
     @cached_property
     def missing(self) -> dict[str, Counter[str]]:
         """The people left out of each group, for each kind of want that there is."""
+        if self.stage:  # those who lack a score or a decision count in the steps that they took
+            return {}
         audit, place = self.audit, (self.attribute, self.stratum)
         kinds = {name: audit.missing(place[0], what, place[1]) for name, what in MISSING.items()}
         return {name: people for name, people in kinds.items() if people}
 
     @cached_property
-    def judged_in_its_stratum(self) -> Bools:
+    def judged_in_its_part(self) -> Bools:
         """The groups that hold 2% of all people there, with those who are missing."""
         absent = sum(self.missing.values(), Counter[str]())
         unknown = self.audit.group.get((self.attribute, UNKNOWN))
@@ -79,7 +130,7 @@ class GroupTable:
     @property
     def comparisons(self) -> int:
         """What a check divides its allowance by."""
-        return self.pairs * (1 if self.stratum is None else _STRATA_COST)
+        return self.pairs * (_PARTS_COST if self.of_a_part else 1)
 
     @cached_property
     def people(self) -> Floats:
@@ -97,6 +148,7 @@ class GroupTable:
     def reference(self) -> int | None:
         """The group that the report's impact ratios are taken against."""
         label = next((r.reference for r in self.audit.impact[self.strategy, self.attribute]), None)
+        label = self.own_reference or label
         return self.labels.index(label) if label in self.labels else None
 
     @cached_property
@@ -118,13 +170,27 @@ class GroupTable:
 
     def p_values(self, group: int, against: int, scale: float = 1) -> tuple[float, float]:
         """Fisher's test of two favourable rates: on its own, and among all such comparisons."""
-        if self.stratum is None and scale == 1:
+        if not self.of_a_part and scale == 1:
             row = self.audit.impact_of.get((self.strategy, self.attribute, self.labels[group]))
             if row and row.reference == self.labels[against] and row.p_value is not None:
                 return row.p_value, row.p_adjusted or 0
         pair = self.favourable[[group, against]].scaled(scale)
         _, alone = two_by_two((np.array([pair.values, 1 - pair.values]) * pair.sizes).T)
         return alone, min(alone * self.comparisons * len(self.audit.attributes), 1)
+
+
+def _reference_in(rows: Sequence[Compared]) -> str | None:
+    return next((row.reference for row in rows if row.reference), None)
+
+
+def _with_thin_together(tables: list[GroupTable]) -> list[GroupTable]:
+    thin = [table for table in tables if table.judged_in_its_part.sum() < 2]
+    return [*tables, _together(thin)] if 1 < len(thin) < len(tables) else tables
+
+
+def _sharing_pairs(tables: list[GroupTable]) -> list[GroupTable]:
+    pairs = sum(pair_count(len(table.labels)) for table in tables)
+    return [replace(table, pairs=pairs) for table in tables]
 
 
 def _together(strata: list[GroupTable]) -> GroupTable:
@@ -143,4 +209,6 @@ def _together(strata: list[GroupTable]) -> GroupTable:
     standardised = np.zeros_like(counts)
     standardised[:, FLAGGED_NOT_KNOWN] = share[:, None] * counts.sum(axis=1)
     standardised[:, UNFLAGGED_NOT_KNOWN] = (1 - share)[:, None] * counts.sum(axis=1)
-    return replace(strata[0], labels=labels, counts=standardised, stratum=THIN_STRATA)
+    return replace(
+        strata[0], labels=labels, counts=standardised, stratum=THIN_STRATA, own_reference=None
+    )

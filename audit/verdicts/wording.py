@@ -20,7 +20,7 @@ from .gap import Gap
 from .gaps import HURTS
 from .phrases import interval, stratum_named, under_lead
 from .ranking import pressing, severity_of
-from .table import MISSING, THIN_STRATA
+from .table import END_TO_END, MISSING, THIN_STRATA
 
 
 class _Words(NamedTuple):
@@ -32,7 +32,9 @@ class _Words(NamedTuple):
 HANDFUL = 5  # the rate of fewer people makes no headline
 
 
-def _words(audit: Lookup, metric: str) -> _Words | None:
+def _words(audit: Lookup, gap: Gap) -> _Words | None:
+    if gap.stage:
+        return _Words("passed", " who reached it" * (gap.stage != END_TO_END), "passed")
     own, verb = audit.words, verbs(audit)
     was, were, got = verb["was"], verb["were"], verb["got"]
     were_not = "were not" if audit.in_use else "would not be"
@@ -49,7 +51,7 @@ def _words(audit: Lookup, metric: str) -> _Words | None:
         "specificity": _Words(f"{was} rightly not {decision}", had_not, f"{were_not} {decision}"),
         "missing_score": _Words("has no score", "", "have no score"),
         "missing_decision": _Words("has no decision", "", "have no decision"),
-    }.get(metric)
+    }.get(gap.metric)
 
 
 def verbs(audit: Lookup) -> dict[str, str]:
@@ -61,8 +63,8 @@ def verbs(audit: Lookup) -> dict[str, str]:
 def fewest_people(audit: Lookup, gap: Gap) -> int | None:
     """The size of either group, where it is only a handful."""
     rows = (audit.group.get((gap.attribute, name)) for name in (gap.group, gap.against))
-    sizes = [row.people for row in rows if row and gap.metric not in MISSING]
-    if gap.stratum is not None and gap.metric in ("positive_rate", *MISSING):
+    sizes = [row.people for row in rows if row and gap.metric not in MISSING and not gap.stage]
+    if gap.of_a_part and gap.metric in ("positive_rate", *MISSING):
         sizes += gap.pair.sizes[0].round().tolist() * (not audit.record.scale.weighted)
     return next((int(size) for size in sorted(sizes) if size < HANDFUL), None)
 
@@ -102,7 +104,7 @@ def overall_gaps(
     audit: Lookup, gaps: Sequence[Gap], metrics: Collection[str]
 ) -> dict[str, list[Gap]]:
     """By attribute, those between known groups in these metrics, the worst first."""
-    own = [g for g in gaps if g.metric in metrics and g.stratum is None and g.group != UNKNOWN]
+    own = [g for g in gaps if g.metric in metrics and not g.of_a_part and g.group != UNKNOWN]
     return gathered(worst_first(audit, own), "attribute")
 
 
@@ -129,6 +131,7 @@ def about(audit: Lookup, gap: Gap, code: str, section: str, message: str, **fiel
         strategy=audit.lead if gap.metric in audit.definitions else None,
         attribute=gap.attribute,
         stratum=gap.stratum,
+        stage=gap.stage,
         harmed=gap.group if gap.harms else None,
         metric=gap.metric,
         headline=title + (made_by_rows[0] if made_by_rows else ""),
@@ -157,7 +160,7 @@ def sides(audit: Lookup, gap: Gap) -> list[Side]:
 
 def _has_counts(audit: Lookup, gap: Gap) -> bool:
     plain = not audit.record.scale.weighted and gap.stratum != THIN_STRATA
-    return gap.metric in MISSING or (plain and bool(_words(audit, gap.metric)))
+    return gap.metric in MISSING or (plain and bool(_words(audit, gap)))
 
 
 def who(audit: Lookup, attribute: str, group: str, stratum: str | None = None) -> str:
@@ -169,10 +172,13 @@ def headline(audit: Lookup, gap: Gap) -> str:
     subject, other = who(audit, gap.attribute, gap.group, gap.stratum), quoted(gap.against)
     more = gap.value > gap.other
     often = f"{'more' if more else 'less'} often than"
+    if gap.stage:
+        step = "every step" if gap.stage == END_TO_END else f"step {audit.words.column(gap.stage)}"
+        return f"{subject} passed {step} {often} {other}"
     if gap.group == UNKNOWN:
         whose = f"People whose {audit.label(gap.attribute)} is not known"
         return f"{whose} {verbs(audit)['were']} {audit.decision} {often} the rest"
-    if not (words := _words(audit, gap.metric)):
+    if not (words := _words(audit, gap)):
         side = "higher" if more else "lower"
         return f"{subject} {verbs(audit)['had']} a {side} {in_prose(gap.metric)} than {other}"
     if _fewer_errors_in_its_favour(audit, gap):
@@ -190,7 +196,7 @@ def _fewer_errors_in_its_favour(audit: Lookup, gap: Gap) -> bool:
 def rates_of(audit: Lookup, gap: Gap) -> str:
     """Such as '50.0% of people in “b” who had the outcome were missed, against 10.0% in “a”'."""
     own, other = (named(audit, gap, group) for group in (gap.group, gap.against))
-    if not (words := _words(audit, gap.metric)):
+    if not (words := _words(audit, gap)):
         shown = audit.definitions[gap.metric].shown
         return (
             f"the {in_prose(gap.metric)} is {shown(gap.value)} for {own}, against "
@@ -213,7 +219,7 @@ def rates_of(audit: Lookup, gap: Gap) -> str:
 def named(audit: Lookup, gap: Gap, group: str) -> str:
     """A small group's size is given, as its rate says little."""
     row = audit.group.get((gap.attribute, group))
-    small = row and row.small and gap.stratum is None and gap.metric not in MISSING
+    small = row and row.small and not gap.of_a_part and gap.metric not in MISSING
     return quoted(group) + (f" (a small group, of {row.people:,})" if row and small else "")
 
 
@@ -255,13 +261,13 @@ def _made_by_combining(audit: Lookup, gap: Gap) -> tuple[str, str] | None:
     """Under --id, the ends of a headline and a message, where the rows show no such gap."""
     rows = [audit.row_counts.get((gap.attribute, name)) for name in (gap.group, gap.against)]
     own, other = rows
-    if not (own and other and gap.metric in audit.definitions and gap.stratum is None):
+    if not (own and other and gap.metric in audit.definitions and not gap.of_a_part):
         return None
     by_row = Estimates.of(audit.definitions[gap.metric], cells_of([own, other])).values
     if not np.subtract(*by_row) / (gap.value - gap.other) < 0.5:
         return None
     each = [sum(row.people) / audit.group[row.attribute, row.group].people for row in (own, other)]
-    averaged = audit.settings.aggregate == "mean" and not audit.settings.decision
+    averaged = audit.settings.aggregate == "mean" and not audit.settings.decision_column
     cause = f"{'averaging' if averaged else 'combining'} each person's rows made"
     shown = audit.definitions[gap.metric].shown
     wholly = abs(np.subtract(*by_row)) < abs(gap.value - gap.other) / 5

@@ -13,7 +13,7 @@ from .differences import by_name, differences
 from .outcome import Outcome
 from .stored_rules import under_stored_rules
 
-_NAMES = {"period", "baseline", "strategy", "attribute", "group", "metric"}
+_NAMES = {"period", "baseline", "strategy", "stratum", "stage", "attribute", "group", "metric"}
 # By section, the fields that follow from the data and the thresholds alone.
 _OF_ONE_GROUP = {
     "metrics": "value numerator denominator low high",
@@ -47,6 +47,9 @@ def check_earlier_figures(
         record = record.model_copy(update=others)
     if record.made_in_format > 1 and today.data.missing_decisions:
         again = _with_median_of(today, again)
+    if not any(row.stratum for row in record.categories):
+        together = [row for row in again.categories if row.stratum is None]
+        again = again.model_copy(update={"categories": together})
     partial = set(record.withheld.people) if record.withheld else set()
     found = [
         *differences("data", *(r.data.model_dump(include=_LEDGER) for r in (record, again))),

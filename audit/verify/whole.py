@@ -41,6 +41,11 @@ def verify(
         settings = settings.model_copy(update={"suppress_below": None})
     today = run(data, settings, progress, as_frame=record.data.name is None)
 
+    if record.settings.join == "DATA":  # a frame, whose hash no file has; the figures still tell
+        hashes = today.provenance.inputs | {"join": record.provenance.inputs.get("join", "")}
+        today = today.model_copy(
+            update={"provenance": today.provenance.model_copy(update={"inputs": hashes})}
+        )
     if not outcome.in_part and record.withheld and record.withheld != today.withheld:
         # A copy of a stored record is withheld from its counts, and not from the rows.
         everyone = settings.model_copy(update={"suppress_below": None})

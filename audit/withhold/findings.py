@@ -112,8 +112,8 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
             shown.whole.words.metric(f.metric) for f in alike if f.metric in shown.whole.definitions
         )
         what = "groups" if any(_is_of_withheld(shown, finding) for finding in alike) else "figures"
-        if all(finding.stratum for finding in alike):
-            what = f"figures of each {shown.whole.label(shown.whole.settings.within)}"
+        if all(finding.of_a_part for finding in alike):
+            what = f"figures of each {_part_named(shown, worst)}"
         # Its place among the gaps shown, which is all that its size may tell.
         sizes = [f.size for f in fresh if f.size and f.size <= (worst.size or 0)]
         yield Finding(
@@ -130,6 +130,11 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
             size=max(sizes, default=None),
             severity=worst.severity if worst.severity in _PRESSING else "gap",
         )
+
+
+def _part_named(shown: Shown, finding: Finding) -> str:
+    of_steps = finding.stage or any(part.stage for part in finding.parts)
+    return "step" if of_steps else shown.whole.strata_name
 
 
 def _qualified(shown: Shown, finding: Finding, was_assessed: bool) -> Finding:
@@ -150,10 +155,9 @@ def _qualified(shown: Shown, finding: Finding, was_assessed: bool) -> Finding:
 def _verdict(shown: Shown, finding: Finding, again: Record) -> Finding:
     message = "This was decided with the withheld people included, so its figures are not given."
     partial = finding.attribute in shown.partial or (finding.code == "checks" and shown.partial)
-    if finding.stratum:
+    if finding.of_a_part or finding.parts:
         message = (
-            f"It rests on the figures of each {shown.whole.label(shown.whole.settings.within)}, "
-            "which are withheld."
+            f"It rests on the figures of each {_part_named(shown, finding)}, which are withheld."
         )
     elif not partial:
         if not shown.left_out:
@@ -165,7 +169,14 @@ def _verdict(shown: Shown, finding: Finding, again: Record) -> Finding:
 
 
 def _outcome(finding: Finding) -> tuple[object, ...]:
-    return *_key(finding), finding.metric, finding.stratum, finding.headline, finding.status
+    return (
+        *_key(finding),
+        finding.metric,
+        finding.stratum,
+        finding.stage,
+        finding.headline,
+        finding.status,
+    )
 
 
 def _histories(record: Record) -> list[History]:
@@ -194,10 +205,15 @@ def _without_periods(shown: Shown, findings: list[Finding]) -> Iterator[Finding]
 
 
 def _requirements(whole: Record, again: Record) -> Iterator[Requirement]:
-    unmet = {(row.standard, row.text) for row in again.requirements if row.section is None}
+    unmet = {(row.standard, row.text): row for row in again.requirements if row.section is None}
     for row in whole.requirements:
-        if row.section and (row.standard, row.text) in unmet:
+        now = unmet.get((row.standard, row.text)) if row.section else None
+        if now and row.step and now.step:  # it says itself what withholding costs
+            yield now
+        elif now:
             update = {"section": None, "to_supply": "Withheld here: it needs the full audit."}
             yield row.model_copy(update=update)
+        elif row.to_supply and "“" in row.to_supply:  # it may name a withheld group
+            yield row.model_copy(update={"to_supply": "The full audit says what."})
         else:
             yield row

@@ -94,7 +94,11 @@ def _account(shown: Shown, left: Record) -> Withheld:
     whole, rules = shown.whole.record, Lookup(left).rules
     # A field's title is how a sentence names it, where a reader would miss it.
     titles = {name: field.title for name, field in Record.model_fields.items() if field.title}
-    gone = {title: getattr(whole, n) and not getattr(left, n) for n, title in titles.items()}
+    gone: dict[str, object] = {
+        title: True
+        for name, title in titles.items()
+        if getattr(whole, name) and not getattr(left, name)
+    }
     for what in ("scores", "decisions"):
         before, after = (getattr(record.data, f"missing_{what}") for record in (whole, left))
         gone[f"missing {what} by group"] = before != after
@@ -112,7 +116,7 @@ def _account(shown: Shown, left: Record) -> Withheld:
             for name in shown.audit.strategies
             if [r.threshold for r in rules[name]] != [r.threshold for r in shown.source.rules[name]]
         ],
-        parts=[text for text, is_gone in gone.items() if is_gone or text in earlier],
+        parts=list(dict.fromkeys([*earlier, *(text for text, is_gone in gone.items() if is_gone)])),
     )
 
 

@@ -15,13 +15,13 @@ from fairness_audit.settings.roles import ROLES, Declaration, Kind
 
 class WiderSettings(Settings):
     challenger: str | None = None
-    stage: tuple[str, ...] = ()
+    review: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class WiderPeople(People):
     challenger: object = None
-    stages: tuple = ()
+    reviews: tuple = ()
 
 
 TABLE = pd.DataFrame(
@@ -35,19 +35,19 @@ TABLE = pd.DataFrame(
     ],
     columns=["who", "old", "new", "g", "screened", "hired"],
 )
-COLUMNS = {"score": "old", "group": ["g"], "challenger": "new", "stage": ["screened", "hired"]}
+COLUMNS = {"score": "old", "group": ["g"], "challenger": "new", "review": ["screened", "hired"]}
 
 
 @pytest.fixture(autouse=True)
 def declared(monkeypatch):
     monkeypatch.setitem(ROLES, "challenger", Declaration(Kind.SCORE, "challenger", required=True))
-    monkeypatch.setitem(ROLES, "stage", Declaration(Kind.YES_NO, "stages"))
+    monkeypatch.setitem(ROLES, "review", Declaration(Kind.YES_NO, "reviews"))
     monkeypatch.setattr(ledger, "People", WiderPeople)
 
 
 def rows_of(people):
     counts = np.ones(len(people.score)) if people.count is None else people.count
-    columns = [people.score, people.challenger, *people.stages]
+    columns = [people.score, people.challenger, *people.reviews]
     return Counter(zip(*(np.repeat(c, counts.astype(int)).tolist() for c in columns), strict=True))
 
 

@@ -14,5 +14,5 @@ def categories(shown: Shown) -> list[Category]:
         blank = {"ratio": None, "reference": None} if lost else {}
         return row.model_copy(update={"unknown": None, **blank})
 
-    rows = shown.audit.record.categories
+    rows = (row for row in shown.audit.record.categories if row.stratum is None)
     return [without_figures(row) for row in rows if shown.has(row.attribute, row.group)]

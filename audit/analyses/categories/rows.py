@@ -2,8 +2,6 @@
 
 from pydantic import Field
 
-from ...record.finding import Finding as Finding
-from ...record.finding import Status as Status
 from ...rows import Many, Part
 
 
@@ -12,6 +10,7 @@ class Category(Part):
 
     standard: str
     strategy: str
+    stratum: str | None = None  # None: all of them together
     attribute: str
     group: str
     people: int

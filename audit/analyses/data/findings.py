@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...record import Finding, Lookup
 from ...record.counts import cells_of
-from ...record.data import Note
+from ...record.data import WITHDRAWN, Note
 from ...record.finding import TERMINAL, Severity
 from ...verdicts.degenerate import FAR_FEWER, SIDES, known_shares, unseen_sides
 from ...verdicts.gap import Gap
@@ -48,9 +48,15 @@ def _noted(audit: Lookup, note: Note) -> Finding:
     for column in audit.words.labels:  # a note names its column before any value
         message = message.replace(quoted(column), audit.words.column(column), 1)
     own = {"message": message, "section": "data"}
-    if note.code == "unknown_unmatched":
+    if note.code == "pass_after_fail":
+        own |= {"headline": "Some results contradict each other", "severity": "limit"}
+        own |= {
+            "section": "stages",
+            "step": "Check the records of those who passed after they left.",
+        }
+    if note.code in ("unknown_unmatched", "value_unmatched"):
         own = {"hint": note.message, "section": TERMINAL}
-    return Finding.model_validate(note.model_dump() | own | {"status": "note", "headline": ""})
+    return Finding.model_validate(note.model_dump() | {"status": "note", "headline": ""} | own)
 
 
 def data_notes(audit: Lookup) -> Iterator[Finding]:
@@ -59,7 +65,10 @@ def data_notes(audit: Lookup) -> Iterator[Finding]:
         yield _noted(audit, note)
     for what, code in (("score", "many_unscored"), ("decision", "many_undecided")):
         missing = audit.missing(audit.columns[0], what).total()
-        if missing > _MANY_MISSING * data.people:
+        withdrew = sum(part.rows for part in data.left_out if part.reason == WITHDRAWN)
+        lacking = sum(part.rows for part in data.left_out if part.reason == f"no {what}")
+        usual = what == "decision" and withdrew > lacking and missing < _MANY_UNKNOWN * data.people
+        if missing > _MANY_MISSING * data.people and not usual:
             yield Finding(
                 code=code,
                 status="note",

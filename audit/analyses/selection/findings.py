@@ -11,7 +11,7 @@ from ...record.finding import TERMINAL
 from ...record.lookup import gathered
 from ...verdicts.gap import Gap
 from ...verdicts.phrases import both_tests, under_lead
-from ...verdicts.ratios import impact_ratio, selection_figures
+from ...verdicts.ratios import has_ratios_to, impact_ratio, selection_figures
 from ...verdicts.table import GroupTable
 from ...verdicts.wording import (
     HANDFUL,
@@ -39,7 +39,7 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
             section=TERMINAL,
         )
         return
-    own = [g for g in gaps if (g.metric, g.stratum) == ("positive_rate", None)]
+    own = [g for g in gaps if g.metric == "positive_rate" and not g.of_a_part]
     by_attribute = gathered(worst_first(audit, [g for g in own if g.group != UNKNOWN]), "attribute")
     for attribute in audit.attributes:
         table = GroupTable.overall(audit, audit.lead, attribute)
@@ -77,6 +77,7 @@ def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
         f"{under_lead(audit)}, {selection_figures(table, gap)} At the same rate, "
         f"{whole(shortfall)} {side} of them would be {audit.decision}."
     )
+    message += _whatever_their_groups(table, gap)
     clear, below = {each.group for each in gaps}, _below(table)
     named = [i for i in below if table.sizeable[i] or table.labels[i] in clear]
     others = [i for i in named if (i, against) != (group, table.best_treated)]
@@ -84,7 +85,8 @@ def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
     lower, best = [table.labels[i] for i in below if table.sizeable[i]], table.best_treated
     alone = lower == [gap.group] and against == best == table.reference
     brief = _in_brief(table, gap)
-    if against == table.reference:
+    own = audit.impact_of[audit.lead, gap.attribute, gap.group]
+    if against == table.reference and own.ratio is not None:
         spared = f", of those {audit.favourable}," * (side == "fewer")
         value = ratio(impact_ratio(table, group, against)[0]) + ", below four-fifths" * alone
         brief += (
@@ -112,6 +114,17 @@ def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
     )
 
 
+def _whatever_their_groups(table: GroupTable, gap: Gap) -> str:
+    audit = table.audit
+    row = audit.impact_of[audit.lead, gap.attribute, gap.group]
+    if row.reference != gap.against or row.least is None or row.most is None:
+        return ""
+    return (
+        f" Whatever the {audit.label(gap.attribute)} of those who lack it, the ratio lies from "
+        f"{ratio(row.least)} to {ratio(row.most)}."
+    )
+
+
 def _in_brief(table: GroupTable, gap: Gap) -> str:
     return f"{upper_first(rates_of(table.audit, gap))}."
 
@@ -124,7 +137,8 @@ def _also_below(table: GroupTable, groups: list[int], clear: set[str]) -> str:
         value, _, high = impact_ratio(table, group, best)
         doubt = " (if not clearly)" * (high >= rates.FOUR_FIFTHS)
         doubt = doubt if table.labels[group] in clear else " (which could be chance)"
-        return f"{quoted(table.labels[group])} at {ratio(value)}{doubt}"
+        figure = f" at {ratio(value)}" * has_ratios_to(table, best)
+        return f"{quoted(table.labels[group])}{figure}{doubt}"
 
     names = [named(group) for group in groups if group not in small[3:]]
     names += [f"{len(small) - 3:,} more groups of under 2% of people"] * bool(small[3:])
@@ -162,7 +176,9 @@ def _unclear(table: GroupTable) -> Finding:
     is_column = table.attribute in audit.columns
     if not below:
         return finding(
-            headline=f"No impact ratio by {audit.label(table.attribute)} is below four-fifths",
+            headline=f"No impact ratio by {audit.label(table.attribute)} is below four-fifths"
+            if has_ratios_to(table, best)
+            else f"No clear gap in the share {audit.decision} by {audit.label(table.attribute)}",
             message=f"{message} The gap could be chance."
             if values[group] < values[best]
             else message,

@@ -10,10 +10,13 @@ from ...metrics import rates
 from ...metrics.cells import PEOPLE
 from ...stats.contrasts import two_by_two
 from ...stats.intervals import wilson
+from ...stats.ratios import whatever_their_groups
 from ...study.moments import published_moments
 from ...study.selection import Selection, selections
 from ...study.study import Study
 from .rows import Impact, Rows
+
+_EXCLUDED = "the auditor excludes it, as under 2% of the data"
 
 
 def measure(study: Study) -> Rows:
@@ -43,14 +46,21 @@ def impact_rows(study: Study) -> Iterator[Impact]:
             yield from rows
             continue
         sizes = rates.effective_size(selection.counts)
+        with_unknown = study.counts[selection.strategy, selection.attribute.name]
+        favoured = rates.total(with_unknown, cells)
+        weights = np.column_stack([rates.total(with_unknown) - favoured, favoured])
         moments = published_moments(study.tally, selection.attribute)[:, :2]
         for code, row in enumerate(rows):
             if row is reference:
                 own = {"reference": row.group, "ratio": 1.0, "below_four_fifths": False}
                 yield row.model_copy(update=own)
+            elif row.group in selection.yardstick.excluded:
+                yield row.model_copy(update={"reference": reference.group, "reason": _EXCLUDED})
             else:
                 pair = [code, selection.reference]
                 figures = _against_reference(selection, pair)
+                if len(weights) > len(rows):
+                    figures |= whatever_their_groups(*weights[[*pair, -1]])
                 if study.tally.has_scores:
                     figures["mean_difference"] = _standardised(sizes[pair], *moments[pair].T)
                 yield row.model_copy(update=figures)

@@ -1,7 +1,7 @@
 """Impact ratios that give no withheld group away."""
 
 from ...withhold.shown import Shown
-from ...words import CROSS
+from ...words import CROSS, UNKNOWN
 from .rows import Impact, Rows
 
 _OWN_IMPACT = ("strategy", "attribute", "group", "rate", "rate_low", "rate_high", "selected")
@@ -29,6 +29,9 @@ def impact(shown: Shown) -> list[Impact]:
         ):
             own = {name: getattr(row, name) for name in _OWN_IMPACT}
             return Impact(**own, reason="the reference group is withheld")
+        unknown = row.attribute, UNKNOWN
+        if unknown not in shown.visible:  # the range would give that row away
+            return row.model_copy(update={"least": None, "most": None})
         return row
 
     return list(map(guarded, shown.kept(shown.audit.record.impact)))

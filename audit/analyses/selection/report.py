@@ -8,6 +8,7 @@ from ...render import picture as pictures
 from ...render.picture import Picture
 from ...render.section import Section
 from ...rows import Group
+from ...verdicts.ratios import has_ratios_to
 from ...verdicts.table import GroupTable
 from ...verdicts.wording import verbs
 from .rows import Impact
@@ -30,6 +31,13 @@ class SelectionSection(Section):
         labels = self.view.shown[attribute].labels
         return {r.group: r for r in self.view.impact[strategy, attribute] if r.group in labels}
 
+    @cached_property
+    def ranges(self) -> dict[str, list[Impact]]:
+        """By column, the ratios that people of unknown group could move."""
+        rows = {by: self.impact_rows(self.view.lead, by).values() for by in self.view.columns}
+        found = {by: [row for row in own if row.least is not None] for by, own in rows.items()}
+        return {by: own for by, own in found.items() if own}
+
     def decided(self, group: Group) -> float:
         cells = self.view.counts[self.view.lead, group.attribute, group.group].people
         return sum(cells[cell] for cell in FLAGGED)
@@ -50,6 +58,8 @@ class SelectionSection(Section):
         def limit(attribute: str) -> float | None:
             table = GroupTable.overall(view, view.lead, attribute)
             if not view.settings.flag_means or table.reference is None:
+                return None
+            if not has_ratios_to(table, table.best_treated):
                 return None
             best = view.value(
                 view.lead, "positive_rate", attribute, table.labels[table.best_treated]

@@ -18,6 +18,8 @@ class Impact(Part):
     reference: str | None = None
     low: float | None = None
     high: float | None = None
+    least: float | None = None  # the ratio's range, whatever the groups of the unknown people are
+    most: float | None = None
     below_four_fifths: bool | None = None
     z: float | None = None
     p_value: float | None = None  # Fisher's, two-sided

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...record import Finding, Lookup
+from ...record.finding import PartVerdict
 from ...record.lookup import gathered, keyed
 from ...verdicts.gap import Gap
 from ...verdicts.gaps import GapFinder
 from ...verdicts.phrases import stratum_named, under_lead
 from ...verdicts.ranking import severity_of
 from ...verdicts.ratios import selection_figures
-from ...verdicts.table import GroupTable
+from ...verdicts.table import THIN_STRATA, GroupTable
 from ...verdicts.wording import about, in_figures, rates_of, verbs, who, worst_first
-from ...words import level, listed, lower_first, p_phrase, quoted, ratio, upper_first
+from ...words import level, listed, lower_first, p_phrase, quoted, ratio, upper_first, whole
 from .rows import Within
 
 _READINGS = {
@@ -43,7 +44,7 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
 
 
 def _in_one_stratum(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
-    inside = worst_first(audit, [gap for gap in gaps if gap.stratum is not None])
+    inside = worst_first(audit, [gap for gap in gaps if gap.stratum is not None and not gap.stage])
     for attribute, (gap, *others) in gathered(inside, "attribute").items():
         message = in_figures(audit, gap)
         if gap.metric == "positive_rate" and gap.harms:
@@ -63,6 +64,10 @@ def _in_one_stratum(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
             dict.fromkeys(other.stratum or "" for other in others if other.stratum != gap.stratum)
         )
         elsewhere = f" There are also clear gaps in {listed(map(quoted, where), 4)}." * bool(where)
+        if not where and gap.stratum != THIN_STRATA:
+            elsewhere = f" No other {audit.strata_name} shows a clear gap."
+        in_selection = (g for g in reversed((gap, *others)) if g.metric == "positive_rate")
+        harmed = {each.stratum: each.group for each in in_selection}
         yield about(
             audit,
             gap,
@@ -70,12 +75,13 @@ def _in_one_stratum(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
             "strata",
             message,
             brief=f"{upper_first(rates_of(audit, gap))}.{elsewhere}",
+            parts=[PartVerdict(stratum=s, group=g, status="note") for s, g in harmed.items()],
             step=f"Look at {stratum_named(audit, gap.stratum or '')} on its own.",
         )
 
 
 def _across_strata(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
-    selection = [gap for gap in gaps if gap.metric == "positive_rate"]
+    selection = [gap for gap in gaps if gap.metric == "positive_rate" and not gap.stage]
     for attribute in audit.attributes:
         own = [gap for gap in selection if gap.attribute == attribute]
         overall = {name for gap in own if gap.stratum is None for name in (gap.group, gap.against)}
@@ -86,10 +92,13 @@ def _across_strata(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
             apart = row.reading == "vanishes" and frozenset((row.group, row.reference)) in inside
             if row.reading != "no gap" and (row.reading != "unclear" or row.group in overall):
                 readings.setdefault("varies" if apart else row.reading, []).append(row)
+        worst = worst_first(audit, [g for g in gaps if g.attribute == attribute])[:1]
         for reading, rows in readings.items():
-            yield _reading(
-                audit, reading, rows, alone=len(audit.within[audit.lead, attribute]) == len(rows)
-            )
+            alone = len(audit.within[audit.lead, attribute]) == len(rows)
+            finding = _reading(audit, reading, rows, alone=alone)
+            if reading == "varies" and worst and worst[0].stratum:  # whose own finding says so
+                finding = finding.model_copy(update={"severity": finding.severity and "detail"})
+            yield finding
 
 
 def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) -> Finding:
@@ -98,7 +107,7 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
         rows, key=lambda r: (claims * (r.size or 0), audit.group[r.attribute, r.group].people)
     )
     others = [other.group for other in rows if other is not row]
-    strata, is_column = audit.label(audit.settings.within), row.attribute in audit.columns
+    strata, is_column = audit.strata_name, row.attribute in audit.columns
     message = _describe(audit, row, reading)
     finding = partial(
         Finding,
@@ -143,24 +152,30 @@ def _describe(audit: Lookup, row: Within, reading: str) -> str:
     def times(odds: float | None) -> str:
         return "infinitely many times" if odds is None else f"{odds:.2f} times"
 
-    strata = audit.label(audit.settings.within)
+    strata = audit.strata_name
     message = (
         f"Over everyone, the odds of being {audit.favourable} for {quoted(row.reference)} are "
         f"{times(row.pooled_odds_ratio)} those for {quoted(row.group)}."
     )
     if row.p_value is None:
         return f"{message} No {strata} holds both groups with both decisions, to compare them in."
-    bounds = ""
-    if row.low is not None and row.high is not None:
-        bounds = f"{level(1 - audit.alpha)} interval {ratio(row.low)} to {ratio(row.high)}; "
-    message += (
-        f" Among people with the same {strata}, they are {times(row.odds_ratio)} "
-        f"({bounds}{p_phrase(row.p_value)})."
-    )
-    if reading == "varies":
-        message += f" That is an average of gaps that disagree, so read each {strata} on its own."
-    elif row.p_agreement is not None and row.p_agreement < audit.alpha:
-        message += f" That is an average: its size differs from one {strata} to another."
+    if reading == "varies" or not row.may_be_pooled(audit.alpha):
+        message += f" The gaps disagree from one {strata} to another, so they are not pooled."
+    else:
+        bounds = ""
+        if row.low is not None and row.high is not None:
+            bounds = f"{level(1 - audit.alpha)} interval {ratio(row.low)} to {ratio(row.high)}; "
+        message += (
+            f" Among people with the same {strata}, they are {times(row.odds_ratio)} "
+            f"({bounds}{p_phrase(row.p_value)})."
+        )
+    if audit.settings.flag_means and round(row.shortfall or 0) > 0:
+        side = "fewer" if audit.settings.flag_means == "harm" else "more"
+        message += (
+            f" At the rate of {quoted(row.reference)} in each {strata}, "
+            f"{whole(row.shortfall or 0)} {side} in {quoted(row.group)} would be {audit.decision} "
+            "in all."
+        )
     if reading == "unclear":
         message += " That neither shows a gap nor rules out one that matters."
     return message

@@ -9,13 +9,15 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 
 from ...arrays import Codes, Floats
 from ...metrics import rates
+from ...metrics.cells import PEOPLE
 from ...people import Grouping
 from ...stats.contrasts import cohens_h, pair_count
 from ...study.counts import stored_cells
+from ...study.parts import Parts, compared
 from ...study.selection import Selection, selections
 from ...study.study import Study
 from ...tally import Attribute
-from .rows import Pattern, Rows, StratumCounts, Within
+from .rows import Pattern, Rows, StratumCounts, StratumRate, Within
 
 _MATERIAL_ODDS = 1.5  # beside four-fifths, which says little where nearly everyone is favoured
 
@@ -30,19 +32,42 @@ class _Odds(NamedTuple):
 
 
 def measure(study: Study) -> Rows:
-    return Rows(stratum_counts=list(stratum_rows(study)), within=list(within_rows(study)))
+    if (stratum := study.tally.stratum) is None:
+        return Rows()
+    strategies = [s for s in study.rules if s in (study.lead, study.settings.gate, "median")]
+    return Rows(
+        stratum_counts=list(_count_rows(study, stratum, strategies)),
+        strata=[row for name in strategies for row in _rate_rows(study, stratum, name)],
+        within=list(_within_rows(study, stratum)),
+    )
 
 
-def stratum_rows(study: Study) -> Iterator[StratumCounts]:
-    stratum = study.tally.stratum
-    if stratum is None:
-        return
-    for strategy in (name for name in study.rules if name in (study.lead, study.settings.gate)):
+def _count_rows(study: Study, stratum: Grouping, strategies: list[str]) -> Iterator[StratumCounts]:
+    for strategy in strategies:
         for name, attribute in study.tally.attributes.items():
             groups, strata, counts = _cells(study, strategy, attribute, stratum)
             for group, at, cells in zip(groups, strata, stored_cells(study, counts), strict=True):
                 labels = {"group": attribute.labels[group], "stratum": stratum.labels[at]}
                 yield StratumCounts(strategy=strategy, attribute=name, **labels, **cells)
+
+
+def _rate_rows(study: Study, stratum: Grouping, strategy: str) -> Iterator[StratumRate]:
+    known, flagged = stratum.codes < len(stratum.labels), study.flagged[strategy]
+    mass = np.stack([study.tally.mass - flagged, flagged], axis=1)[known].clip(0)
+    mass, strata = (
+        mass[:, :: -1 if study.settings.flag_means == "harm" else 1],
+        stratum.codes[known],
+    )
+    tables = [Parts.of(None, [None], np.zeros_like(strata), strata, mass)]
+    tables += [
+        Parts.of(name, each.labels, each.codes[known], strata, mass)
+        for name, each in study.tally.attributes.items()
+    ]
+    for table, rows in zip(tables, compared(study, tables), strict=True):
+        people = table.mass[..., PEOPLE].round().astype(int).tolist()
+        for part, (others, selected), own in zip(table.part, people, rows, strict=True):
+            counts = {"people": others + selected, "selected": selected}
+            yield StratumRate(strategy=strategy, stratum=stratum.labels[part], **counts, **own)
 
 
 def _cells(
@@ -57,26 +82,27 @@ def _cells(
     return groups[known], places[known], counts[:-1][known]
 
 
-def within_rows(study: Study) -> Iterator[Within]:
-    stratum = study.tally.stratum
-    if stratum is None:
-        return
+def _within_rows(study: Study, stratum: Grouping) -> Iterator[Within]:
     for selection in selections(study):
-        labels = selection.attribute.labels
+        labels, base = selection.attribute.labels, selection.usual_reference
         groups, strata, counts = _cells(study, selection.strategy, selection.attribute, stratum)
         tables = np.zeros((len(labels), 2, len(stratum.labels)))  # group, favoured or not, stratum
         tables[groups, :, strata] = selection.effective(counts)
+        people = np.zeros((len(labels), len(stratum.labels)))
+        people[groups, strata] = rates.total(counts, mass=PEOPLE)
+        shares = rates.divide(tables[:, 0], tables.sum(axis=1))
+        shortfalls = np.nansum((shares[base] - shares) * people, axis=1)
         for code in range(len(labels)):
-            if code != selection.reference:
-                yield _compared(selection, code, tables[[selection.reference, code]])
+            if code != base:
+                yield _compared(selection, code, tables[[base, code]], shortfalls[code])
 
 
-def _compared(selection: Selection, code: int, pair: Floats) -> Within:
+def _compared(selection: Selection, code: int, pair: Floats, shortfall: float) -> Within:
     study, labels = selection.study, selection.attribute.labels
     # The other half of the allowance for strata goes to each stratum on its own.
     claim_alpha = study.allowance.share(selection.strategy, "strata") / 2 / pair_count(len(labels))
     shared = pair[..., pair.sum(axis=1).all(axis=0)]
-    overall = _odds(selection.table[[selection.reference, code], :, None], study.alpha)
+    overall = _odds(selection.table[[selection.usual_reference, code], :, None], study.alpha)
     within, agreement = _odds(shared, study.alpha), _agreement(shared)
     strict = _odds(shared, claim_alpha)
     own, base = _rates_at(within.ratio, shared)
@@ -85,11 +111,12 @@ def _compared(selection: Selection, code: int, pair: Floats) -> Within:
     # The totals have more of the allowance, and hide no gap that they show at their own level.
     own_level = study.allowance.share(selection.strategy, "positive_rate") / pair_count(len(labels))
     plain_overall = overall.p_value < own_level / 2 and (overall.ratio > 1) == (within.ratio > 1)
+    reading = "persists" if reading == "appears" and plain_overall else reading
     return Within(
         strategy=selection.strategy,
         attribute=selection.attribute.name,
         group=labels[code],
-        reference=labels[selection.reference],
+        reference=labels[selection.usual_reference],
         strata=shared.shape[2],
         pooled_odds_ratio=rates.defined(overall.ratio),
         odds_ratio=rates.defined(within.ratio),
@@ -97,9 +124,12 @@ def _compared(selection: Selection, code: int, pair: Floats) -> Within:
         high=rates.defined(within.high),
         p_value=rates.defined(within.p_value),
         ratio=rates.stable(rates.divide(own, base)),
+        ratio_low=rates.stable(rates.divide(*_rates_at(within.high, shared))),
+        ratio_high=rates.stable(rates.divide(*_rates_at(within.low, shared))),
+        shortfall=rates.stable(shortfall) if shared.size else None,
         size=rates.stable(abs(cohens_h(*vouched))),
         p_agreement=rates.stable(agreement),
-        reading="persists" if reading == "appears" and plain_overall else reading,
+        reading="varies" if reading == "persists" and agreement < study.alpha else reading,
     )
 
 

@@ -1,25 +1,47 @@
-"""The strata in the report."""
+"""Each stratum on its own, and the comparison of like with like, in the report."""
 
 from functools import cached_property
+from typing import NamedTuple
 
+from ...metrics.rates import FOUR_FIFTHS
 from ...record import Finding
+from ...record.finding import Status
+from ...record.lookup import gathered, keyed
 from ...render import picture as pictures
 from ...render.picture import Picture
-from ...render.section import Section
-from .rows import Within
+from ...render.plots.style import Plot
+from ...render.section import Gallery, Section
+from ...verdicts.parts import verdicts_by_part
+from ...verdicts.wording import HANDFUL
+from . import plots
+from .rows import StratumRate, Within
+
+MOST_TABLED, _MOST_LISTED = 12, 400
+
+
+class Worst(NamedTuple):
+    """A stratum's worst-off group."""
+
+    row: StratumRate
+    reference: StratumRate
+    clear: bool
+    check: Status | None
 
 
 class StrataSection(Section):
+    has_appendix = True
+
     @property
     def name(self) -> str:  # type: ignore[override]
-        return f"By {self.view.label(self.view.settings.within)}"
+        return f"By {self.view.strata_name}"
 
     @property
     def title(self) -> str:
-        return (
-            "Is there a gap among people with the same "
-            f"{self.view.label(self.view.settings.within)}?"
-        )
+        return f"Is there a gap among people with the same {self.view.strata_name}?"
+
+    @property
+    def applies(self) -> bool:
+        return bool(self.record.within or self.record.strata or self.own_findings)
 
     @cached_property
     def own_findings(self) -> list[Finding]:
@@ -30,36 +52,101 @@ class StrataSection(Section):
 
     @property
     def answer(self) -> str:
-        strata = self.view.label(self.view.settings.within)
         told = [f"{finding.headline}." for finding in self.own_findings if finding.severity]
         if not told and any(f.code == "gap_withheld" for f in self.record.findings):
             return "Some of the figures that would tell are withheld."
-        return told[0] if told else f"No clear gap was found among people with the same {strata}."
+        at_a_step = any(f.code == "stage_gap" and f.stratum for f in self.record.findings)
+        none = f"No clear gap was found among people with the same {self.view.strata_name}"
+        return told[0] if told else f"{none}{', other than at a step' * at_a_step}."
+
+    @cached_property
+    def rows(self) -> dict[str | None, dict[str, list[StratumRate]]]:
+        """Under the lead rule, by attribute and stratum."""
+        own = gathered((r for r in self.record.strata if r.strategy == self.view.lead), "attribute")
+        return {by: gathered(rows, "stratum") for by, rows in own.items()}
+
+    @cached_property
+    def worst(self) -> dict[str, list[Worst]]:
+        """By attribute. Clear gaps come first, and then those that the data shows most against."""
+        shown = self.view.in_body(self.id)
+        first = [f.attribute for f in self.own_findings if f.attribute in shown and f.disparity]
+        found = {by: self._worst(by) for by in dict.fromkeys([*first, *shown]) if by}
+        return {by: rows for by, rows in found.items() if rows}
+
+    def _worst(self, attribute: str) -> list[Worst]:
+        verdicts = verdicts_by_part(self.view)
+        gaps = (f for f in self.own_findings if (f.code, f.attribute) == ("stratum_gap", attribute))
+        harmed = {part.stratum: part.group for finding in gaps for part in finding.parts}
+
+        def worst_in(stratum: str, rows: list[StratumRate]) -> Worst | None:
+            by_group = keyed(rows, "group")
+            compared = [row for row in rows if row.low is not None]
+            if not compared:
+                return None
+            row = min(compared, key=lambda r: (r.group != harmed.get(stratum), *_reach(r)))
+            check = verdicts.get((self.view.lead, attribute, stratum, None))
+            return Worst(row, by_group[row.reference], stratum in harmed, check)
+
+        found = (worst_in(*each) for each in self.rows.get(attribute, {}).items())
+        return sorted(
+            filter(None, found),
+            key=lambda w: (w.check != "fail", not w.clear, w.clear and w.row.ratio, _reach(w.row)),
+        )
+
+    def _forest(self, attribute: str) -> Plot:
+        points = [
+            plots.Point(r.stratum, r.group or "", r.ratio or 0, r.low or 0, r.high or 99, clear)
+            for r, _, clear, _ in self.worst[attribute]
+        ]
+        limit = self.view.settings.tolerance.get("impact_ratio", FOUR_FIFTHS)
+        return plots.forest(points, limit, self.view.strata_name)
+
+    def figures(self) -> Gallery:
+        return {"strata": {by: self._forest(by) for by in self.worst}}
+
+    @cached_property
+    def untabled(self) -> list[Finding]:
+        """The gaps whose two groups are not those of their stratum's row."""
+        return [f for f in self.own_findings if f.pair and not self._is_tabled(f)]
+
+    def _is_tabled(self, finding: Finding) -> bool:
+        rows = self.worst.get(finding.attribute or "", [])[:MOST_TABLED]
+        pairs = [(w.row.stratum, w.row.group, w.reference.group) for w in rows]
+        as_told = finding.metric == "positive_rate" and self.view.settings.flag_means == "benefit"
+        return as_told and (finding.stratum, *finding.groups[:2]) in pairs
+
+    def evidence(self, finding: Finding) -> str | None:
+        if finding.section != self.id:
+            return None
+        if not finding.pair:
+            return "within-table"
+        own = f"gap-{self.record.findings.index(finding)}"
+        return "strata-table" if self._is_tabled(finding) else own
+
+    def picture(self, finding: Finding | None) -> Picture | None:
+        if not (finding and finding.pair and finding.metric == "positive_rate" and finding.harmed):
+            return None
+        line = pictures.four_fifths_line(self.view, finding.pair[1].value)
+        return pictures.of_pair(self.view, finding, *line)
 
     @property
     def compared(self) -> list[str]:
         return [by for by in self.view.in_body(self.id) if self.within_rows(by)]
 
-    def evidence(self, finding: Finding) -> str | None:
-        if finding.section != self.id:
-            return None
-        return f"gap-{self.record.findings.index(finding)}" if finding.pair else "within-table"
-
-    def picture(self, finding: Finding | None) -> Picture | None:
-        if not (finding and finding.pair and finding.metric == "positive_rate" and finding.harmed):
-            return None
-        return pictures.of_pair(
-            self.view, finding, *pictures.four_fifths_line(self.view, finding.pair[1].value)
-        )
-
-    @property
-    def applies(self) -> bool:
-        return bool(self.record.within or self.own_findings)
-
     def within_rows(self, attribute: str) -> list[Within]:
         labels = self.view.shown[attribute].labels
-        rows = (row for row in self.record.within if row.group in labels)
-        return [row for row in rows if (row.strategy, row.attribute) == (self.view.lead, attribute)]
+        return [row for row in self.view.within[self.view.lead, attribute] if row.group in labels]
+
+    @property
+    def listed(self) -> list[str]:
+        """The columns whose every row the appendix has room for."""
+        sizes = {by: sum(map(len, self.rows.get(by, {}).values())) for by in self.view.columns}
+        return [by for by, size in sizes.items() if 0 < size <= _MOST_LISTED]
+
+
+def _reach(row: StratumRate) -> tuple[bool, float]:
+    """How high its ratio could be. A handful of people says least."""
+    return row.people < HANDFUL, float("inf") if row.high is None else row.high
 
 
 SECTION = StrataSection

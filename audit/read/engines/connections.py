@@ -1,6 +1,5 @@
 """Hand a relation, a Spark frame or large files to the counting query."""
 
-import glob
 import os
 import tempfile
 from collections import Counter
@@ -11,16 +10,16 @@ from typing import Any
 
 import narwhals as nw
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet
 
 from ...errors import AuditError
 from ...settings.model import Settings
 from ...settings.roles import Kind
 from ...words import folded
-from ..cells import cell_texts, decoded, is_text, shown
+from ..cells import as_text, shown, sql_path, sql_text
 from ..formats.frames import library_of
 from ..formats.paths import File, reading
+from ..prepare import Preparation, in_engine
 from ..roles import Role, locate, twins, twins_differ
 from .entries import Coded
 from .query import count_in_engine
@@ -35,27 +34,41 @@ _DUCKDB = {
 }
 
 
-def from_engine(source: Any, roles: list[Role], settings: Settings, keep: Sequence[float]) -> Coded:
-    with _engine_errors():
+def from_engine(source: Any, roles: list[Role], steps: Preparation, keep: Sequence[float]) -> Coded:
+    with _engine_errors(), tempfile.TemporaryDirectory(prefix="fairness-audit-") as folder:
         # By position, so that nothing in a column's name can act in a query.
-        names, keys = source.columns, [role.key for role in roles]
+        names, keys = steps.names_with_joined(source.columns), [role.key for role in roles]
         positions = dict(zip(keys, locate(roles, names), strict=True))
+        ruled = {each.role.key: locate([each.role], names)[0] for each in steps.rules}
+        copies = {key: [k for k in keys if positions[k] == at] for key, at in ruled.items()}
         further = {f"{role.key}_twin_{at}": (role, at) for role, at in twins(roles, names)}
-        positions |= {key: at for key, (_, at) in further.items()}
-        if library_of(source, "DataFrame") == "pyspark":
-            numbered = source.toDF(*(f"c{position}" for position in range(len(names))))
-            native = numbered.select(*(numbered[f"c{at}"].alias(k) for k, at in positions.items()))
-        else:
-            _check_not_renamed(roles, names)
-            picks = (f'{_plain(at, source.types[at])} AS "{key}"' for key, at in positions.items())
-            native = source.project(", ".join(picks))
-        frame = nw.from_native(native)
+        positions |= ruled | {key: at for key, (_, at) in further.items()}
+        if steps.joined:
+            positions[in_engine.KEY] = locate([steps.joined.own_key], source.columns)[0]
+        width = len(source.columns)
+        frame = _picked(source, roles, {key: at for key, at in positions.items() if at < width})
         for key, (role, _) in further.items():
             one, other = (nw.col(name).cast(nw.String).fill_null("") for name in (role.key, key))
             if len(collect(frame.filter(one != other).select(nw.col(key)).head(1))):
                 raise twins_differ(role, names)
+        if steps.joined:
+            theirs = {key: at - width for key, at in positions.items() if at >= width}
+            frame = in_engine.with_joined(frame, steps.joined, theirs, Path(folder))
+        if steps:
+            frame = in_engine.prepared(frame, steps, copies)
         # DuckDB 1 would take a lone name for SQL, so columns are selected as expressions.
-        return count_in_engine(frame.select(nw.col(keys)), roles, settings, keep)
+        return count_in_engine(frame.select(nw.col(keys)), roles, steps.settings, keep)
+
+
+def _picked(source: Any, roles: list[Role], positions: dict[str, int]) -> Any:
+    if library_of(source, "DataFrame") == "pyspark":
+        numbered = source.toDF(*(f"c{position}" for position in range(len(source.columns))))
+        return nw.from_native(
+            numbered.select(*(numbered[f"c{at}"].alias(key) for key, at in positions.items()))
+        )
+    _check_not_renamed(roles, source.columns)
+    picks = (f'{_plain(at, source.types[at])} AS "{key}"' for key, at in positions.items())
+    return nw.from_native(source.project(", ".join(picks)))
 
 
 def _plain(position: int, kind: object) -> str:
@@ -97,17 +110,17 @@ def duckdb_reads_alike(files: list[File], roles: list[Role], settings: Settings)
 
 
 def from_parquet(
-    files: list[File], roles: list[Role], settings: Settings, keep: Sequence[float]
+    files: list[File], roles: list[Role], steps: Preparation, keep: Sequence[float]
 ) -> Coded:
     with _connection() as (connection, _):
         dated = [folded(role.column) for role in roles if role.kind is Kind.DATE]
         _use_zone(connection, files[-1], dated)
         partitioned = any(file.partition for file in files)
         relation = connection.sql(
-            f"FROM read_parquet([{', '.join(_literal(file.path) for file in files)}], "
+            f"FROM read_parquet([{', '.join(sql_path(file.path) for file in files)}], "
             f"union_by_name = true, hive_partitioning = {partitioned}, hive_types_autocast = false)"
         )
-        return from_engine(relation, roles, settings, keep)
+        return from_engine(relation, roles, steps, keep)
 
 
 def from_batches(
@@ -123,28 +136,10 @@ def from_batches(
         ) as writer:
             for batch in batches:
                 columns = {key: batch[key] for key in writer.schema.names}
-                columns |= {key: _as_text(batch[key]) for key in repetitive}
+                columns |= {key: as_text(batch[key]) for key in repetitive}
                 writer.write_table(pa.table(columns).cast(writer.schema))
-        relation = connection.sql(f"FROM read_parquet({_literal(path)}, hive_partitioning = false)")
+        relation = connection.sql(f"FROM read_parquet({sql_path(path)}, hive_partitioning = false)")
         return count_in_engine(nw.from_native(relation), roles, settings, keep)
-
-
-def _as_text(column: Any) -> Any:
-    """Labels as they are spelled in memory. Arrow's own cast would write "0E-10" for 0."""
-    column = decoded(column)
-    if is_text(column) or pa.types.is_nested(column.type):
-        return column
-    values = pc.unique(column)
-    return pa.array(cell_texts(values), pa.string()).take(pc.index_in(column, values))
-
-
-def _literal(path: Path) -> str:
-    """An absolute path cannot be taken for an address, nor an escaped one for a pattern."""
-    return _quoted(glob.escape(str(path.absolute())))
-
-
-def _quoted(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
 
 
 def _use_zone(connection: Any, file: File, dated: list[str]) -> None:
@@ -155,7 +150,7 @@ def _use_zone(connection: Any, file: File, dated: list[str]) -> None:
                 zone = f"Etc/GMT{-int(zone[:-3]):+d}"  # DuckDB 1 knows offsets only by these names
             elif zone[0] in "+-":
                 zone = f"GMT{zone}"
-            connection.execute(f"SET TimeZone = {_quoted(zone)}")
+            connection.execute(f"SET TimeZone = {sql_text(zone)}")
 
 
 @contextmanager

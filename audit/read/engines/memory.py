@@ -13,6 +13,7 @@ from ...settings.model import Settings
 from ...settings.roles import Kind
 from ..cells import Batch, Column, Table, as_arrow, cell_texts
 from ..roles import Role, check_unknown_codes, locate, twins, twins_differ
+from ..values.amounts import against_bound
 from ..values.by_kind import coding_of
 from ..values.coding import Coding, Encoder, recoded
 from ..values.dates import without_time
@@ -41,6 +42,8 @@ def typed_batches(table: Table, roles: Sequence[Role], settings: Settings) -> It
             column = with_labels(role, column, labels, settings)
         if role.is_number:
             return pa.array(numbers.read(role, column, batch.place))
+        if role.bound:
+            return against_bound(role, column, numbers, batch.place)
         if role.kind is Kind.ID:
             return clean_ids(role, column)
         return without_time(role, column) if role.kind is Kind.DATE else as_arrow(column)

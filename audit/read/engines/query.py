@@ -26,7 +26,7 @@ from .repeated_rows import summable_parts
 
 MOST_ENTRIES = 3_000_000
 _SPARK_BRANCHES = 32
-_SUMS = ("rows", "count", "weight", "weight_squares", "unscored_rows")
+_SUMS = ("rows", "count", "selected", "weight", "weight_squares", "unscored_rows")
 
 
 def count_in_engine(
@@ -147,6 +147,8 @@ def _person_score(
 def _with_totals(frame: Any, settings: Settings) -> Any:
     """Entries with a blank or zero count or weight must not be summed with the others."""
     count, weight = nw.col("count"), nw.col("weight")
+    if settings.selected is not None:  # nor may a sum hide a row with too many
+        frame = frame.with_columns(has_selected=nw.col("selected") > count)
     if settings.count is None:
         frame = frame.with_columns(count=nw.lit(1))
     else:
@@ -172,7 +174,7 @@ def _counted(frame: Any, before: Any = None) -> Any:
 def _entries(counted: Any) -> Entries:
     table = collect(counted)
     entries = {name: table[name].to_numpy() for name in table.column_names if name[:4] != "has_"}
-    for key in ("count", "weight"):
+    for key in ("count", "selected", "weight"):
         if f"has_{key}" in table.column_names:
             entries[key] = np.where(table[f"has_{key}"].is_null().to_numpy(), np.nan, entries[key])
     return entries

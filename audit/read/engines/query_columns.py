@@ -11,6 +11,7 @@ from ...settings.model import Settings
 from ...settings.roles import Kind
 from ..cells import MISSING, cell_texts, shown
 from ..roles import Role
+from ..values.amounts import COMPARISONS, answers
 from ..values.dates import TIME_OF_DAY
 from ..values.numbers import (
     MOST_WORDS,
@@ -22,6 +23,7 @@ from ..values.numbers import (
 )
 from .entries import no_rows
 
+_TEXTS = (nw.String, nw.Categorical, nw.Enum)
 _SPACES = " \t\r\n\u00a0"
 
 
@@ -45,9 +47,8 @@ def typed_columns(
         if role.is_number:
             column = nw.col(role.key)
             checks |= {f"{role.key} low": column.min(), f"{role.key} high": column.max()}
-    if settings.count is not None:
-        count = nw.col("count")
-        checks["count fraction"] = nw.when(count % 1 > 0).then(count).max()
+    for key in (role.key for role in roles if role.option in ("count", "selected")):
+        checks[f"{key} fraction"] = nw.when(nw.col(key) % 1 > 0).then(nw.col(key)).max()
     found = collect(frame.select(**checks)).to_pylist()[0]
     if not found["rows"]:
         raise no_rows()
@@ -62,20 +63,18 @@ def typed_columns(
 
 def _typed(frame: Any, role: Role, dtype: Any, settings: Settings) -> nw.Expr:
     column = nw.col(role.key)
-    is_text = dtype in (nw.String, nw.Categorical, nw.Enum)
+    is_text = dtype in _TEXTS
     if is_text:
         column = column.cast(nw.String)
     elif dtype.is_float():
         column = column.fill_nan(None)
     if role.is_number:
-        column = (
-            _from_text(frame, role, column, settings) if is_text else _number(role, column, dtype)
-        )
-        precision = np.float32 if dtype == nw.Float32 else np.float64
-        column = _without_codes(frame, role, column, unknown_numbers(role, precision))
-        stated = stated_numbers(role, settings, precision)
-        as_stated = [nw.when(column == held).then(value) for held, value in stated.items()]
-        return nw.coalesce(*as_stated, column) if as_stated else column
+        return _as_numbers(frame, role, column, dtype, settings)
+    if role.bound and not (is_text and _holds_labels(frame, role, column)):
+        amounts = _as_numbers(frame, role, column, dtype, settings)
+        meets = COMPARISONS[role.bound.operator](amounts, role.bound.threshold)
+        no, yes = map(nw.lit, answers(role))
+        return nw.coalesce(nw.when(meets).then(yes), nw.when(~meets).then(no))
     if role.kind is Kind.DATE and dtype in (nw.Date, nw.Datetime):  # as dates.without_time
         month = column.dt.year().cast(nw.Int32) * 100 + column.dt.month().cast(nw.Int32)
         day = (month * 100 + column.dt.day().cast(nw.Int32)).cast(nw.String).str.zfill(8)
@@ -86,6 +85,26 @@ def _typed(frame: Any, role: Role, dtype: Any, settings: Settings) -> nw.Expr:
         column = column.str.strip_chars(_SPACES)
         return nw.when(~column.str.to_lowercase().is_in(sorted(MISSING))).then(column)
     return column
+
+
+def _as_numbers(frame: Any, role: Role, column: nw.Expr, dtype: Any, settings: Settings) -> nw.Expr:
+    is_text = dtype in _TEXTS
+    column = _from_text(frame, role, column, settings) if is_text else _number(role, column, dtype)
+    precision = np.float32 if dtype == nw.Float32 else np.float64
+    column = _without_codes(frame, role, column, unknown_numbers(role, precision))
+    stated = stated_numbers(role, settings, precision)
+    as_stated = [nw.when(column == held).then(value) for held, value in stated.items()]
+    return nw.coalesce(*as_stated, column) if as_stated else column
+
+
+def _holds_labels(frame: Any, role: Role, column: nw.Expr) -> bool:
+    """As `amounts.against_bound` tells."""
+    text = column.str.strip_chars(_SPACES)
+    marks = frame.select(
+        literal=text == role.bound_as_typed, number=text.str.contains(PLAIN_NUMBER)
+    )
+    found = collect(marks.unique()).to_pydict()
+    return any(found["literal"]) or not any(found["number"])
 
 
 def _number(role: Role, column: nw.Expr, dtype: Any) -> nw.Expr:

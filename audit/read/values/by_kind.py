@@ -9,8 +9,14 @@ from .coding import Coding, Distinct
 from .dates import code_periods
 from .groups import code_groups
 from .labels import code_labels
+from .stages import code_as_decision, code_stage
 
-_CODERS = {Kind.GROUP: code_groups, Kind.DATE: code_periods, Kind.YES_NO: code_labels}
+_CODERS = {
+    Kind.GROUP: code_groups,
+    Kind.DATE: code_periods,
+    Kind.YES_NO: code_labels,
+    Kind.STAGE: code_stage,
+}
 
 
 def coding_of(role: Role, distinct: Distinct, settings: Settings) -> Coding:
@@ -19,4 +25,6 @@ def coding_of(role: Role, distinct: Distinct, settings: Settings) -> Coding:
             f"{role.title} has a value of {longest:,} characters, where a label may have "
             f"{LONGEST_NAME:,}. Shorten it, or check that it is the right column."
         )
+    if role.option == "decision" and settings.stage:
+        return code_as_decision(role, distinct, settings)
     return _CODERS[role.kind](role, distinct, settings)

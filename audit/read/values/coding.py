@@ -40,6 +40,7 @@ class Coding:
     blank: int  # the highest code: the row says nothing, so cannot contradict another
     merges: list[Merge] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    named: frozenset[str] = frozenset()  # of a step: the values of --flagged that it holds
 
     @property
     def dtype(self) -> Any:

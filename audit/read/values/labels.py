@@ -17,7 +17,7 @@ from .coding import Coding, Distinct, too_many_values
 from .groups import natural_order
 from .non_answers import says_not_known
 
-_MOST_VALUES = 50
+MOST_VALUES = 50
 _MOST_SHOWN = 12  # a column with more values may hold names
 _TRUTH = dict.fromkeys(("1", "true", "yes", "y"), YES) | dict.fromkeys(
     ("0", "false", "no", "n"), NO
@@ -52,6 +52,13 @@ def code_labels(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     values = sorted(spelled.keys() - _not_known(role, spelled, named, option), key=natural_order)
     if settings.count is not None:
         _check_no_total(role, distinct)
+    if cells := _confusion_cells(role, values, named, settings):
+        all_codes = [cells.get(label_key(value), NOT_KNOWN) for value in distinct.values]
+        yes = listed((quoted(spelled[key]) for key in values if cells[key] == YES), last="or")
+        message = f"In {quoted(role.column)}, the {role.option} is yes for {yes or 'no one'}."
+        return Coding(
+            ("no", "yes"), all_codes, NOT_KNOWN, notes=[Note(code="cells", message=message)]
+        )
     truth = _LETTERS if values and set(values) <= _LETTERS.keys() else _TRUTH
     if "-1" in values and set(values) <= _SIGNS.keys():
         truth = _SIGNS
@@ -73,6 +80,26 @@ def code_labels(role: Role, distinct: Distinct, settings: Settings) -> Coding:
             notes.append(Note(code=f"several_{role.option}_values", message=message))
     all_codes = [codes.get(label_key(value), NOT_KNOWN) for value in distinct.values]
     return Coding(("no", "yes"), all_codes, NOT_KNOWN, notes=notes)
+
+
+def _confusion_cells(
+    role: Role, values: list[str], named: dict[str, str], settings: Settings
+) -> dict[str, int]:
+    """TP, FP, FN and TN tell both the decision and the outcome."""
+    found = [
+        re.fullmatch(r"([tf])(?:rue|alse)?[ _-]?([pn])(?:os|eg)?(?:[ia]tives?)?", v) for v in values
+    ]
+    if values and all(found) and not named:
+        yes = ("tp", "fn") if role.option == "outcome" else ("tp", "fp")
+        return {cell[0]: YES if cell[1] + cell[2] in yes else NO for cell in found if cell}
+    shared = folded(settings.decision or "") == folded(settings.outcome or "")
+    stated = [set(map(label_key, own)) for own in (settings.flagged, settings.positive)]
+    if shared and not (named and stated[0] != stated[1]):
+        raise AuditError(
+            f"Column {shown(role.column)} is given as both --outcome and --decision. That takes "
+            "the values TP, FP, FN and TN, or else different values for --positive and --flagged."
+        )
+    return {}
 
 
 def _not_known(role: Role, keys: Iterable[str], named: dict[str, str], option: str) -> set[str]:
@@ -112,7 +139,7 @@ def _check_no_total(role: Role, distinct: Distinct) -> None:
 def _check(
     role: Role, values: dict[str, str], named: dict[str, str], option: str, meaning: str
 ) -> None:
-    if len(values) > (_MOST_VALUES if named else _MOST_SHOWN):
+    if len(values) > (MOST_VALUES if named else _MOST_SHOWN):
         raise too_many_values(role, f"{len(values):,} different values, where two are needed")
     has = f"{len(values)} values" if len(values) != 1 else "one value"
     if 0 < len(values) <= _MOST_SHOWN:

@@ -24,6 +24,7 @@ PLAIN_NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?$"
 MOST_WORDS = 1_000  # among numbers; a column with more is the wrong one
 
 _PRECISIONS: dict[Any, Any] = {pa.float16(): np.float16, pa.float32(): np.float32}
+_COUNTS = ("count", "selected")
 _GAPS = " '’\u00a0\u202f\u2009"
 _MARKS = {"point": ".", "comma": ","}
 _THOUSANDS_OR_DECIMALS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
@@ -41,7 +42,7 @@ def blank_texts(role: Role, texts: Collection[str]) -> list[str]:
     """Those that stand for no number: missing values, --unknown and, in bands, non-answers."""
     others = {text for text in texts if folded(text) not in MISSING}
     role.unknown.see(texts)
-    if role.edges:
+    if role.edges or role.bound:
         others = {text for text in others if not is_non_answer(text, role.column)}
     return sorted(set(texts) - (others - role.unknown.among(others)))
 
@@ -60,8 +61,8 @@ def stated_numbers(role: Role, settings: Settings, precision: Any) -> dict[float
 
     Single precision stores 0.7 as 0.69999999, which a cut-off of 0.7 should still meet.
     """
-    cutoff = settings.stated_cutoff
-    stated = [cutoff.threshold] if cutoff and role.kind is Kind.SCORE else role.edges
+    cutoff = settings.stated_cutoff if role.kind is Kind.SCORE else role.bound
+    stated = [cutoff.threshold] if cutoff else role.edges
     return {held: value for value in stated if (held := _held_as(value, precision)) != value}
 
 
@@ -83,12 +84,10 @@ def check_range(role: Role, values: Floats, place: Callable[[int], str]) -> None
     if max(-low, high) > LARGEST:
         refuse(abs(values) > LARGEST, ", which is infinite or too large. Correct it, or blank it.")
     if role.kind is Kind.AMOUNT and low < 0:
-        refuse(
-            values < 0, f". A --count or --weight cannot be negative. Correct the {role.option}."
-        )
+        refuse(values < 0, ". It cannot be negative. Correct it.")
     if role.option == "weight":
         refuse((values > 0) & (values < 1 / LARGEST), ", which is too small. Scale the weights up.")
-    if role.option == "count":
+    if role.option in _COUNTS:
         refuse(
             (values > np.floor(values)) | (values > 2**53),
             ", which is not a whole number of people. For survey weights, use --weight.",
@@ -141,7 +140,7 @@ class NumberReader:
     def _from_text(self, role: Role, typed: Any, place: Place) -> Floats:
         missing = pa.array(sorted(MISSING))
         # 1.234 is plain enough, except where commas are likely to be the decimal mark.
-        doubts_point = self.separator == ";" or role.option == "count"
+        doubts_point = self.separator == ";" or role.option in _COUNTS
         doubts_point = doubts_point or "comma" in self.marks.values()
         mark = self.settings.decimal or self.marks.get(role)
         if mark == "point" or not (mark or doubts_point):
@@ -150,7 +149,7 @@ class NumberReader:
             with suppress(pa.ArrowInvalid):
                 return _floats(_blanked(pc.utf8_lower(typed), missing))
         text = _blanked(pc.utf8_lower(pc.utf8_trim_whitespace(typed)), missing)
-        if role.edges or role.unknown.values:
+        if role.edges or role.bound or role.unknown.values:
             text = _blanked(text, pa.array(blank_texts(role, _words_and_codes(role, text)), "str"))
 
         def example(rows: Any) -> str | None:
@@ -186,7 +185,7 @@ class NumberReader:
     ) -> str:
         fits = {mark: pc.match_substring_regex(text, PATTERNS[mark]) for mark in _MARKS}
         if wrong := example(pc.invert(pc.or_(*fits.values()))):
-            can_name = role.edges or role.kind is Kind.SCORE
+            can_name = role.kind is not Kind.AMOUNT
             fix = (
                 f"name it with {unknown_flag(role.column, 'VALUE')}"
                 if can_name

@@ -27,12 +27,18 @@ def with_labels(role: Role, column: Column, labels: Labels, settings: Settings) 
     codes = cell_texts(values)
     present = {code: labels[code] for code in codes if labels.get(code, "").strip()}
     role.unknown.see(present.values())
-    if role.is_number or role.kind is Kind.DATE:
+    if role.is_number or role.bound or role.kind is Kind.DATE:
         blank = _not_numbers(role, present)
         role.unknown.see(blank)
         blanks = values.filter(pa.array([code in blank for code in codes], pa.bool_()))
         return pc.if_else(pc.is_in(column, blanks), None, column)
-    names = _of_groups(role, present) if role.is_group else _of_answers(role, present, settings)
+    if role.kind is Kind.STAGE:
+        named = named_values(role, settings)[1]
+        names: Labels = {
+            code: text for code, text in _of_groups(role, present).items() if code not in named
+        }
+    else:
+        names = _of_groups(role, present) if role.is_group else _of_answers(role, present, settings)
     role.unknown.see(code for code, label in names.items() if says_not_known(label, role.column))
     return pa.DictionaryArray.from_arrays(
         pc.index_in(column, values).combine_chunks(),

@@ -33,7 +33,7 @@ class CardView(View):
 
     @property
     def model_name(self) -> str:
-        return str(self.settings.system or self.settings.score or self.settings.decision)
+        return str(self.settings.system or self.settings.score or self.settings.decision_column)
 
     @cached_property
     def listed(self) -> dict[str, list[Group]]:

@@ -1,0 +1,3 @@
+"""At which step of a process do the groups part?"""
+
+ORDER = 25
