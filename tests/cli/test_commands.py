@@ -158,7 +158,9 @@ def test_the_simulated_examples_say_so_and_verify(command, example):
     result = load(f"reports/{example}")
     assert "(simulated)" in result.record.settings["system"]
     assert 0 < metric(result, "current", "positive_rate").value < 1
-    assert command(f"verify reports/{example} reports/{example}/simulated-{example}.csv")[0] == 0
+    tables = f"reports/{example}/simulated-{example}.csv"
+    tables += " --join reports/hiring/simulated-demographics.csv" * (example == "hiring")
+    assert command(f"verify reports/{example} {tables}")[0] == 0
 
 
 def test_another_tools_keyword_gets_ours():

@@ -1,3 +1,6 @@
+import re
+import tomllib
+
 import pytest
 
 from fairness_audit.errors import AuditError
@@ -34,3 +37,14 @@ def test_an_empty_file(tmp_path):
     (tmp_path / "t.csv").touch()
     with pytest.raises(AuditError, match="no rows"):
         describe_columns(tmp_path / "t.csv", Settings())
+
+
+def test_init_suggests_roles_and_switches_none_on(command, tmp_path):
+    command("demo hiring --out d --format json")
+    assert command("init d/simulated-hiring.csv --join d/simulated-demographics.csv")[0] == 0
+    written = (tmp_path / "audit.toml").read_text("utf-8")
+    assert set(tomllib.loads(written)) == {"data", "join"}
+    on = re.sub(r"^# (?=(on|group|stage|within|ethnicity) =)", "", written, flags=re.MULTILINE)
+    (tmp_path / "audit.toml").write_text(on, "utf-8")
+    status, said = command("run --config audit.toml --format json")
+    assert status == 0 and "at step “test” in job “Technician”" in said

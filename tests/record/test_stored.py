@@ -33,7 +33,7 @@ def test_a_record_of_version_1_loads_whole_and_renders(tmp_path):
     assert spread(result, "single", "accuracy").value == pytest.approx(0.402, abs=5e-4)
     stored = json.loads((STORED / "version-1.json").read_bytes())
     added = {"format_version": 2, "made_in_format": 1}
-    stored["settings"]["primary"] = None
+    stored["settings"] |= {"primary": None, "within": []}
     assert result.record.model_dump(mode="json", exclude_unset=True) == stored | added
     written = result.save(tmp_path, format=["html", "pdf", "xlsx", "card"])
     assert all(path.stat().st_size > 1000 for path in written)

@@ -41,7 +41,9 @@ def text(element):
 
 def numbers(words):
     """With their per cent signs, and without the numbers of tables or those in names."""
-    words = re.sub(r"“.*?”|(Table|Figure|Section|Law) \d+|\d{4} Q\d|\b[a-zA-Z_]+\d+", "", words)
+    words = re.sub(
+        r"“.*?”|(Table|Figure|Section|Law) \d+|EEO-1|\d{4} Q\d|\b[a-zA-Z_]+\d+", "", words
+    )
     return set(re.findall(r"\d[\d,]*(?:\.\d+)?%?(?<!,)", words))
 
 

@@ -53,6 +53,7 @@ def prepared(frame: Any, steps: Preparation, copies: dict[str, list[str]]) -> An
     frame = frame.with_columns(**flags)
     counted = frame.group_by(list(flags)).agg(rows=nw.len()).collect(backend="pyarrow")
     for *kept, matched, rows in counted.iter_rows():
+        steps.matched |= matched
         if all(kept):
             steps.kept += rows
             steps.unmatched += rows * (not matched)

@@ -42,6 +42,7 @@ def prepared(table: Table, steps: Preparation) -> Table:
                 columns[at], stays = _under(rules, columns[at], labels.get(at, {}), is_data)
                 steps.dropped[rules.reason] += int(np.count_nonzero(kept & ~stays))
                 kept &= stays
+            steps.matched |= bool(matched.any())
             steps.kept += int(np.count_nonzero(kept))
             steps.unmatched += int(np.count_nonzero(kept & ~matched))
             if (stay := kept | ~is_data).any():

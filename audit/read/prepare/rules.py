@@ -68,7 +68,7 @@ class ValueRules:
                 if "," in typed and all(_key(part) in self._examples for part in typed.split(",")):
                     hint = f" Give --{option} once for each value."
                 yield (
-                    f"--{option} {shown(typed)} matches no value in column "
+                    f"{shown(typed)}, in --{option}, matches no value in column "
                     f"{shown(self.role.column)}{has}.{hint}"
                 )
 

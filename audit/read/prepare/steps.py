@@ -36,7 +36,8 @@ class Preparation:
 
     def start(self) -> None:
         self.dropped: Counter[str] = Counter()
-        self.kept = self.unmatched = 0
+        self.kept = self.unmatched = 0  # of the rows that stay
+        self.matched = False  # any row
 
     def names_with_joined(self, own: Sequence[str]) -> list[str]:
         theirs = list(self.joined.columns) if self.joined else []
@@ -49,16 +50,16 @@ class Preparation:
 
     def check(self) -> None:
         """For when every row has been seen."""
+        if self.joined and not self.matched and (self.kept or self.dropped.total()):
+            raise AuditError(
+                f"No key in column {shown(self.joined.own_key.column)} is in the table of --join. "
+                "Check --on, and that both tables write their keys alike."
+            )
         if self.strict and (errors := [e for each in self.rules for e in each.unmatched()]):
             raise AuditError(" ".join(errors[:3]))
         if self.dropped.total() and not self.kept:
             reasons = listed(f"{part.reason} ({part.rows:,})" for part in self.left_out)
             raise AuditError(f"Every row is left out: {reasons}. Check --only and --drop.")
-        if self.joined and self.unmatched == self.kept > 0:
-            raise AuditError(
-                f"No key in column {shown(self.joined.own_key.column)} is in the table of --join. "
-                "Check --on, and that both tables write their keys alike."
-            )
 
     @property
     def left_out(self) -> list[LeftOut]:

@@ -54,11 +54,7 @@ def code_labels(role: Role, distinct: Distinct, settings: Settings) -> Coding:
         _check_no_total(role, distinct)
     if cells := _confusion_cells(role, values, named, settings):
         all_codes = [cells.get(label_key(value), NOT_KNOWN) for value in distinct.values]
-        yes = listed((quoted(spelled[key]) for key in values if cells[key] == YES), last="or")
-        message = f"In {quoted(role.column)}, the {role.option} is yes for {yes or 'no one'}."
-        return Coding(
-            ("no", "yes"), all_codes, NOT_KNOWN, notes=[Note(code="cells", message=message)]
-        )
+        return Coding(("no", "yes"), all_codes, NOT_KNOWN)
     truth = _LETTERS if values and set(values) <= _LETTERS.keys() else _TRUTH
     if "-1" in values and set(values) <= _SIGNS.keys():
         truth = _SIGNS
@@ -92,7 +88,9 @@ def _confusion_cells(
     if values and all(found) and not named:
         yes = ("tp", "fn") if role.option == "outcome" else ("tp", "fp")
         return {cell[0]: YES if cell[1] + cell[2] in yes else NO for cell in found if cell}
-    shared = folded(settings.decision or "") == folded(settings.outcome or "")
+    shared = {folded(role.column)} == {
+        folded(c or "") for c in (settings.decision, settings.outcome)
+    }
     stated = [set(map(label_key, own)) for own in (settings.flagged, settings.positive)]
     if shared and not (named and stated[0] != stated[1]):
         raise AuditError(

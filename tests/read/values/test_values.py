@@ -66,7 +66,7 @@ def test_counts_and_weights(read_columns):
     reasons = [part.reason for part in people.data.left_out]
     assert reasons == ["no count", "count of zero", "no weight", "weight of zero"]
     for count in (1.5, -1):
-        with pytest.raises(AuditError, match=f'"{count}" at row 2.*--weight'):
+        with pytest.raises(AuditError, match=f'"{count}" at row 2.*(--weight|negative)'):
             read_columns(count=[1, count])
 
 

@@ -86,7 +86,7 @@ def test_it_names_its_rule(result, table, tmp_path):
 
 def test_decisions_alone_make_a_card(table, tmp_path):
     text = card_text(audit(table, decision="y", group="sex"), tmp_path)
-    assert "The decisions are those recorded in “y”." in text
+    assert "The decisions are those recorded: yes in “y”." in text
     kinds = {row.metric_type for row in ModelCard(text).data.eval_results}
     assert kinds == {"positive_rate", "positive_rate_spread"}
 
