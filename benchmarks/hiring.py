@@ -15,7 +15,7 @@ OPTIONS = {"group": "race", "within": "job", "standard": "uniform-guidelines", "
 
 
 def applicants(seed, jobs, harm):
-    """Groups apply to jobs alike. The first job holds a tenth of people, and `harm` is its ratio."""
+    """The first job holds a tenth of people, and `harm` is its ratio."""
     rng = np.random.default_rng(seed)
     job = np.where(rng.random(PEOPLE) < 0.1, 0, rng.integers(1, jobs, PEOPLE))
     table = pd.DataFrame(

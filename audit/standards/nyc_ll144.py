@@ -188,7 +188,7 @@ def _summary(audit: Lookup) -> Item:
             "categories",
             publish,
             'To exclude categories under 2% from the ratios, give --exclude-under-2-percent "WHY".',
-            "Decide whether to exclude the categories under 2% from the ratios, then publish the "
+            "Decide whether to exclude the smallest categories from the ratios, then publish the "
             "summary that comes with this report.",
         )
     return Item(text, "categories", publish, step=publish)
