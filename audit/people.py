@@ -85,6 +85,7 @@ class People:
     weight_squares: Floats | None = None  # the sum of its people's squared weights
     stratum: Grouping | None = None
     period: Grouping | None = None  # labels in time order: "2026", "2026 Q1" or "2026-01"
+    further: dict[str, Any] = field(default_factory=dict)  # challengers' columns, by name
     stages: tuple[Codes, ...] = ()  # the result at each step, and last that from end to end
     started: "People | None" = None  # with steps: also those who have no score or no decision
     inputs: dict[str, str] = field(default_factory=dict)  # the SHA-256 of each further table
@@ -116,6 +117,8 @@ class People:
         def pick(column: Any) -> Any:
             if isinstance(column, Grouping):
                 return replace(column, codes=column.codes[entries])
+            if column is self.further:
+                return {name: pick(own) for name, own in column.items()}
             if isinstance(column, tuple):
                 return tuple(map(pick, column))
             return column[entries] if isinstance(column, np.ndarray) else column

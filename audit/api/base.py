@@ -53,7 +53,7 @@ class BaseResult(ABC, Generic[_Stored]):
         ----------
         name : str
             Of an audit: "histogram", "groups", "calibration", "sweep", "shrinkage", "frontier",
-            "strata" or "funnel".
+            "strata", "funnel" or "models".
             Over time: "overall", "spreads", "results" or "population".
         by : str, optional
             The attribute. By default the first that the figure can be drawn by.

@@ -19,6 +19,7 @@ from ..pipeline.arrays import (
     table_of,
 )
 from ..settings import OPTIONS, Settings
+from ..settings.models import MODEL_OPTIONS
 
 # `vary_by` only chooses among the groups, and `on` names a column of two tables.
 _COLUMNS = [
@@ -26,7 +27,11 @@ _COLUMNS = [
     for name, option in OPTIONS.items()
     if option.metavar == "COLUMN" and name not in ("vary_by", "on")
 ]
-SEVERAL_COLUMNS = [n for n in _COLUMNS if get_origin(Settings.model_fields[n].annotation) is list]
+SEVERAL_COLUMNS = [
+    name
+    for name in _COLUMNS
+    if name in MODEL_OPTIONS or get_origin(Settings.model_fields[name].annotation) is list
+]
 _ONE_COLUMN = [name for name in _COLUMNS if name not in SEVERAL_COLUMNS]
 _MOST_NAMES = 20
 
@@ -76,6 +81,11 @@ def with_arrays(data: Any, options: Mapping[str, Any]) -> tuple[object, dict[str
         return name
 
     named = {role: [add(role, given) for given in own] for role, own in several.items() if own}
+    cutoff, scores = options.get("cutoff"), named.get("score", [])
+    is_bare = cutoff is not None and not isinstance(cutoff, Mapping) and len(scores) == 1
+    if is_bare and isinstance(options.get("decision"), Mapping):
+        # Named decisions beside a cut-off are challengers, and no second word on the rule in use.
+        options = {**options, "cutoff": {scores[0]: cutoff}}
     named |= {role: add(role, _Given(values)) for role, values in arrays.items()}
     if data is None and in_use:
         raise AuditError(
@@ -86,7 +96,9 @@ def with_arrays(data: Any, options: Mapping[str, Any]) -> tuple[object, dict[str
 
 
 def _several(role: str, value: Any, data: Any, beside_arrays: bool) -> Iterator[_Given]:
-    if isinstance(value, Mapping) or is_frame(value):
+    if role in MODEL_OPTIONS and (is_frame(value) or _is_one_matrix(value)):
+        yield _Given(value)  # as predict_proba gives, whose columns are no models
+    elif isinstance(value, Mapping) or is_frame(value):
         for key, values in (value if isinstance(value, Mapping) else columns_of(value)).items():
             if not is_array(values):
                 raise AuditError(
@@ -105,6 +117,11 @@ def _several(role: str, value: Any, data: Any, beside_arrays: bool) -> Iterator[
         yield from map(_Given, value)
     else:
         yield _Given(value)
+
+
+def _is_one_matrix(value: Any) -> bool:
+    rows = isinstance(value, list | tuple) and len(value) > _MOST_NAMES
+    return rows or bool(getattr(value, "shape", ()))
 
 
 def _are_names(items: Any, data: Any, beside_arrays: bool) -> bool:

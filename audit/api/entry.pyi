@@ -8,11 +8,11 @@ def audit(
     data: object = None,
     *,
     config: FilePath | None = None,
-    score: Column | None = None,
+    score: Columns | None = None,
     outcome: Column | None = None,
     group: Columns | None = None,
-    cutoff: Text | None = None,
-    decision: Column | None = None,
+    cutoff: Pairs | None = None,
+    decision: Columns | None = None,
     flag_means: Literal["benefit", "harm"] | None = None,
     out: FilePath | None = None,
     positive: Texts | None = None,
@@ -87,7 +87,8 @@ def audit(
     """Audit a model's scores or decisions. Nothing is written until `Result.save`.
 
     A column is given by its name in `data`, or as an array or a Series. Several groups go in a
-    list of names, a dict of arrays or a DataFrame. NAME=VALUE pairs can be a dict. `metric` and
+    list of names, a dict of arrays or a DataFrame, and several models in a list or a dict.
+     NAME=VALUE pairs can be a dict. `metric` and
     `strategy` also take functions, or a dict that names them, and `standard` takes a `Standard`.
 
     Parameters
@@ -97,16 +98,16 @@ def audit(
         or a dict of columns. It is not needed where every column is an array.
     config : path, optional
         A TOML file of these keywords. Those given here override it.
-    score : Column, optional
-        the model's score
+    score : Columns, optional
+        the model's score, then any challenger's
     outcome : Column, optional
         what really happened, where it is known
     group : Columns, optional
         a demographic attribute
-    cutoff : Text, optional
+    cutoff : Pairs, optional
         the cut-off in use: 0.5 (at or above), ">0.5", "<620"
-    decision : Column, optional
-        the decisions made, in place of a cut-off
+    decision : Columns, optional
+        the decisions made, in place of a cut-off; or a challenger's
     flag_means : Literal["benefit", "harm"], optional
         whether being flagged is good for the person
     out : FilePath, optional
@@ -171,7 +172,7 @@ def audit(
     no_worse_off : bool, default False
         a search may leave no group worse off than the current rule does
     margin : float | str, default 0.01
-        the performance that an alternative cut-off may give up
+        what another cut-off, or a challenger, may give up
     fit_on : object, optional
         fit thresholds on this table, and judge them on DATA
     rules : Audit, optional
@@ -199,7 +200,7 @@ def audit(
     exclude_category : Texts, optional
         nyc-ll144: one of those to leave out (default: all of them)
     gate : str, optional
-        exit with 1 if a check of this strategy fails, 3 if undecided
+        exit with 1 if a check of this strategy or challenger fails, 3 if undecided
     date_column : Column, optional
         the date of each row
     every : Literal["month", "quarter", "year"], optional

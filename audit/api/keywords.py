@@ -11,7 +11,8 @@ from .columns import SEVERAL_COLUMNS
 _OPENING = """Audit a model's scores or decisions. Nothing is written until `Result.save`.
 
 A column is given by its name in `data`, or as an array or a Series. Several groups go in a
-list of names, a dict of arrays or a DataFrame. NAME=VALUE pairs can be a dict. `metric` and
+list of names, a dict of arrays or a DataFrame, and several models in a list or a dict.
+ NAME=VALUE pairs can be a dict. `metric` and
 `strategy` also take functions, or a dict that names them, and `standard` takes a `Standard`.
 
 Parameters
@@ -55,12 +56,15 @@ def accepted(name: str) -> str:
         "strategy": "Functions",
         "standard": "Standards",
         "on": "str",
+        "cutoff": "Pairs",
     }.get(name):
         return own
     if "=" in metavar:
         return "Pairs"
+    if name in SEVERAL_COLUMNS:
+        return "Columns"
     if get_origin(kept) is list:
-        return "Columns" if name in SEVERAL_COLUMNS else "Texts"
+        return "Texts"
     if re.fullmatch(r"[a-z\d/-]+(\|[a-z\d/-]+)+", metavar):
         return "Literal[{}]".format(", ".join(f'"{choice}"' for choice in metavar.split("|")))
     if by_metavar := {"COLUMN": "Column", "DATA": "object", "RECORD": "Audit"}.get(metavar):

@@ -56,7 +56,25 @@ class Result(BaseResult[Record]):
     @property
     def quality(self) -> pd.DataFrame:
         """AUC and calibration of the scores, for everyone and by group."""
-        return frame_of(self.record, "quality")
+        first = frame_of(self.record, "quality").assign(model=self.record.settings.models[0].name)
+        others = self.paired.query("metric == 'auc'").rename(columns={"value": "auc"})
+        theirs = others[["attribute", "group", "auc", "model"]]
+        return pd.concat([first, theirs], ignore_index=True) if len(theirs) else first
+
+    @property
+    def models(self) -> pd.DataFrame:
+        """Each model's performance and disparity, and each challenger's `verdict`."""
+        return frame_of(self.record, "models")
+
+    @property
+    def paired(self) -> pd.DataFrame:
+        """Each challenger less the model in use, on the same people and under their own rules."""
+        return frame_of(self.record, "paired")
+
+    @property
+    def equal_share(self) -> pd.DataFrame:
+        """As `paired`, where both flag the same share of people."""
+        return frame_of(self.record, "equal_share")
 
     @property
     def strata(self) -> pd.DataFrame:
@@ -94,7 +112,17 @@ class Result(BaseResult[Record]):
         ['Asian', 'Black', 'White']
         """
         audit = Lookup(self.record)
-        for name, valid in ((strategy, list(audit.strategies)), (attribute, audit.attributes)):
+        for name, valid in (
+            (strategy, [*audit.strategies, *audit.challengers]),
+            (
+                attribute,
+                [
+                    a
+                    for a in audit.attributes
+                    if strategy not in audit.challengers or a in audit.columns
+                ],
+            ),
+        ):
             if name not in valid:
                 raise AuditError(
                     f'This audit has no "{name}".{suggestion(name, valid)} '

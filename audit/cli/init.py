@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..settings import OPTIONS, Settings, make_settings
+from ..settings.models import MODEL_OPTIONS
 from ..settings.shell import command_line
 from ..words import folded, printable
 from .options import add_options, describe, given, is_repeatable
@@ -49,16 +50,20 @@ def execute(arguments: argparse.Namespace) -> int:
         own = {folded(column.name) for column in columns}
         shared = [column for column in theirs if folded(column.name) in own]
         keys = [max(shared, key=lambda column: column.distinct).name] if shared else []
+        if not keys:  # the most varied column of each, of those that are no measurement
+            tables = ([c for c in own if c.may_be_key] for own in (columns, theirs))
+            keys = [max(own, key=lambda column: column.distinct).name for own in tables if own]
         columns += [column for column in theirs if column not in shared]
         options["join"] = _as_seen_from(config.parent, Path(join)).as_posix()
     roles = roles_in(columns) | dict.fromkeys(keys, "on")
+    suggested = suggested_settings(columns, roles) | ({"on": "=".join(keys)} if keys else {})
     width = min(max(len(column.name) for column in columns), 30)
     listing = [
         printable(" ".join(f"{c.name:{width}}  {c.kind}{_values(c.values)}".splitlines()))
         + f"  → {roles.get(c.name)}?" * (c.name in roles)
         for c in columns
     ]
-    text = "\n".join(_toml(listing, options, suggested_settings(columns, roles))) + "\n"
+    text = "\n".join(_toml(listing, options, suggested)) + "\n"
     write_file(
         config,
         lambda draft: draft.write_text(text, encoding="utf-8"),
@@ -97,7 +102,7 @@ def _toml(listing: list[str], options: dict[str, Any], suggested: dict[str, Any]
 
 def _example(name: str) -> Any:
     default = Settings.model_fields[name].default
-    if is_repeatable(name):
+    if is_repeatable(name) and name not in MODEL_OPTIONS:
         return [OPTIONS[name].metavar]
     if default is False:
         return True

@@ -8,6 +8,7 @@ from typing import Any, NoReturn, get_origin
 
 from ..errors import AuditError, flag, suggestion
 from ..settings import OPTIONS, Settings
+from ..settings.models import MODEL_OPTIONS
 
 LAYOUT = ("paper", "pdf_standard", "templates")  # the options that change no figure
 
@@ -83,7 +84,10 @@ def add_record(parser: argparse.ArgumentParser, name: str = "record") -> None:
 
 
 def is_repeatable(name: str) -> bool:
-    return get_origin(Settings.model_fields[name].annotation) in (list, dict)
+    return name in MODEL_OPTIONS or get_origin(Settings.model_fields[name].annotation) in (
+        list,
+        dict,
+    )
 
 
 def describe(name: str) -> str:

@@ -42,7 +42,8 @@ def audit_and_save(settings: Settings) -> int:
     print_written(written)
     if settings.gate:
         hypothetical = ", a hypothetical rule" * (settings.gate not in STATED_RULES)
-        print(f"Gate on {settings.gate}{hypothetical}: {_VERDICTS[result.exit_status]}.")
+        hypothetical = ", a challenger" if settings.gated_challenger else hypothetical
+        print(printable(f"Gate on {settings.gate}{hypothetical}: {_VERDICTS[result.exit_status]}."))
         for check in result.record.findings:
             if check.check and check.strategy == settings.gate and check.status != "pass":
                 by = f", by {check.attribute}" if check.attribute else ""

@@ -67,11 +67,15 @@ EXAMPLES = {
         "simulated-lending.csv",
         _simulated("lending"),
         {
-            "score": "credit_score",
+            "score": ["credit_score", "with_postcode", "with_cash_flow"],
             "outcome": "defaulted",
             "cutoff": "<620",
             "decision_name": "declined",
-            "label": {"credit_score": "credit score"},
+            "label": {
+                "credit_score": "credit score",
+                "with_postcode": "postcode model",
+                "with_cash_flow": "cash-flow model",
+            },
             "flag_means": "harm",
             "group": ["race"],
             "reference": {"race": "White"},

@@ -45,17 +45,24 @@ def demographics() -> pd.DataFrame:
     return answered.reset_index(drop=True)
 
 
-def lending(people: int = 4000) -> pd.DataFrame:
+def lending(people: int = 6000) -> pd.DataFrame:
+    """A thin file marks some groups down. Cash flow mends that, and a postcode adds to it."""
     rng = np.random.RandomState(620)
     race = rng.choice(len(_RACES), people, p=_SHARES)
-    score = (rng.normal(690, 65, people) + np.array([0, -38, -20, 6, -8])[race]).clip(300, 850)
+    ability = rng.normal(680, 65, people) + np.array([0, -12, -8, 6, -4])[race]
+    thin_file, noise = np.array([0, -36, -18, 0, -6])[race], rng.normal(0, 22, people)
+    scores = {
+        "credit_score": ability + thin_file + noise + 8,
+        "with_postcode": ability + 1.6 * thin_file + noise + rng.normal(14, 10, people),
+        "with_cash_flow": ability + 0.15 * thin_file + 0.8 * noise + rng.normal(0, 12, people),
+    }
     return pd.DataFrame(
         {
             "applied": pd.Timestamp("2026-01-01")
             + pd.to_timedelta(np.sort(rng.randint(0, 365, people)), "D"),
             "race": _RACES[race],
             "sex": rng.choice(["Female", "Male"], people),
-            "credit_score": score.round().astype(int),
-            "defaulted": (rng.random_sample(people) < expit((565 - score) / 45)).astype(int),
+            **{name: own.clip(300, 850).round().astype(int) for name, own in scores.items()},
+            "defaulted": (rng.random_sample(people) < expit((575 - ability) / 35)).astype(int),
         }
     )

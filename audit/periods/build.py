@@ -10,6 +10,7 @@ from ..record.remembered import definitions_in
 from ..settings.own import OwnMetric, name_of
 from . import readings, terms
 from .carried import with_carried
+from .contrast import warnings_on_outcomes
 from .entry import Audits, Entry, key_of
 from .findings import history_findings, own_metrics
 from .outcomes import incomplete
@@ -42,7 +43,7 @@ def build_comparison(audits: Audits, strategy: str | None = None) -> History:
     history = _measured(
         "comparison", audits, replace(timeline, independent=not same_people), both_at_once
     )
-    notes = list(own_metrics(history, audits))
+    notes = [*own_metrics(history, audits), *warnings_on_outcomes(history, audits)]
     return history.model_copy(update={"findings": comparison_findings(history, same_people, notes)})
 
 
@@ -63,6 +64,7 @@ def _timeline(
         Period(
             label=entry.label,
             name=entry.name,
+            system=_system_of(entry),
             placed_by=entry.placed_by,
             date=entry.record.date,
             data=entry.record.data.name,
@@ -99,6 +101,11 @@ def _timeline(
         settings.primary,
         audits.recurrence.among([e.label for e in entries]) if audits.recurrence else None,
     )
+
+
+def _system_of(entry: Entry) -> str | None:
+    settings = entry.audit.settings
+    return settings.system and " ".join(filter(None, [settings.system, settings.system_version]))
 
 
 def _added_metrics(entries: Sequence[Entry]) -> list[str | OwnMetric]:

@@ -57,11 +57,11 @@ def about_shifts(
         "harmed": first.group if first.verdict == "worse" else None,
         "metric": "positive_rate" if first.kind == "ratio" else first.metric,
         "groups": groups,
-        "brief": describe(first, history.words),
+        "brief": describe(first, history),
         "step": _step(history, first),
         "size": None if kind else first.size,
     }
-    headline = headline.format(whom=subject, period=first.period, later=first.later)
+    headline = headline.format(whom=subject, period=first.period, later=history.called(first.later))
     finding = note(code, headline, message, kind or severity(history, first))
     return finding.model_copy(update=update)
 
@@ -71,7 +71,10 @@ def _step(history: History, shift: Shift) -> str | None:
         return None
     subject = whom(shift, history.words)
     if history.kind == "comparison":
-        return f"Find out why {subject} does worse in B, before you choose it."
+        return (
+            f"Find out why {subject} does worse in {history.called(shift.later)}, before you "
+            "choose it."
+        )
     return f"Find out what changed for {subject} in {shift.period}."
 
 
@@ -230,9 +233,7 @@ def _judge_latest(history: History, audits: Audits) -> tuple[Status, str]:
     for shift in most_telling(history, shifts):
         unjudged = shift.beyond_noise and (shift.metric, shift.kind) == ("positive_rate", "value")
         if unjudged and not history.flag_means and not _follows(shift, improved):
-            return "inconclusive", (
-                f"{describe(shift, history.words)} {_meaning_unstated(history)}"
-            )
+            return "inconclusive", (f"{describe(shift, history)} {_meaning_unstated(history)}")
     run = [p.label for p in history.periods if p.rule_series == history.periods[-1].rule_series]
     compared = f"Across {run[0]} to {run[-1]}, no regression stands."
     if len(run) == 2:

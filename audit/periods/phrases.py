@@ -49,11 +49,14 @@ def values(shift: Shift) -> tuple[str, str]:
     return before, after
 
 
-def describe(shift: Shift, words: Vocabulary) -> str:
-    before, after = values(shift)
+def describe(shift: Shift, history: History) -> str:
+    words, (before, after) = history.words, values(shift)
     if shift.kind == "gap" and shift.before < 0:
         before = f"{points(-shift.before)} points the other way"
-    compared = f"{after} in {shift.later}, against {before} in {shift.earlier}"
+    compared = (
+        f"{after} in {history.called(shift.later)}, against {before} in "
+        f"{history.called(shift.earlier)}"
+    )
     among = {"false_negative_rate": words.outcome, "false_positive_rate": words.no_outcome}
     if shift.metric in among and shift.kind == "value":
         return (
@@ -87,4 +90,4 @@ def summarise(history: History, shifts: Sequence[Shift]) -> tuple[str, list[str]
     more = f", and so {'are' if rest[1:] else 'is'} {len(rest):,} more" if rest else ""
     named = [name for name in (first.group, first.against) if name]
     pooled = " Each side's periods are pooled." * first.pooled
-    return f"{describe(first, history.words)}{pooled} That change is beyond noise{more}.", named
+    return f"{describe(first, history)}{pooled} That change is beyond noise{more}.", named

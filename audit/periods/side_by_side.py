@@ -6,6 +6,7 @@ from ..record import Finding, Lookup
 from ..record.finding import Severity
 from ..record.over_time import History
 from ..words import listed
+from .contrast import change_in_disparity, could_be_missed
 from .entry import key_of, note
 from .findings import about_shifts, hypothetical, incomplete_outcomes, numbered
 from .measures import POPULATION, measure_of
@@ -49,6 +50,7 @@ def comparison_findings(
     findings = [
         *notes,
         *incomplete_outcomes(history),
+        *change_in_disparity(history),
         *_differences(history),
         *hypothetical(history),
     ]
@@ -63,15 +65,23 @@ def comparison_findings(
         message = (
             f"{same_people}, so they are not taken as independent samples. A record does not say "
             "how each person fared, so the tests are ones that hold however the people pair up. "
-            "They are cautious, and can miss a real difference."
+            f"They are cautious, and can miss a real difference.{could_be_missed(history)}"
         )
         findings.append(
-            note("same_people", "The audits may be of the same people", message, "limit")
+            note(
+                "same_people",
+                "The audits may be of the same people, whom they cannot pair",
+                message,
+                "context",
+                brief=f"So the tests are cautious.{could_be_missed(history)}",
+                step="Audit both models in one run, which compares them person by person.",
+                hint="To pair the people, give `run` one table, and --score once for each model.",
+            )
         )
     elif history.comparisons:
         message = (
             "Their tables and their counts differ, so they are tested as independent samples. If "
-            "many people are in both, audit both models on one table and compare those."
+            "many people are in both, audit both models in one run."
         )
         headline = "The audits are taken to be of different people"
         findings.append(note("different_people", headline, message, "limit"))
@@ -80,11 +90,11 @@ def comparison_findings(
 
 def _differences(history: History) -> Iterator[Finding]:
     clear = [shift for shift in history.changes if shift.beyond_noise]
-    unjudged = [shift for shift in clear if not shift.verdict]
+    unjudged = [shift for shift in clear if not shift.verdict and shift.kind == "value"]
     kinds = {
-        "{whom} does worse in B": [s for s in clear if s.verdict == "worse"],
-        "{whom} does better in B": [s for s in clear if s.verdict == "better"],
-        "Some rates or gaps differ": [s for s in unjudged if s.metric not in POPULATION],
+        "{whom} does worse in {later}": [s for s in clear if s.verdict == "worse"],
+        "{whom} does better in {later}": [s for s in clear if s.verdict == "better"],
+        "Some rates differ": [s for s in unjudged if s.metric not in POPULATION],
         "The people, or their scores, differ": [s for s in unjudged if s.metric in POPULATION],
     }
     for headline, shifts in kinds.items():
@@ -93,4 +103,8 @@ def _differences(history: History) -> Iterator[Finding]:
             yield about_shifts(history, "difference", headline, shifts, severity)
     if history.comparisons and not clear:
         message = "That does not show that they are alike: the tables give each difference's range."
-        yield note("no_difference", "No figure differs by more than noise", message, "no_gap")
+        headline = "No figure differs by more than noise"
+        headline = (
+            "No difference can be shown without pairing people" if history.same_people else headline
+        )
+        yield note("no_difference", headline, message, "no_gap")

@@ -140,11 +140,13 @@ class AuditedRule:
         options["ethnicity"] = stored["ethnicity"] if self._race in columns else None
         options |= {name: value for name, value in reading.items() if value is not None}
         settings = make_settings(options)
+        if settings.challengers:
+            raise AuditError("A rule is applied to one column. Give --score once.")
         unknown.check(dict(settings))
         # Further entries add to the audit's, but "race=9" takes the place of a bare "9".
         kept = [
             entry
-            for entry in unknown.carried_over(stored, options)
+            for entry in unknown.carried_over(stored, dict(settings))
             if not any(further.endswith(f"={entry}") for further in settings.unknown)
         ]
         return settings.model_copy(update={"unknown": [*kept, *settings.unknown]})

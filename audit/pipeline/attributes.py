@@ -24,7 +24,8 @@ def tally_of(
 ) -> Tally:
     """Give `attributes` for a tally that must match another's."""
     chosen = attributes or attributes_of(people, settings)
-    return build_tally(people, settings.direction, [each.columns for each in chosen])
+    columns = [each.columns for each in chosen]
+    return build_tally(people, settings.direction, columns, keep_rows=bool(settings.challengers))
 
 
 def attributes_of(people: People, settings: Options) -> list[AttributeColumns]:

@@ -21,7 +21,7 @@ _READING = (
 # And a gate must not pass because its checks were left behind.
 _JUDGING = (
     "primary", "tolerance", "standard", "reference", "confidence", "min_group_size", "system",
-    "system_version", "purpose", "decision_name", "outcome_name",
+    "system_version", "purpose", "decision_name", "outcome_name", "within",
 )  # fmt: skip
 
 
@@ -35,6 +35,12 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
     earlier = dict(stored.settings)
     options: dict[str, Any] = {name: earlier.get(name) for name in (*_READING, *_JUDGING)}
     options["lower_is_positive"] = stored.scale.lower_is_positive
+    if (
+        stored.settings.stage
+        and not settings.has_current
+        and "stage" not in settings.model_fields_set
+    ):
+        options |= {name: earlier[name] for name in ("stage", "flagged", "decision", "cutoff")}
     options |= {name: getattr(settings, name) for name in settings.model_fields_set}
     options["metric"] = _metrics(settings, stored)
     if settings.outcome not in (None, stored.settings.outcome):

@@ -27,7 +27,7 @@ def incomplete_parts(
         return {}
     for shorter in _SHORTER.get(settings.every or "", ()):
         with suppress(AuditError):  # the dates may be too coarse, or in doubt within a year
-            return _by_longer_period(read_again(by_period=True, every=shorter), settings)
+            return _by_longer_period(read_again(apart="date_column", every=shorter), settings)
     return {}
 
 

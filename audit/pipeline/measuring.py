@@ -1,7 +1,7 @@
 """From the people of one table to a judged record."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..fit import Cut, Problem
@@ -19,7 +19,7 @@ from .rules import RuleSet, fit_rule, fit_rules, require_known_groups
 from .scoring_rates import over_everyone_scored
 from .split import Split
 
-# It takes the thresholds to keep exact, then `by_period` and any settings to change.
+# It takes the thresholds to keep exact, then `apart` and any settings to change.
 Reader = Callable[..., People]
 
 
@@ -67,11 +67,14 @@ def measured(
         scored = Problem(undecided_too, settings)
         chosen.add("median", fit_rule(scored, "median"), "in-sample", settings)
     study = study_of(problem, chosen)
+    if any(note.code == "mixed_strata" for note in data.notes):
+        apart = tally_of(read_again(apart="within"), settings, attributes)
+        study = replace(study, by_stratum=replace(study, problem=Problem(apart, settings)))
     figures = assemble(study, chosen, data, inputs)
     if scored:
         figures = over_everyone_scored(figures, Study(scored, {"median": chosen.rules["median"]}))
     if uneven:
-        rows = row_counts(read_again(id=None), study, attributes)
+        rows = row_counts(read_again(id=None, challengers=[]), study, attributes)
         figures = figures.model_copy(update={"row_counts": rows})
     return Measured(judge(figures), settings, chosen, dated, read_again)
 

@@ -68,6 +68,7 @@ def wanted(settings: Options) -> dict[str, bool]:
     if settings.score:
         names |= {s: True for standard in standards_of(settings) for s in standard.strategies}
     implied = {"current": settings.has_current, "top": settings.capacity, settings.gate: True}
+    implied.pop(settings.gated_challenger, None)
     return names | {name: True for name, asked in implied.items() if name and asked}
 
 

@@ -53,8 +53,8 @@ def run(
     # The reader matches single-precision scores to the cut-off, a frozen one too.
     reading = settings.model_copy(update={"cutoff": cutoff})
 
-    def read_table(keep: list[float], *, by_period: bool = False, **changes: Any) -> People:
-        people = read(source, reading.model_copy(update=changes), keep=keep, by_period=by_period)
+    def read_table(keep: list[float], *, apart: str | None = None, **changes: Any) -> People:
+        people = read(source, reading.model_copy(update=changes), keep=keep, apart=apart)
         progress("Measuring")
         nameless = people.data.model_copy(update={"sha256": ""})
         return replace(people, data=nameless) if as_frame else people
@@ -97,7 +97,7 @@ def _without(few: Few, read_table: Reader, whole: Measured, given: RuleSet) -> M
 
 
 def _fit_elsewhere(settings: Settings) -> tuple[RuleSet, str]:
-    unneeded: dict[str, Any] = {"within": [], "date_column": None, "every": None}
+    unneeded: dict[str, Any] = {"within": [], "date_column": None, "every": None, "challengers": []}
     if not settings.no_worse_off:
         unneeded |= NO_DECISIONS
     try:

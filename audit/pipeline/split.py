@@ -44,7 +44,7 @@ class Split:
         rule: Rule,
     ) -> "Split":
         """Under --id, a person counts in each period in which they have rows."""
-        dated = read_again(by_period=True) if people.recurs else people
+        dated = read_again(apart="date_column") if people.recurs else people
         recurrence = people.recurrence if people.recurs else None
         return cls(dated, settings, whole, strategy, rule, read_again, recurrence)
 
@@ -91,7 +91,9 @@ class Split:
         members = np.concatenate([self._members[code] for code in codes])
         people = replace(self.people, stratum=None, period=None, started=None).take(members)
         reference = {c: g for c, g in self.settings.reference.items() if _has(people, c, g)}
-        settings = self.settings.model_copy(update={"reference": reference, "within": []})
+        settings = self.settings.model_copy(
+            update={"reference": reference, "within": [], "challengers": []}
+        )
         tally, whole = tally_of(people, settings, self.whole.attributes), self.whole
         study = Study(Problem(tally, settings), {self.strategy: self.rule}, whole.foremost_metric)
         size = sum(self.sizes[code] for code in codes)

@@ -20,8 +20,11 @@ from .values.groups import natural_order
 from .values.labels import label_key, truth_of
 
 HISPANIC = "Hispanic or Latino"
-_SAYS_HISPANIC = re.compile(r"hispanic|latin[oaxe]")
-_DENIES = re.compile(r"(?<![a-z])(no|not|non)(?![a-z])|nonhispanic|nothispanic")
+_SAYS_HISPANIC = re.compile(r"hispanic|latin[oaxe]|mexican|puerto ric|cuban|chican[oa]")
+_DENIES = re.compile(
+    r"(?<![a-z])(no|not|non|nor|neither|never|if|whether|unsure|unable|other than|except)(?![a-z])"
+    r"|no[nt]hispanic|n['’]t|declin|refus|prefer|unknown|undisclosed|unspecified|withh"
+)
 _ENOUGH_TO_TELL = 12
 
 

@@ -29,6 +29,10 @@ class ColumnSummary:
     distinct: int = 0
 
     @property
+    def may_be_key(self) -> bool:
+        return self.kind in ("whole numbers", "many different values")
+
+    @property
     def is_chance(self) -> bool:
         return self.kind == "numbers from 0 to 1"
 

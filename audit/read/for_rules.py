@@ -71,7 +71,9 @@ def one_file(path: Path) -> File:
 
 def _for_rules(settings: Settings) -> Settings:
     """Without the columns that a rule does not need, and a new table may lack."""
-    return settings.model_copy(update={o: None for o in ROLES if not ROLES[o].for_rules})
+    return settings.model_copy(
+        update={o: None for o in ROLES if not ROLES[o].for_rules} | {"challengers": []}
+    )
 
 
 def _wanted(settings: Settings) -> list[str]:

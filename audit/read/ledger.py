@@ -69,6 +69,17 @@ def account(
     for role, mixed in disagree.items():
         if people := _total(entries, "count", mixed & used):
             notes.append(disagreement_note(role, people))
+    unscored: dict[str, int] = {}
+    only_theirs = 0
+    if any(role.is_challenger for role in roles) and not used.all():
+        unscored, only_theirs = _of_some_models(entries, roles, counts)
+    if unscored or only_theirs:
+        lacks = [f"{quoted(name)} has no result for {counted(n)}" for name, n in unscored.items()]
+        lacks += [f"{counted(only_theirs)} had a result only from a challenger"] * bool(only_theirs)
+        message = (
+            f"Every model is audited on the people whom all of them scored: {listed(lacks, 21)}."
+        )
+        notes.append(Note(code="scored_by_some", message=message))
     everyone = {key: own[counts] for key, own in entries.items()} if settings.stage else None
     if not used.all():
         for key in entries:
@@ -95,6 +106,7 @@ def account(
         left_out=left_out,
         missing_scores=missing_rows(absent["score"], columns),
         missing_decisions=missing_rows(absent["decision"], columns),
+        unscored_by=unscored,
         merges=[merge for coding in codings.values() for merge in coding.merges],
         notes=notes,
         score_digits=coded.score_digits,
@@ -134,6 +146,9 @@ def _fields(
             column = _grouping(role, codings[role], entries)
         elif role.kind is Kind.YES_NO and role.declared.required:
             column = column == YES
+        if role.is_challenger:
+            fields.setdefault("further", {})[role.column] = column
+            continue
         repeats = isinstance(getattr(settings, role.option), list | tuple)
         fields[into] = (*fields.get(into, ()), column) if repeats else column
     if "stratum" in fields:
@@ -181,13 +196,34 @@ def _unusable(entries: Entries, roles: Sequence[Role]) -> Iterator[tuple[str, st
             yield f"{key} of zero", None, entries[key] == 0
     if "withdrew" in entries:
         yield WITHDRAWN, "decision", entries["withdrew"]
-    lacking: dict[str, Bools] = {}
-    for role in roles:
+    for role in sorted(roles, key=lambda role: role.is_challenger):
         if role.declared.required:
             values = entries[role.key]
             blank = np.isnan(values) if role.kind is Kind.SCORE else values == NOT_KNOWN
-            lacking[role.option] = lacking.get(role.option, False) | blank
-    yield from ((f"no {option}", option, blank) for option, blank in lacking.items())
+            whose = f" from {quoted(role.column)}" * role.is_challenger
+            yield f"no {role.option}{whose}", role.option, blank
+
+
+def _of_some_models(
+    entries: Entries, roles: Sequence[Role], counts: Bools
+) -> tuple[dict[str, int], int]:
+    """By column, the people whom a challenger lacks but the first model has; and the reverse."""
+    blank = {
+        role: np.isnan(entries[role.key])
+        if role.kind is Kind.SCORE
+        else entries[role.key] == NOT_KNOWN
+        for role in roles
+        if role.declared.required
+    }
+    first = np.logical_or.reduce([own for role, own in blank.items() if not role.is_challenger])
+    others = {role.column: own for role, own in blank.items() if role.is_challenger}
+    only_theirs = counts & first & ~np.logical_and.reduce(list(others.values()))
+    lacking = {
+        name: _total(entries, "count", counts & own & ~first) for name, own in others.items()
+    }
+    return {name: people for name, people in lacking.items() if people}, _total(
+        entries, "count", only_theirs
+    )
 
 
 def _check_blanks_are_not_noes(entries: Entries, codings: Mapping[Role, Coding]) -> None:

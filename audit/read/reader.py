@@ -29,16 +29,16 @@ def read(
     settings: Settings,
     *,
     keep: Sequence[float] = (),
-    by_period: bool = False,
+    apart: str | None = None,
     strict: bool = True,
 ) -> People:
     """Clean, typed columns and their ledger, from a path, a frame or a relation.
 
     Where scores have to be put on a grid, the oriented thresholds in `keep` are points of it.
-    Under --id, `by_period` combines a person's rows within each period, and not across them.
+    Under --id, a person's rows are not combined across the values of the option in `apart`.
     Unless `strict`, the values that prepare the table need not all be in it.
     """
-    roles = roles_of(settings, by_period=by_period)
+    roles = roles_of(settings, apart=apart)
     check_bins(settings, roles)
     if isinstance(source, str) and not source.strip():  # or it would mean the current folder
         raise AuditError("The path of the data is empty. Name a file, a folder or a glob.")

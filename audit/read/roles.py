@@ -8,7 +8,8 @@ from itertools import combinations
 from ..errors import AuditError, flag, suggestion
 from ..record.data import Note
 from ..settings.model import Settings
-from ..settings.roles import ROLES, Declaration, Kind
+from ..settings.models import MODEL_OPTIONS
+from ..settings.roles import ROLES, Declaration, Kind, named_in
 from ..settings.unknown import stated_for
 from ..settings.values import Cutoff, cutoff
 from ..words import folded, printable, quoted
@@ -41,6 +42,10 @@ class Role:
         return self.declared.kind
 
     @property
+    def is_challenger(self) -> bool:
+        return self.option in MODEL_OPTIONS and self.key != self.option
+
+    @property
     def bound(self) -> Cutoff | None:
         return cutoff(self.bound_as_typed) if self.bound_as_typed else None
 
@@ -64,19 +69,20 @@ class Role:
         return "C" + str(self)[1:]
 
 
-def roles_of(settings: Settings, *, by_period: bool = False) -> list[Role]:
+def roles_of(settings: Settings, *, apart: str | None = None) -> list[Role]:
     edges = {folded(name): tuple(values) for name, values in settings.bins.items()}
     roles = []
     for option, declared in ROLES.items():
-        kind, named = declared.kind, getattr(settings, option)
-        for index, column in enumerate([named] if isinstance(named, str) else named or ()):
+        kind = declared.kind
+        first = 0 if getattr(settings, option) else 1  # where only challengers have one
+        for index, column in enumerate(named_in(dict(settings), option), first):
             own, bare = stated_for(column, dict(settings))
             role = Role(
                 f"{option}_{index}" if index else option,
                 option,
                 column,
                 edges.get(folded(column), ()) if kind is Kind.GROUP else (),
-                splits_people=by_period and kind is Kind.DATE,
+                splits_people=option == apart,
                 bound_as_typed=_bound(option, settings) if kind is Kind.YES_NO else "",
                 unknown=Unknowns(own, bare if kind in _OF_LABELS else []),
             )

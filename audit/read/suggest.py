@@ -71,7 +71,7 @@ def _role(column: ColumnSummary) -> str | None:
         "stage": few,
         "decision": few or counts,
         "outcome": column.distinct == 2,
-        "id": column.kind in ("whole numbers", "many different values"),
+        "id": column.may_be_key,
     }
     for option, names in _NAMES.items():
         if fits.get(option, labels) and any(re.fullmatch(names, word) for word in words):

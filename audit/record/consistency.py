@@ -16,6 +16,12 @@ def first_gap(record: Record) -> str | None:
             return f"the setting {name} is missing"
     if record.vary_by not in audit.attributes or (None, None) not in audit.group:
         return "an attribute, or the row for everyone, is missing"
+    if audit.challengers:  # no page looks their own rows up
+        lists = {name: getattr(record, name) for name in ("counts", "metrics", "spreads")}
+        own = {
+            n: [r for r in rows if r.strategy not in audit.challengers] for n, rows in lists.items()
+        }
+        audit = Lookup(record := record.model_copy(update=own))
     # Sizes first, so that the sets below are no larger than the record.
     if len(audit.strategies) * len(audit.group) != len(record.counts):
         return "its counts do not match its groups and strategies"

@@ -46,6 +46,7 @@ class Data(Part):
     left_out: Many[LeftOut] = []
     missing_scores: Many[Missing] = []
     missing_decisions: Many[Missing] = []
+    unscored_by: dict[str, int] = {}  # by a challenger's column, people whom the first model has
     merges: Many[Merge] = []
     notes: Many[Note] = []
     score_digits: int | None = None  # significant digits kept, where scores were put on a grid

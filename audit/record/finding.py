@@ -9,6 +9,7 @@ Status = Literal["pass", "fail", "inconclusive", "not_assessable", "note"]
 # What kind of thing a finding is to its reader, the most pressing first.
 Severity = Literal[
     "voiding",  # the other figures mean little until this is mended
+    "asked",  # the answer to a question that the user put, such as which model to use
     "primary",  # a clear gap in the metric that the user named
     "harm",  # a clear and material gap in how a named group fares
     "gap",  # any other clear gap

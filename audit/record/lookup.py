@@ -17,6 +17,7 @@ from ..errors import AuditError, suggestion
 from ..metrics.cells import FLAGGED
 from ..metrics.definitions import Metric
 from ..rows import Counts, Group
+from ..settings.models import Model
 from ..settings.options import STATED_RULES
 from ..words import CROSS, UNKNOWN, listed
 from .data import Missing
@@ -238,7 +239,7 @@ class Lookup:
     def checked(self) -> str:
         """The strategy whose checks give the status: the gated one, else the lead one."""
         gate = self.settings.gate
-        return gate if gate is not None and gate in self.strategies else self.lead
+        return gate if gate and gate in (*self.strategies, *self.challengers) else self.lead
 
     def flags_all_or_none(self, strategy: str) -> str | None:
         """Whom a rule flags, if it tells no one apart."""
@@ -264,4 +265,19 @@ class Lookup:
 
     def under(self, strategy: str) -> str:
         """The strategy as a sentence names it, after "under"."""
+        if strategy in self.challengers:
+            return f"the challenger {self.model_named(strategy)}"
         return "the " + self.strategies[strategy].label.lower()
+
+    @cached_property
+    def challengers(self) -> dict[str, Model]:
+        return keyed(self.settings.challengers, "name")
+
+    def model_named(self, name: str) -> str:
+        return self.words.column(name)
+
+    def unscored_by(self, challenger: str) -> float:
+        """The share of the people whom the first model has, and this one has no result for."""
+        model, data = self.challengers[challenger], self.record.data
+        lacking = max(data.unscored_by.get(name or "", 0) for name in (model.score, model.decision))
+        return lacking / (data.people + max(data.unscored_by.values(), default=0))

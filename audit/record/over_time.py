@@ -10,6 +10,7 @@ from ..rows import Many, OfGroup, Part
 from ..settings.metric_names import definitions_of
 from ..settings.own import OwnMetric
 from ..vocabulary import Vocabulary
+from ..words import quoted
 from .finding import Finding
 
 HISTORY_VERSION: Final = 2
@@ -20,6 +21,7 @@ class Period(Part):
 
     label: str
     name: str | None = None  # in a comparison, the audit's folder or its system
+    system: str | None = None
     placed_by: Literal["period", "date", "order"]
     date: datetime.date
     data: str | None
@@ -114,6 +116,14 @@ class History(Part):
     @property
     def definitions(self) -> dict[str, Metric]:
         return definitions_of(self.added_metrics)
+
+    def called(self, label: str) -> str:
+        """In a comparison: an audit's system, or else its score, or else its letter."""
+        for field in ("system", "score") * (self.kind == "comparison"):
+            names = {period.label: getattr(period, field) for period in self.periods}
+            if None not in names.values() and len(set(names.values())) == len(names):
+                return quoted(names[label])
+        return label
 
     def __repr_args__(self) -> list[tuple[str, object]]:
         """Every field would fill hundreds of screens."""

@@ -8,6 +8,7 @@ from pydantic import Field, create_model
 from .. import catalogue
 from ..analyses.categories import rows as categories
 from ..analyses.checks import rows as checks
+from ..analyses.models import rows as models
 from ..analyses.results import rows as results
 from ..analyses.scores import rows as scores
 from ..analyses.selection import rows as selection
@@ -100,6 +101,7 @@ if TYPE_CHECKING:  # so that editors know the rows of the built-in analyses
     class _Analyses(
         categories.Rows,
         checks.Rows,
+        models.Rows,
         selection.Rows,
         stages.Rows,
         strata.Rows,

@@ -18,7 +18,7 @@ _SHOWN = ("positive_rate", "accuracy", "false_positive_rate", "false_negative_ra
 _OF_THE_AUDITED_RULE = (
     "cutoff", "decision", "selected", "stage", "flagged", "capacity", "rules", "fit_on", "previous",
     "gate", "strategy", "no_worse_off", "review_decision", "review_reasons", "date", "auditor",
-    "purpose", "data_source", "distribution_date", "logo", "templates",
+    "purpose", "data_source", "distribution_date", "logo", "templates", "challengers",
 )  # fmt: skip
 
 

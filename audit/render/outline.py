@@ -11,7 +11,7 @@ from .plots.style import Plot
 from .section import FigureTable, Gallery, Section
 from .view import View
 
-_PICTURED = ("primary", "harm", "gap", "doubt", "unproven")
+_PICTURED = ("asked", "primary", "harm", "gap", "doubt", "unproven")
 _OPENING = {"summary": "Summary"}
 _CLOSING = {"signoff": "Decision and sign-off", "appendix": "Appendix"}
 
@@ -58,7 +58,7 @@ class Outline:
         tradeoff = [
             f for f in view.record.findings if f.code == "threshold_tradeoff" and not view.in_use
         ]
-        for finding in (*tradeoff, *first):
+        for finding in (*first * bool(view.challengers), *tradeoff, *first):
             section = self.analyses.get(finding.section)
             if found := (section and section.picture(finding)) or of_pair(view, finding):
                 return found

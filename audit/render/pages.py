@@ -16,7 +16,6 @@ from ..errors import AuditError, flag
 from ..metrics.definitions import in_prose, label_of
 from ..settings import make_settings
 from ..verdicts.phrases import place_of
-from ..verdicts.table import THIN_STRATA
 from .references import with_references
 
 
@@ -94,7 +93,6 @@ def _environment(overrides: Path | None, *, trim: bool) -> jinja2.Environment:
     environment.filters |= {"name": isolated, "prose": prose}
     environment.globals |= {
         "UNKNOWN": words.UNKNOWN,
-        "THIN_STRATA": THIN_STRATA,
         "place_of": place_of,
     }
     return environment

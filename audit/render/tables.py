@@ -42,7 +42,24 @@ def frame_of(record: Part, name: str) -> pd.DataFrame:
     columns = list(dict.fromkeys([*first, *flat]))
     frame = pd.DataFrame([vars(row) for row in getattr(record, name)], columns=columns)
     numbers = [c for c, field in row_type.model_fields.items() if field.annotation == float | None]
-    return frame.astype(dict.fromkeys(numbers, float))
+    frame = frame.astype(dict.fromkeys(numbers, float))
+    return _with_models(frame, record) if isinstance(record, Record) else frame
+
+
+def _with_models(frame: pd.DataFrame, record: Record) -> pd.DataFrame:
+    """The record keys a challenger's rows by its name. Here they give its model and its rule."""
+    if "strategy" not in frame:
+        return frame
+    first, *others = record.settings.models
+    own = {
+        model.name: "current" if model.cutoff or model.decision else "equal-share"
+        for model in others
+    }
+    is_challenger = frame["strategy"].isin(list(own))
+    return frame.assign(
+        model=frame["strategy"].where(is_challenger, first.name),
+        strategy=frame["strategy"].where(~is_challenger, frame["strategy"].map(own)),
+    )
 
 
 def sheet_of(record: Record, name: str) -> pd.DataFrame:
@@ -66,8 +83,10 @@ def tables(record: Record) -> dict[str, pd.DataFrame]:
     for name, rows in _FURTHER.items():
         found[name] = sheet_of(record, name) if name in found else pd.DataFrame(rows(record))
     in_use = Lookup(record).in_use
-    for frame in (frame for frame in found.values() if "strategy" in frame):
-        frame["hypothetical"] = frame["strategy"].notna() & (frame["strategy"] != in_use)
+    for frame in (frame for frame in found.values() if {"strategy", "model"} <= {*frame}):
+        frame["hypothetical"] = frame["strategy"].notna() & (
+            (frame["strategy"] != in_use) | (frame["model"] != record.settings.models[0].name)
+        )
     return {name: frame.map(_flat) for name, frame in found.items() if len(frame)}
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..errors import flag
 from .model import Settings
+from .models import as_options
 from .shell import command_line, stands_alone
 from .stored import StoredSettings
 
@@ -12,7 +13,9 @@ from .stored import StoredSettings
 def command_of(table: str | None, stored: StoredSettings) -> str:
     table = table or "DATA"
     path = table if stands_alone(table) else f"./{table}"
-    return command_line(["fairness-audit", "run", path, *_flags(stored.model_dump(mode="json"))])
+    options = stored.model_dump(mode="json", exclude={"challengers"})
+    options |= as_options(stored.models) if stored.challengers else {}
+    return command_line(["fairness-audit", "run", path, *_flags(options)])
 
 
 def _flags(stored: dict[str, Any]) -> Iterator[str]:

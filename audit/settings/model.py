@@ -1,23 +1,35 @@
 """The options as a user gives them: parsed, and checked against each other."""
 
+import re
 from typing import Any, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
 from ..errors import suggestion
-from ..words import listed, quoted
+from ..words import folded, listed, quoted
+from .models import MODEL_OPTIONS, with_challengers
 from .options import STRATEGIES, Options, Parsed, columns_in
 from .preparing import recodes, values_by_column
 from .values import many
 
 MOST_STAGES = 12
+_PLAINLY_GOOD = re.compile(
+    r"^(n_|num_)?(hire[ds]|promoted|offers|approved|admitted)$", re.IGNORECASE
+)
 
 
 class Settings(Options):
     @model_validator(mode="before")
     @classmethod
     def _from_other_options(cls, given: dict[str, Any]) -> dict[str, Any]:
+        own_strategies = given.get("strategy")
+        taken = [*STRATEGIES, *(own_strategies if isinstance(own_strategies, dict) else ())]
+        given = given | with_challengers(given, taken)
+        given = {k: v for k, v in given.items() if v is not None or k not in MODEL_OPTIONS}
         own: dict[str, Any] = {}
+        for model in (dict(model) for model in given.get("challengers") or ()):
+            if folded(str(given.get("gate"))) == folded(model["name"]):
+                own["gate"] = model["name"]
         if given.get("recode"):
             try:
                 filters = {name: values_by_column(given.get(name)) for name in ("only", "drop")}
@@ -30,6 +42,8 @@ class Settings(Options):
         has_own_decision = given.get("decision") or given.get("cutoff") is not None
         if many(given.get("stage")) and not (given.get("flag_means") or has_own_decision):
             own["flag_means"] = "benefit"  # to pass every step
+        elif _PLAINLY_GOOD.search(str(given.get("selected"))) and not given.get("flag_means"):
+            own["flag_means"] = "benefit"
         return given | own
 
     @field_validator("*", mode="before")
@@ -52,6 +66,7 @@ class Settings(Options):
             )
         )
         for option, names in (("strategy", self.strategy), ("gate", [self.gate])):
+            known += [model.name for model in self.challengers] * (option == "gate")
             for name in (n for n in names if isinstance(n, str) and n not in known):
                 if not self.rules:
                     raise ValueError(
@@ -74,12 +89,18 @@ class Settings(Options):
         return [
             (
                 stated and self.decision,
-                "--cutoff and --decision both describe the current rule. Give one of them",
+                "--cutoff and --decision both describe the current rule. Give one of them. If the "
+                "decisions are a challenger's, name the cut-off's score, as in "
+                f'--cutoff "{self.score or "score"}={self.cutoff}"',
             ),
             (
                 self.selected and (self.has_own_decision or self.stage),
                 "--selected gives the decisions, so it cannot go with --cutoff, --decision or "
                 "--stage",
+            ),
+            (
+                self.selected and self.challengers,
+                "--selected gives counts, and a challenger needs each person's decision",
             ),
             (
                 self.selected and self.weight,
@@ -105,7 +126,7 @@ class Settings(Options):
                 "--exclude-under-2-percent",
             ),
             (
-                stated and self.lower_is_positive and stated.operator in (">", ">="),
+                self.lower_is_positive and stated and stated.operator in (">", ">="),
                 f'--cutoff "{self.cutoff}" flags high scores, but --lower-is-positive says that '
                 'low ones point to the outcome. Give the cut-off with "<" or "<="',
             ),
@@ -139,6 +160,7 @@ class Settings(Options):
             ),
             (
                 self.gate
+                and not self.gated_challenger
                 and not (
                     self.tolerance or self.standard or self.previous or self.every or self.rules
                 ),

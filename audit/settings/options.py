@@ -18,9 +18,10 @@ from ..vocabulary import Vocabulary
 from ..words import folded
 from . import functions, values
 from .metric_names import Added, definitions_of, primary_metric, stated_tolerances
+from .models import Model, name_of_model
 from .own import OwnMetric, OwnStrategy, Standard, name_of
 from .preparing import Recodes, values_by_column
-from .roles import ROLES
+from .roles import ROLES, named_in
 from .values import Cutoff
 
 FORMATS = ("html", "pdf", "json", "xlsx", "csv", "card")
@@ -114,13 +115,15 @@ class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     data: Path | None = _option(FIRST, "DATA", "the table: a file, a folder or a glob")
-    score: Text = _option(FIRST, "COLUMN", "the model's score")
+    score: Text = _option(FIRST, "COLUMN", "the model's score, then any challenger's")
     outcome: Text = _option(FIRST, "COLUMN", "what really happened, where it is known")
     group: Texts = _option(FIRST, "COLUMN", "a demographic attribute", [])
     cutoff: Annotated[str | None, Parsed(values.checked_cutoff)] = _option(
         FIRST, "RULE", 'the cut-off in use: 0.5 (at or above), ">0.5", "<620"'
     )
-    decision: Text = _option(FIRST, "COLUMN", "the decisions made, in place of a cut-off")
+    decision: Text = _option(
+        FIRST, "COLUMN", "the decisions made, in place of a cut-off; or a challenger's"
+    )
     flag_means: Annotated[str | None, _choice("benefit", "harm")] = _option(
         FIRST, "benefit|harm", "whether being flagged is good for the person"
     )
@@ -187,7 +190,7 @@ class Options(BaseModel):
         RULES, "", "a search may leave no group worse off than the current rule does", False
     )
     margin: Fraction = _option(
-        RULES, "FRACTION", "the performance that an alternative cut-off may give up", 0.01
+        RULES, "FRACTION", "what another cut-off, or a challenger, may give up", 0.01
     )
     fit_on: Any = _option(RULES, "DATA", "fit thresholds on this table, and judge them on DATA")
     rules: EarlierAudit = _option(RULES, "RECORD", "audit under the frozen rules of this record")
@@ -222,7 +225,9 @@ class Options(BaseModel):
         CHECKS, "GROUP", "nyc-ll144: one of those to leave out (default: all of them)", []
     )
     gate: Annotated[str | None, Parsed(_gate)] = _option(
-        CHECKS, "STRATEGY", "exit with 1 if a check of this strategy fails, 3 if undecided"
+        CHECKS,
+        "STRATEGY",
+        "exit with 1 if a check of this strategy or challenger fails, 3 if undecided",
     )
 
     date_column: Text = _option(TIME, "COLUMN", "the date of each row")
@@ -273,11 +278,32 @@ class Options(BaseModel):
         OUTPUT, "N", "withhold figures of groups under N people (default: only a card's, 11)", ge=0
     )
 
+    # `score`, `decision` and `cutoff` hold the first of their values, and this what the rest make.
+    challengers: list[Model] = []
+
     @property
-    def stated_cutoff(self) -> Cutoff | None:
+    def models(self) -> list[Model]:
+        first = Model(score=self.score, decision=self.decision, cutoff=self.cutoff)
+        name = name_of_model(first, [first, *self.challengers]) or self.decision_column or ""
+        return [first.model_copy(update={"name": name}), *self.challengers]
+
+    @property
+    def gated_challenger(self) -> str | None:
+        return next((model.name for model in self.challengers if model.name == self.gate), None)
+
+    def cutoff_of(self, model: Model) -> Cutoff | None:
         """A bare number flags itself and the scores on its positive side."""
         bare = "<=" if self.lower_is_positive else ">="
-        return None if self.cutoff is None else values.cutoff(self.cutoff, bare)
+        return None if model.cutoff is None else values.cutoff(model.cutoff, bare)
+
+    def direction_of(self, model: Model) -> int:
+        """A challenger with no cut-off runs the way that the first score does."""
+        stated = self.cutoff_of(model) or self.stated_cutoff
+        return -1 if (stated.operator in ("<", "<=") if stated else self.lower_is_positive) else 1
+
+    @property
+    def stated_cutoff(self) -> Cutoff | None:
+        return self.cutoff_of(Model(cutoff=self.cutoff))
 
     @property
     def direction(self) -> int:
@@ -367,13 +393,20 @@ class Options(BaseModel):
 
 
 def columns_in(options: Mapping[str, Any]) -> list[str]:
-    named = [str(name) for option in ROLES for name in values.many(options.get(option))]
+    named = [name for option in ROLES for name in named_in(options, option)]
     return [*named, *(options.get("only") or ()), *(options.get("drop") or ())]
 
 
-NO_DECISIONS: dict[str, Any] = {"decision": None, "selected": None, "stage": [], "flagged": []}
+NO_DECISIONS: dict[str, Any] = {
+    "decision": None,
+    "selected": None,
+    "stage": [],
+    "flagged": [],
+    "challengers": [],
+}
 OPTIONS = {
     name: next(item for item in field.metadata if isinstance(item, Option))
     for name, field in Options.model_fields.items()
+    if name != "challengers"
 }
 PATHS = ("data", "out", "join", "fit_on", "rules", "previous", "templates", "logo")

@@ -1,7 +1,11 @@
 """What each option that names a column means for reading it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Any
+
+from .values import many
 
 
 class Kind(Enum):
@@ -51,7 +55,14 @@ ROLES = {
     ),
     "ethnicity": Declaration(Kind.GROUP, for_rules=True),
     "weight": Declaration(Kind.AMOUNT),
-    "within": Declaration(Kind.GROUP, "stratum"),
+    "within": Declaration(
+        Kind.GROUP,
+        "stratum",
+        mixed=(
+            "mixed_strata",
+            "are in several strata. Each counts once overall, and once in each.",
+        ),
+    ),
     "date_column": Declaration(
         Kind.DATE,
         "period",
@@ -62,3 +73,9 @@ ROLES = {
     ),
     "group": Declaration(Kind.GROUP, "attributes", for_rules=True),
 }
+
+
+def named_in(options: Mapping[str, Any], option: str) -> list[str]:
+    """The columns that have this role, with those of any challengers."""
+    further = (dict(model).get(option) for model in options.get("challengers") or ())
+    return list(dict.fromkeys(map(str, [*many(options.get(option)), *filter(None, further)])))

@@ -15,6 +15,7 @@ from . import unknown
 from .model import Settings
 from .options import OPTIONS, PATHS
 from .own import name_of
+from .roles import named_in
 
 # What other tools call the same thing.
 _ELSEWHERE = {
@@ -32,7 +33,7 @@ def make_settings(options: Mapping[str, Any], config: Path | str | None = None) 
     given = {name: value for name, value in options.items() if value is not None}
     merged = {**(read_config(Path(config)) if config else {}), **given}
     for name in merged:
-        if name not in OPTIONS:
+        if name not in Settings.model_fields:
             raise AuditError(
                 f'There is no setting "{name}".{suggestion(_ELSEWHERE.get(name, name), OPTIONS)} '
                 f"The settings are: {', '.join(OPTIONS)}."
@@ -71,7 +72,9 @@ def require_columns(settings: Settings) -> None:
         if name in needs_outcomes and not settings.outcome:
             raise AuditError(f"The metric {name} needs a column, named with --outcome.")
     for name, column in _NEEDS.items():
-        has_column = getattr(settings, column) or (name == "flagged" and settings.stage)
+        has_column = getattr(settings, column) or (
+            name == "flagged" and (settings.stage or named_in(dict(settings), column))
+        )
         if getattr(settings, name) and not has_column:
             raise AuditError(f"{flag(name)} needs a column, named with {flag(column)}.")
     if settings.ethnicity and not settings.race_column:

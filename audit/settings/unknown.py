@@ -10,8 +10,7 @@ from typing import Any
 
 from ..errors import AuditError, flag, suggestion
 from ..words import folded, listed, quoted
-from . import values
-from .roles import ROLES, Kind
+from .roles import ROLES, Kind, named_in
 
 ByName = Mapping[str, Any]  # settings by name, as a record stores them
 
@@ -65,7 +64,7 @@ def carried_over(earlier: ByName, now: ByName) -> list[str]:
 
 
 def _columns(options: ByName, roles: tuple[str, ...]) -> list[str]:
-    return [str(column) for role in roles for column in values.many(options.get(role))]
+    return [column for role in roles for column in named_in(options, role)]
 
 
 def _split(entry: str, options: ByName) -> tuple[str | None, str]:

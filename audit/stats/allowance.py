@@ -44,4 +44,4 @@ class Allowance:
         if strategy == self.strategies[0] and distinct_metric(question) in headlines:
             return MOST / len(headlines)
         spreads = sum(len(self.strategies) if m.depends_on_rule else 1 for m in distinct)
-        return _OTHER_SPREADS / (spreads - len(headlines))
+        return _OTHER_SPREADS / max(spreads - len(headlines), 1)

@@ -41,7 +41,9 @@ class Parts(NamedTuple):
         total = np.zeros((len(present), 2, 3))
         np.add.at(total, rows, mass)
         part, group = np.divmod(present, len(names))
-        summed = np.bincount(rows, further, len(present)).astype(float)
+        further = np.zeros((len(rows), 0)) if further is None else further
+        summed = np.zeros((len(present), further.shape[1]))
+        np.add.at(summed, rows, further)
         return cls(attribute, part, [names[code] for code in group.tolist()], total, summed)
 
     @property
@@ -85,7 +87,9 @@ def _rows(study: Study, table: Parts, counts: Floats, shares: Floats) -> Iterato
                 if row != base and "ratio" in fields:
                     bounds = ratio_interval(*figures[row], *figures[base])
                     fields |= zip(("low", "high"), map(rates.defined, bounds), strict=True)
-                    fields["shortfall"] = max(shares[base] - shares[row], 0) * people[row]
+                    fields["shortfall"] = rates.stable(
+                        max(shares[base] - shares[row], 0) * people[row]
+                    )
                     if unknown:
                         fields |= whatever_their_groups(*weights[[row, base, *unknown]])
             yield fields

@@ -16,6 +16,7 @@ from ..settings.options import Options
 from ..stats.allowance import Allowance, asked_of
 from ..tally import Attribute, Scores, Tally
 from ..words import UNKNOWN
+from .candidates import Candidate, candidates_of
 from .steps import FEWEST_A_STEP
 
 
@@ -27,6 +28,7 @@ class Study:
     among: list[str] | None = None  # the audit's strategies, where these rules are only some
     learned: Sequence[str] = ()  # the strategies that learned from these people's outcomes
     definitions: dict[str, Metric] | None = None  # where the settings lack a user's function
+    by_stratum: "Study | None" = None  # under --id, where a person counts in each of several
     brief: bool = False  # figures by group are enough, without curves, searches or folds
 
     @property
@@ -75,7 +77,16 @@ class Study:
 
     @cached_property
     def flagged(self) -> dict[str, Floats]:
-        return {name: rule.flagged(self.tally) for name, rule in self.rules.items()}
+        """By strategy, and then by challenger."""
+        flagged = {name: rule.flagged(self.tally) for name, rule in self.rules.items()}
+        for each in self.candidates[1:]:
+            assert self.tally.rows is not None
+            flagged[each.model.name] = self.tally.rows.sums(each.flags.view(np.uint8), 2)[:, 1]
+        return flagged
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        return candidates_of(self.tally, self.settings, self.rules[self.lead])
 
     @cached_property
     def counts(self) -> dict[tuple[str, str | None], Floats]:
@@ -84,7 +95,12 @@ class Study:
             (strategy, name): self.rows(flagged, name)
             for strategy, flagged in self.flagged.items()
             for name in self.labels
+            if self.is_in_full(strategy) or name in (None, *self.settings.group)
         }
+
+    def is_in_full(self, strategy: str) -> bool:
+        """Intersections and strata are left out for a challenger, unless it is gated."""
+        return strategy in self.rules or strategy == self.settings.gate
 
     @cached_property
     def values(self) -> dict[tuple[str, str | None], Floats]:
@@ -108,6 +124,7 @@ class Study:
 
     def panels(self) -> Iterator[tuple[str, Attribute, Floats]]:
         """Each strategy and attribute, with the counts of the known groups."""
-        for strategy in self.rules:
-            for name, attribute in self.tally.attributes.items():
+        for strategy, name in self.counts:
+            if name is not None:
+                attribute = self.tally.attributes[name]
                 yield strategy, attribute, self.counts[strategy, name][: len(attribute.labels)]

@@ -10,6 +10,7 @@ from ..metrics.cells import NOT_KNOWN
 from ..people import RESULTS, Grouping, People
 from ..words import CROSS
 from .funnel import Funnel
+from .rows import TalliedRows
 from .scores import Scores
 from .tally import Attribute, Tally
 
@@ -17,7 +18,9 @@ _BLOCK = 1 << 17  # rows that are sorted together fit in the processor's cache
 _MOST_KEYS = 1 << 20
 
 
-def build_tally(people: People, direction: int, attributes: Sequence[Sequence[str]]) -> Tally:
+def build_tally(
+    people: People, direction: int, attributes: Sequence[Sequence[str]], *, keep_rows: bool = False
+) -> Tally:
     """Tally people. Each of `attributes` names one group column, or several to intersect."""
     groupings = [*people.attributes, *filter(None, [people.stratum])]
     columns = [(grouping.codes, len(grouping.labels) + 1) for grouping in groupings]
@@ -33,7 +36,10 @@ def build_tally(people: People, direction: int, attributes: Sequence[Sequence[st
     present = np.flatnonzero(sizes)
     scores = _segments(people, direction, key, present, np.asarray(sizes)[present])
 
-    codes = iter(possible[present].T)
+    codes, rows = iter(possible[present].T), None
+    if keep_rows:
+        places = (np.cumsum(np.asarray(sizes) > 0) - 1).astype(np.min_scalar_type(len(present)))
+        rows = TalliedRows(people, places.take(key), len(present), _mass(people))
     grouped = [Grouping(g.name, g.labels, next(codes)) for g in groupings]
     by_name = {grouping.name: grouping for grouping in grouped[: len(people.attributes)]}
     crossed = [cross([by_name[name] for name in names]) for names in attributes]
@@ -50,6 +56,7 @@ def build_tally(people: People, direction: int, attributes: Sequence[Sequence[st
         and all(0 <= s.values[0] <= s.values[-1] <= 1 for s in scores),
         weighted=people.weight is not None,
         grid_digits=people.data.score_digits,
+        rows=rows,
         funnel=_funnel(people.started, attributes) if people.started else None,
     )
 

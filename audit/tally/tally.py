@@ -11,6 +11,7 @@ from ..arrays import Bools, Codes, Floats
 from ..metrics.cells import NO, NOT_KNOWN, PEOPLE, WEIGHT, YES
 from ..people import Grouping
 from .funnel import Funnel
+from .rows import TalliedRows
 from .scores import Scores
 
 ByOutcome = tuple[Scores, ...]  # indexed by NO, YES and NOT_KNOWN
@@ -42,6 +43,7 @@ class Tally:
     weighted: bool
     grid_digits: int | None  # set where scores were raised to a grid
     funnel: Funnel | None = None
+    rows: TalliedRows | None = None
 
     @property
     def has_outcomes(self) -> bool:

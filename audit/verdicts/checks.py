@@ -19,7 +19,10 @@ _HYPOTHETICAL = " This is of a hypothetical rule, and is no verdict on the syste
 
 def run_checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding, Sequence[Gap]]]:
     """Each check, with the gaps that make it fail."""
-    for strategy in audit.strategies if limits else ():
+    gated = [
+        name for name in [audit.settings.gated_challenger] if (name, None, None) in audit.counts
+    ]
+    for strategy in [*audit.strategies, *filter(None, gated)] if limits else ():
         for attribute in audit.attributes:
             table = GroupTable.overall(audit, strategy, attribute)
             for limit in limits:

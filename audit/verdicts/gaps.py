@@ -54,8 +54,8 @@ class GapFinder:
 
     def in_passes(self) -> Iterator[Gap]:
         """The steps of all strata together share the allowance with those of each one."""
-        halves = 2 if self.audit.settings.within else 1
-        return self._in_rate("positive_rate", self.alpha("stages") / halves)
+        families = 3 if self.audit.settings.within else 1
+        return self._in_rate("positive_rate", self.alpha("stages") / families)
 
     def in_rates(self) -> Iterator[Gap]:
         table, primary = self.table, self.audit.settings.primary

@@ -43,10 +43,20 @@ class Step(NamedTuple):
 
 
 def answer(audit: Lookup) -> str:
-    """One sentence, with no figure in it."""
-    if not audit.page_one:
-        return "No groups could be compared."
-    first = audit.page_one[0]
+    """A sentence on the groups, after one on any challengers. It has no figure in it."""
+    asked = [f"{finding.headline}." for finding in audit.page_one if finding.severity == "asked"]
+    others = [finding for finding in audit.page_one if finding.severity != "asked"]
+    if not others:
+        return " ".join(asked) or "No groups could be compared."
+    sentence = _answer_from(audit, others[0])
+    if others[0].severity == "voiding" or not asked:
+        return sentence
+    under = f"Under {audit.model_named(audit.settings.models[0].name)}, "
+    on_a_gap = bool(audit.in_use) and sentence.startswith(("There ", "No clear gap"))
+    return " ".join([*asked, under + lower_first(sentence) if on_a_gap else sentence])
+
+
+def _answer_from(audit: Lookup, first: Finding) -> str:
     if first.severity == "voiding":
         return f"{first.headline}, so this audit says little about the groups."
     if first.code == "missing_gap" and first.severity in _CLEAR:
@@ -166,7 +176,7 @@ def _checks_named(audit: Lookup, alike: Sequence[Finding]) -> str:
 def _pooled(audit: Lookup, check: Finding) -> str:
     """A check of the totals must not be taken to hold in each job, or in each period."""
     if (
-        check.code == "regression"
+        check.code in ("regression", "no_worse")
         or WITHIN_EACH in check.headline
         or AT_EACH_STEP in check.headline
     ):
@@ -204,11 +214,12 @@ def remark_on_checks(audit: Lookup) -> str | None:
             )
         return "No pass mark was set, so nothing passes or fails."
     if gate not in (None, audit.in_use):
-        rule = audit.under(gate) if gate in audit.strategies else "a search"
+        rule = audit.under(gate) if gate == audit.checked else "a search"
+        rule += ", which is hypothetical" * (gate not in audit.challengers)
         fails = " The rule in use fails a check." * bool(
             audit.in_use and gate_status(findings, audit.lead) == 1
         )
-        return f"These checks are of {rule}, which is hypothetical.{fails}"
+        return f"These checks are of {rule}.{fails}"
     own = (f for f in findings if f.check and f.strategy == audit.lead and f.status == "pass")
     small = dict.fromkeys(
         name for f in own if f.attribute in audit.columns for name in f.not_judged
@@ -229,9 +240,8 @@ def _steps(audit: Lookup) -> Iterator[Step]:
     checks = [f for f in findings if f.check and f.strategy == audit.checked]
     checks.sort(key=lambda check: check.attribute not in audit.columns)
     pressing = sorted((f for f in findings if f.severity), key=lambda f: -f.priority)
-    yield from of(audit.page_one[:1]) * (
-        audit.page_one[:1] != [] and audit.page_one[0].code != "no_clear_gap"
-    )
+    leading = audit.page_one[: 1 + any(f.severity == "asked" for f in audit.page_one)]
+    yield from of(finding for finding in leading if finding.code != "no_clear_gap")
     if gate_status(checks, audit.checked) == 3 and standings(audit):
         yield from of(checks)[:1]
     yield from (Step(row.step) for row in audit.record.requirements if row.step)

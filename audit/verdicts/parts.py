@@ -42,6 +42,10 @@ def across_parts(tables: Sequence[GroupTable], limit: Limit, called: str) -> Ver
     if undecided := [verdict for verdict in own if verdict.status != "pass"]:
         return first_of(undecided, "inconclusive", "is undecided")
     message = f"No {called} fails, of the {len(parts):,} that hold two groups or more."
+    if tables[0].stage:
+        message = (
+            f"No step fails{f', overall or in any {audit.strata_name}' * bool(audit.strata_name)}."
+        )
     if not own:
         return Verdict(
             "note", f"{message} None is large enough to show that it passes.", parts=parts

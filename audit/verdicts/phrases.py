@@ -6,7 +6,7 @@ from typing import Protocol
 from ..analyses.results.rows import Spread
 from ..record import Lookup
 from ..words import level, p_phrase, percent, points, quoted, ratio
-from .table import END_TO_END, THIN_STRATA
+from .table import BY_STEPS, END_TO_END, THIN_STRATA
 
 
 def under_lead(audit: Lookup) -> str:
@@ -36,13 +36,15 @@ def place_of(audit: Lookup, placed: Placed) -> str:
 
 
 def place_in_brief(audit: Lookup, placed: Placed) -> str:
+    if placed.stratum == THIN_STRATA:
+        return place_of(audit, placed)
     stratum = placed.stratum and f"in {quoted(placed.stratum)}"
     return " ".join(filter(None, [_at_step(audit, placed.stage, ""), stratum]))
 
 
 def _at_step(audit: Lookup, stage: str | None, noun: str) -> str | None:
-    if stage == END_TO_END:
-        return "from end to end"
+    if stage in (END_TO_END, BY_STEPS):
+        return "from end to end" + " had no one withdrawn" * (stage == BY_STEPS)
     return stage and f"at {noun}{audit.words.column(stage)}"
 
 

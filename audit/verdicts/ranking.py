@@ -16,7 +16,7 @@ _MATERIAL = 0.05  # of Cohen's h: about 2.5 points in mid-range, and half a poin
 
 _SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 GAPS = ("primary", "harm", "gap", "explained")
-_NAMED = ("voiding", *GAPS, "doubt", "unproven")  # page one may not be silent on these
+_NAMED = ("voiding", "asked", *GAPS, "doubt", "unproven")  # page one may not be silent on these
 _QUALIFIERS = ("no_gap", "context", "limit")
 _LAST = ("explained", "detail")
 _MORE = "more_gaps"
@@ -73,7 +73,7 @@ def question(finding: Finding) -> tuple[object, ...]:
         return (finding.code,)
     if finding.code in _ON_ERRORS:
         return "errors", finding.attribute, finding.harmed, finding.severity == "primary"
-    return finding.code, finding.attribute
+    return finding.code, finding.attribute, finding.stage
 
 
 def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
@@ -103,7 +103,9 @@ def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
         about = (
             at for at, f in enumerate(page) if f.disparity and f.attribute == finding.attribute
         )
-        page.insert((next(about, 0) if finding.section in ("strata", "stages") else 0) + 1, finding)
+        first = min(sum(f.severity == "asked" for f in page), len(page) - 1)
+        of_a_gap = finding.section in ("strata", "stages")
+        page.insert((next(about, first) if of_a_gap else first) + 1, finding)
     return page, left_off
 
 
@@ -122,7 +124,7 @@ def _subject(finding: Finding) -> tuple[object, ...]:
     return (
         finding.attribute,
         finding.stratum is None,
-        finding.stage is None,
+        finding.stage,
         finding.section == "over_time",
     )
 

@@ -17,7 +17,7 @@ def gate_status(findings: Iterable[Finding], strategy: str) -> int:
 
 
 def tally_of_checks(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding]:
-    gated = audit.settings.gate in audit.strategies
+    gated = audit.settings.gate == audit.checked
     strategy = audit.checked
     checks = [f for f in findings if f.check and f.strategy == strategy]
     if not checks:
@@ -36,7 +36,9 @@ def tally_of_checks(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Find
         message += f" Too small to judge: {listed(map(quoted, dict.fromkeys(unjudged)), 4)}."
     if audit.in_use not in (None, strategy) and gate_status(findings, audit.lead) == 1:
         message += " The rule in use fails a check."
-    rule = audit.under(strategy) + ", which is hypothetical" * (strategy != audit.in_use)
+    rule = audit.under(strategy) + ", which is hypothetical" * (
+        strategy not in (audit.in_use, *audit.challengers)
+    )
     yield finding(
         headline=f"Under {rule}, {headline}",
         message=message,
@@ -81,7 +83,9 @@ def _counted(audit: Lookup, checks: list[Finding]) -> tuple[str, str]:
     else:
         named, verbs, opening = checks, ("passes", "pass"), "Passed"
     kinds = (
-        f"the {lower_first(headline)}, by {listed(where(audit, check) for check in alike)}"
+        "the " * (alike[0].code != "no_worse")
+        + lower_first(headline)
+        + f", by {listed(where(audit, check) for check in alike)}" * bool(alike[0].attribute)
         for headline, alike in gathered(named, "headline").items()
     )
     message = f"{opening}: {'; '.join(kinds)}."

@@ -20,10 +20,11 @@ from ..stats.contrasts import pair_count, two_by_two
 from ..stats.intervals import Estimates
 from ..words import UNKNOWN
 from .degenerate import HARDLY_ANY, sides_needed, unseen_sides
+from .withdrawals import by_steps
 
 _PARTS_COST = 5  # they are a second look at the same people, so get a fifth of the allowance
 THIN_STRATA = "(the smaller ones together)"
-END_TO_END = "(end to end)"
+END_TO_END, BY_STEPS = "(end to end)", "(end to end, had no one withdrawn)"
 MISSING = {"missing_score": "score", "missing_decision": "decision"}
 
 
@@ -67,7 +68,7 @@ class GroupTable:
 
     @classmethod
     def by_stage(cls, audit: Lookup, attribute: str) -> list["GroupTable"]:
-        """Each step, over all strata together and then in each one."""
+        """Each step: over all strata, in each one, and like with like in the smaller ones."""
         if (key := ("stages", attribute)) not in audit.worked_out:
             found = [
                 cls._of_step(audit, rows)
@@ -78,9 +79,13 @@ class GroupTable:
             twice = not audit.settings.has_own_decision or len(audit.settings.stage) < 2
             tables = [t for t in found if t.labels[1:] and not (twice and t.stage == END_TO_END)]
             in_strata = gathered((table for table in tables if table.stratum), "stage").values()
+            thin = ([t for t in own if t.judged_in_its_part.sum() < 2] for own in in_strata)
+            ends = (table for table in found if table.stage == END_TO_END)
+            tables += filter(None, map(_by_steps, ends))
             audit.worked_out[key] = [
                 *_sharing_pairs([table for table in tables if not table.stratum]),
-                *_sharing_pairs([t for own in in_strata for t in _with_thin_together(own)]),
+                *_sharing_pairs([table for table in tables if table.stratum]),
+                *_sharing_pairs([_together(own) for own in thin if own[1:]]),
             ]
         return list(audit.worked_out[key])
 
@@ -117,7 +122,7 @@ class GroupTable:
         everyone = self.audit.record.data.people - (unknown.people if unknown else 0)
         people = self.people + [absent[label] for label in self.labels]
         sizeable = people >= rates.SIZEABLE * everyone - 1e-9
-        return np.asarray(sizeable & (self.stratum != THIN_STRATA))
+        return np.asarray(sizeable & (self.stratum != THIN_STRATA or self.stage is not None))
 
     def unseen(self, metric: str) -> Bools:
         """The groups in which hardly any of the outcomes that this metric needs are known."""
@@ -181,6 +186,18 @@ class GroupTable:
 
 def _reference_in(rows: Sequence[Compared]) -> str | None:
     return next((row.reference for row in rows if row.reference), None)
+
+
+def _by_steps(end: GroupTable) -> GroupTable | None:
+    found = by_steps(end.audit, end.attribute, end.stratum)
+    if len(found) < 2:
+        return None
+    shares, sizes = np.transpose(list(found.values()))
+    counts = np.zeros((len(found), 6, 3))
+    counts[:, [UNFLAGGED_NOT_KNOWN, FLAGGED_NOT_KNOWN]] = (sizes * [1 - shares, shares]).T[
+        ..., None
+    ]
+    return replace(end, labels=list(found), counts=counts, stage=BY_STEPS, own_reference=None)
 
 
 def _with_thin_together(tables: list[GroupTable]) -> list[GroupTable]:

@@ -10,12 +10,13 @@ from ..metrics import rates
 from ..record.finding import PartVerdict, Status
 from ..stats.contrasts import lead
 from ..stats.intervals import ratio_interval
-from ..words import UNKNOWN, counted, listed, quoted, ratio
+from ..words import UNKNOWN, counted, listed, percent, quoted, ratio
 from .gap import Gap, Pair
 from .gaps import GapFinder
 from .limits import MOST_SCALED, Evidence
 from .obstacles import obstacles
 from .phrases import both_tests, interval, ratio_bounds
+from .withdrawals import rates_without_them
 
 
 class Verdict(NamedTuple):
@@ -55,6 +56,12 @@ def verdict_on(evidence: Evidence) -> Verdict:
 
 
 def failed(evidence: Evidence, breaches: list[Pair]) -> Verdict:
+    excused = {pair: _without_withdrawals(evidence, pair) for pair in breaches}
+    if all(excused.values()):
+        names = [evidence.table.labels[group] for group in breaches[0][:2]]
+        message = _pair(evidence, *breaches[0][:2]) + excused[breaches[0]]
+        return Verdict("inconclusive", message, names, remedy="find out why people withdraw")
+    breaches = [pair for pair in breaches if not excused[pair]]
     table, limit, (low, high, _) = evidence.table, evidence.limit, breaches[0]
     message = _pair(evidence, low, high)
     if not limit.fails_if_significant:
@@ -66,6 +73,21 @@ def failed(evidence: Evidence, breaches: list[Pair]) -> Verdict:
     gaps = [finder.between(limit.plain_metric, pair) for pair in breaches[:20]]
     groups = [table.labels[low], table.labels[high], *others[:6]]
     return Verdict("fail", message, groups, gaps)
+
+
+def _without_withdrawals(evidence: Evidence, pair: Pair) -> str:
+    """A sentence, where the steps' own rates keep this pair within the limit."""
+    table, limit = evidence.table, evidence.limit
+    if table.stage or limit.plain_metric != "positive_rate":
+        return ""
+    names = table.labels[pair.worse], table.labels[pair.better]
+    own = rates_without_them(table.audit, table.strategy, table.attribute, table.stratum, names)
+    if not own or own[0] < limit.ratio * own[1] - limit.spread:
+        return ""
+    return (
+        " But the groups withdraw unevenly. Going by each step's pass rate, "
+        f"{percent(own[0])} and {percent(own[1])} would pass them all."
+    )
 
 
 def without_breach(evidence: Evidence) -> Verdict:
@@ -164,6 +186,7 @@ def _to_settle(evidence: Evidence) -> tuple[str, str]:
     step = 10 ** max(math.floor(math.log10(more)) - 1, 0)
     rounded = counted(math.ceil(more / step) * step, "more person", "more people")
     return (
-        f"About {rounded}, in the same groups and at the same rates, would settle it.",
+        f"About {rounded}, in the same groups and at the same rates, would settle "
+        f"it{' there' * table.of_a_part}.",
         f"gather about {rounded}",
     )

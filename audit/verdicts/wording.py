@@ -18,9 +18,10 @@ from ..vocabulary import people_in
 from ..words import UNKNOWN, counted, listed, percent, quoted, upper_first, whole
 from .gap import Gap
 from .gaps import HURTS
-from .phrases import interval, stratum_named, under_lead
+from .phrases import Placed, interval, stratum_named, under_lead
 from .ranking import pressing, severity_of
-from .table import END_TO_END, MISSING, THIN_STRATA
+from .table import BY_STEPS, END_TO_END, MISSING, THIN_STRATA
+from .withdrawals import rates_without_them
 
 
 class _Words(NamedTuple):
@@ -33,6 +34,8 @@ HANDFUL = 5  # the rate of fewer people makes no headline
 
 
 def _words(audit: Lookup, gap: Gap) -> _Words | None:
+    if gap.stage == BY_STEPS:
+        return _Words("would pass", "", "would pass every step, going by each one's rate")
     if gap.stage:
         return _Words("passed", " who reached it" * (gap.stage != END_TO_END), "passed")
     own, verb = audit.words, verbs(audit)
@@ -50,7 +53,9 @@ def _words(audit: Lookup, gap: Gap) -> _Words | None:
         "sensitivity": _Words(f"{was} rightly {decision}", had, f"{were} {decision}"),
         "specificity": _Words(f"{was} rightly not {decision}", had_not, f"{were_not} {decision}"),
         "missing_score": _Words("has no score", "", "have no score"),
-        "missing_decision": _Words("has no decision", "", "have no decision"),
+        "missing_decision": _Words("withdrew", "", "withdrew or have no result")
+        if audit.settings.stage and not audit.settings.has_own_decision
+        else _Words("has no decision", "", "have no decision"),
     }.get(gap.metric)
 
 
@@ -78,6 +83,7 @@ def severity(audit: Lookup, gap: Gap) -> Severity:
     if (
         gap.explained
         or fewest_people(audit, gap)
+        or _made_by_withdrawals(audit, gap)
         or (errs_in_its_favour and gap.metric != audit.settings.primary)
     ):
         return "explained"
@@ -123,7 +129,7 @@ def about(audit: Lookup, gap: Gap, code: str, section: str, message: str, **fiel
     brief = fields.pop("brief", None) or f"{upper_first(rates_of(audit, gap))}."
     if few := fewest_people(audit, gap):
         brief = f"That rests on only {counted(few)}, so it says little of any others."
-    made_by_rows = _made_by_combining(audit, gap)
+    made_by_rows = _made_by_combining(audit, gap) or _made_by_withdrawals(audit, gap)
     finding = partial(
         Finding,
         code=code,
@@ -158,8 +164,28 @@ def sides(audit: Lookup, gap: Gap) -> list[Side]:
     ]
 
 
+def is_adjusted(placed: Placed) -> bool:
+    """Its rates are no plain counts of people."""
+    return placed.stratum == THIN_STRATA or placed.stage == BY_STEPS
+
+
+def _made_by_withdrawals(audit: Lookup, gap: Gap) -> tuple[str, str] | None:
+    """The ends of a headline and a message, where the steps' own rates show under half the gap."""
+    if gap.stage or gap.metric != "positive_rate" or gap.value >= gap.other:
+        return None
+    pair = rates_without_them(
+        audit, audit.lead, gap.attribute, gap.stratum, (gap.group, gap.against)
+    )
+    if not (pair and pair[1]) or (pair[0] / pair[1]) ** 2 < gap.value / gap.other:
+        return None
+    return ", but withdrawals make most of that gap", (
+        f" Going by each step's pass rate, {percent(pair[0])} and {percent(pair[1])} would pass "
+        "them all."
+    )
+
+
 def _has_counts(audit: Lookup, gap: Gap) -> bool:
-    plain = not audit.record.scale.weighted and gap.stratum != THIN_STRATA
+    plain = not audit.record.scale.weighted and not is_adjusted(gap)
     return gap.metric in MISSING or (plain and bool(_words(audit, gap)))
 
 
@@ -172,6 +198,8 @@ def headline(audit: Lookup, gap: Gap) -> str:
     subject, other = who(audit, gap.attribute, gap.group, gap.stratum), quoted(gap.against)
     more = gap.value > gap.other
     often = f"{'more' if more else 'less'} often than"
+    if gap.stage == BY_STEPS:
+        return f"Had no one withdrawn, {subject} would pass every step {often} {other}"
     if gap.stage:
         step = "every step" if gap.stage == END_TO_END else f"step {audit.words.column(gap.stage)}"
         return f"{subject} passed {step} {often} {other}"

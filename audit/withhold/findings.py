@@ -112,8 +112,11 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
             shown.whole.words.metric(f.metric) for f in alike if f.metric in shown.whole.definitions
         )
         what = "groups" if any(_is_of_withheld(shown, finding) for finding in alike) else "figures"
+        what = f"involves withheld {what}"
         if all(finding.of_a_part for finding in alike):
-            what = f"figures of each {_part_named(shown, worst)}"
+            what = (
+                f"shows only in the figures of each {_part_named(shown, worst)}, which are withheld"
+            )
         # Its place among the gaps shown, which is all that its size may tell.
         sizes = [f.size for f in fresh if f.size and f.size <= (worst.size or 0)]
         yield Finding(
@@ -121,9 +124,8 @@ def _hidden_gaps(shown: Shown, hidden: list[Finding], fresh: list[Finding]) -> I
             status="note",
             strategy=shown.audit.lead,
             attribute=attribute,
-            headline=f"A clear gap by {shown.whole.label(attribute)} involves withheld {what}",
-            message=f"The full audit finds what the figures shown do not{', in ' * bool(metrics)}"
-            f"{listed(metrics)}.",
+            headline=f"A clear gap by {shown.whole.label(attribute)} {what}",
+            message=f"It is in {listed(metrics)}. " * bool(metrics) + "The full audit has it.",
             step="Read the full audit before you decide.",
             section="summary",
             disparity=True,
@@ -159,7 +161,7 @@ def _verdict(shown: Shown, finding: Finding, again: Record) -> Finding:
         message = (
             f"It rests on the figures of each {_part_named(shown, finding)}, which are withheld."
         )
-    elif not partial:
+    elif not partial and not (finding.code == "no_worse" and shown.left_out):
         if not shown.left_out:
             return finding
         # Where the people shown give the same verdict, their figures can explain it.

@@ -8,7 +8,16 @@ from ..settings.values import OVERALL
 from ..words import UNKNOWN
 from .shown import Shown
 
-_OF_THE_TABLE = ("name", "sha256", "rows_read", "rows_used", "people", "left_out", "score_digits")
+_OF_THE_TABLE = (
+    "name",
+    "sha256",
+    "rows_read",
+    "rows_used",
+    "people",
+    "left_out",
+    "unscored_by",
+    "score_digits",
+)
 
 
 def data(shown: Shown) -> Data:

@@ -47,7 +47,13 @@ def _noted(audit: Lookup, note: Note) -> Finding:
     message = note.message
     for column in audit.words.labels:  # a note names its column before any value
         message = message.replace(quoted(column), audit.words.column(column), 1)
-    own = {"message": message, "section": "data"}
+    own: dict[str, str | None] = {"message": message, "section": "data"}
+    if note.code == "scored_by_some":
+        many = sum(audit.record.data.unscored_by.values()) > 0.01 * audit.record.data.people
+        own |= {
+            "headline": "Not everyone was scored by every model",
+            "severity": "limit" if many else None,
+        }
     if note.code == "pass_after_fail":
         own |= {"headline": "Some results contradict each other", "severity": "limit"}
         own |= {

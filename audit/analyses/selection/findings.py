@@ -177,6 +177,7 @@ def _unclear(table: GroupTable) -> Finding:
     if not below:
         return finding(
             headline=f"No impact ratio by {audit.label(table.attribute)} is below four-fifths"
+            + f", over every {audit.strata_name} together" * bool(audit.strata_name)
             if has_ratios_to(table, best)
             else f"No clear gap in the share {audit.decision} by {audit.label(table.attribute)}",
             message=f"{message} The gap could be chance."

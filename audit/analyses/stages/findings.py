@@ -11,16 +11,18 @@ from ...verdicts.gaps import GapFinder
 from ...verdicts.phrases import place_in_brief, place_of
 from ...verdicts.ratios import selection_figures
 from ...verdicts.table import END_TO_END, GroupTable
-from ...verdicts.wording import about, overall_gaps, rates_of, worst_first
+from ...verdicts.wording import about, is_adjusted, overall_gaps, rates_of, worst_first
 from ...words import listed, percent, quoted, ratio, upper_first
 from .rows import StageRate
+
+_MOST_STEPS = 4
 
 
 class _Source(NamedTuple):
     """The step that adds most to a gap."""
 
-    stage: str
-    share: float  # of what all the steps add
+    stage: str | None  # None: people who did not take the steps in turn
+    share: float
 
 
 def gaps(finder: GapFinder) -> Iterator[Gap]:
@@ -31,8 +33,9 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
     if not audit.record.stages:
         return
     at_steps = gathered(worst_first(audit, [gap for gap in gaps if gap.stage]), "attribute")
-    for alike in list(at_steps.values()):
-        yield _at_a_step(audit, alike, gaps)
+    for own in list(at_steps.values()):
+        for alike in list(gathered(own, "stage").values())[:_MOST_STEPS]:
+            yield _at_a_step(audit, alike, gaps)
     overall = overall_gaps(audit, gaps, ["positive_rate"])
     for column in audit.columns:
         whole = [gap for gap in at_steps[column] if (gap.stage, gap.stratum) == (END_TO_END, None)]
@@ -47,16 +50,23 @@ def _row(audit: Lookup, gap: Gap, stage: str | None, group: str) -> StageRate | 
 
 def _source(audit: Lookup, gap: Gap) -> _Source | None:
     """Pass rates multiply, so the logarithms of their ratios add up to that of the whole."""
-    losses = {}
+    losses: dict[str | None, float] = {}
     for stage in audit.settings.stage:
         own, other = (_row(audit, gap, stage, group) for group in (gap.group, gap.against))
         if own and other:
-            lower, higher = (row.rate or 0.5 / (row.entered + 1) for row in (own, other))
-            losses[stage] = max(math.log(higher / lower), 0)
+            losses[stage] = _loss(own, other)
+    own, other = (_row(audit, gap, None, group) for group in (gap.group, gap.against))
+    if own and other:
+        losses[None] = max(_loss(own, other) - sum(losses.values()), 0)
     if not any(losses.values()) or len(audit.settings.stage) < 2:
         return None
-    stage = max(losses, key=losses.__getitem__)
-    return _Source(stage, losses[stage] / sum(losses.values()))
+    most = max(losses, key=losses.__getitem__)
+    return _Source(most, losses[most] / sum(losses.values()))
+
+
+def _loss(own: StageRate, other: StageRate) -> float:
+    lower, higher = (row.rate or 0.5 / (row.entered + 1) for row in (own, other))
+    return max(math.log(higher / lower), 0)
 
 
 def _at_a_step(audit: Lookup, alike: list[Gap], every: Sequence[Gap]) -> Finding:
@@ -67,7 +77,12 @@ def _at_a_step(audit: Lookup, alike: list[Gap], every: Sequence[Gap]) -> Finding
     brief, row = f"{upper_first(rates_of(audit, gap))}.", _row(audit, gap, gap.stage, gap.group)
     if row and row.ratio is not None and row.reference == gap.against:
         brief += f" The impact ratio is {ratio(row.ratio)}."
-    whole = _from_end_to_end(audit, gap, every)
+    whole = "" if is_adjusted(gap) else _from_end_to_end(audit, gap, every)
+    if audit.settings.within and not any(g.stratum and g.group == gap.group for g in alike):
+        whole += (
+            f" No {audit.strata_name} shows it clearly, so it may come from which one people are "
+            "in."
+        )
     further = {
         f"{quoted(other.group)} {place_in_brief(audit, other)}": None
         for other in others
@@ -110,6 +125,9 @@ def _from_end_to_end(audit: Lookup, gap: Gap, every: Sequence[Gap]) -> str:
 def _arising(audit: Lookup, gap: Gap, at_steps: list[Gap]) -> Iterator[Finding]:
     if not (source := _source(audit, gap)):
         return
+    if source.stage is None:
+        yield _outside_the_steps(audit, gap)
+        return
     by, step = audit.label(gap.attribute), audit.words.column(source.stage)
     is_clear = any((each.group, each.stage) == (gap.group, source.stage) for each in at_steps)
     headline = f"Most of the gap by {by} arises at step {step}"
@@ -124,11 +142,32 @@ def _arising(audit: Lookup, gap: Gap, at_steps: list[Gap]) -> Iterator[Finding]:
         stage=source.stage,
         metric="positive_rate",
         headline=headline + ", in this sample" * (not is_clear),
-        message=f"Of all that the steps cost {quoted(gap.group)} against {quoted(gap.against)}, "
+        message=f"Of all that {quoted(gap.group)} loses against {quoted(gap.against)}, "
         f"it accounts for about {round(source.share * 20) * 5}%.{doubt}",
         brief=doubt.strip() or None,
         step=f"Look first at step {step}.",
         section="stages",
         groups=[gap.group, gap.against],
         severity=None if is_clear else "context",
+    )
+
+
+def _outside_the_steps(audit: Lookup, gap: Gap) -> Finding:
+    rows = [_row(audit, gap, None, group) for group in (gap.against, gap.group)]
+    counts = listed(f"{row.exceptions:,} in {quoted(row.group or '')}" for row in rows if row)
+    excepted = any(row and row.exceptions for row in rows)
+    return Finding(
+        code="gap_arises_at",
+        status="note",
+        strategy=audit.lead,
+        attribute=gap.attribute,
+        metric="positive_rate",
+        headline=f"No step's pass rate accounts for the gap by {audit.label(gap.attribute)}",
+        message=f"{counts} passed the last step after they had failed or left an earlier one."
+        if excepted
+        else "It comes from who skipped a step, or withdrew.",
+        step="Find out who was let past a step, and why." if excepted else None,
+        section="stages",
+        groups=[gap.group, gap.against],
+        severity="context",
     )

@@ -12,7 +12,7 @@ from ...render.plots.style import Plot, group_colours
 from ...render.section import Gallery, Section
 from ...render.view import MOST_ROWS
 from ...verdicts.phrases import stratum_named
-from ...verdicts.table import THIN_STRATA
+from ...verdicts.wording import is_adjusted
 from ...words import UNKNOWN, upper_first
 from . import plots
 from .rows import StageRate
@@ -70,10 +70,14 @@ class StagesSection(Section):
         """The body's attributes for all strata together, and for any that a finding is about."""
         found: dict[str | None, list[str]] = {None: [*self.view.columns]}
         for f in self.own_findings:
-            if f.attribute and f.stratum != THIN_STRATA and (f.rank or f.severity != "explained"):
+            if f.attribute and not is_adjusted(f) and (f.rank or f.severity != "explained"):
                 own = found.setdefault(f.stratum, [])
                 own += [f.attribute] * (f.attribute not in own)
         return found
+
+    @property
+    def adjusted(self) -> list[Finding]:
+        return list(filter(is_adjusted, self.own_findings))
 
     @cached_property
     def strata(self) -> list[str]:
@@ -98,7 +102,7 @@ class StagesSection(Section):
     def evidence(self, finding: Finding) -> str | None:
         if finding.section != self.id or not finding.attribute:
             return None
-        if finding.stratum == THIN_STRATA:
+        if is_adjusted(finding):
             return f"gap-{self.record.findings.index(finding)}"
         return self.table_id(finding.stratum, finding.attribute)
 
@@ -128,7 +132,7 @@ class StagesSection(Section):
     def drawn(self) -> tuple[str, str | None]:
         """The attribute and the stratum of the worst gap."""
         for f in self.own_findings:
-            if f.attribute in self.view.columns and f.stratum != THIN_STRATA:
+            if f.attribute in self.view.columns and not is_adjusted(f):
                 return f.attribute, f.stratum
         return self.view.columns[0], None
 
@@ -139,10 +143,7 @@ class StagesSection(Section):
     def picture(self, finding: Finding | None) -> Picture | None:
         """The two groups at the failing step, beside the steps around it."""
         view, stages = self.view, self.view.settings.stage
-        if (
-            not (finding and finding.pair and finding.stage in stages)
-            or finding.stratum == THIN_STRATA
-        ):
+        if not (finding and finding.pair and finding.stage in stages) or is_adjusted(finding):
             return None
         first = min(
             max(stages.index(finding.stage) - 1, 0), max(len(stages) - _MOST_STEPS_DRAWN, 0)

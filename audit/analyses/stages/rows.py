@@ -15,6 +15,7 @@ class StageRate(Compared):
     entered: int  # and got a result there
     passed: int
     withdrew: int  # or have no result yet
+    exceptions: int = 0  # from end to end: those who passed although they had failed or left
     weights: _FailedAndPassed | None = None  # under --weight
     weight_squares: _FailedAndPassed | None = None
 

@@ -32,9 +32,10 @@ class _Odds(NamedTuple):
 
 
 def measure(study: Study) -> Rows:
+    study = study.by_stratum or study
     if (stratum := study.tally.stratum) is None:
         return Rows()
-    strategies = [s for s in study.rules if s in (study.lead, study.settings.gate, "median")]
+    strategies = [s for s in study.flagged if s in (study.lead, study.settings.gate, "median")]
     return Rows(
         stratum_counts=list(_count_rows(study, stratum, strategies)),
         strata=[row for name in strategies for row in _rate_rows(study, stratum, name)],
@@ -83,7 +84,7 @@ def _cells(
 
 
 def _within_rows(study: Study, stratum: Grouping) -> Iterator[Within]:
-    for selection in selections(study):
+    for selection in (own for own in selections(study) if study.is_in_full(own.strategy)):
         labels, base = selection.attribute.labels, selection.usual_reference
         groups, strata, counts = _cells(study, selection.strategy, selection.attribute, stratum)
         tables = np.zeros((len(labels), 2, len(stratum.labels)))  # group, favoured or not, stratum

@@ -54,7 +54,7 @@ def _mark(axes: Axes, points: Sequence[Point], *, upright: bool) -> None:
 def _in_rows(points: Sequence[Point], limit: float) -> Figure:
     narrow = style.on_a_phone()
     names = style.told_apart([point.stratum for point in points], 16 if narrow else 34, 1)
-    groups = [style.wrapped(point.group, 12 if narrow else 24, 1) for point in points]
+    groups = [style.wrapped(point.group, 12 if narrow else 34, 1) for point in points]
     margins = {"left": style.margin_for(names), "right": style.margin_for(groups) + 0.3}
     figure, (axes,) = style.grid(
         1, 1, 0.2 * len(points) + 0.1, top=0.08, bottom=0.25, gap=(0, 0), **margins

@@ -13,6 +13,7 @@ from ...render.plots.style import Plot
 from ...render.section import Gallery, Section
 from ...verdicts.parts import verdicts_by_part
 from ...verdicts.wording import HANDFUL
+from ...words import UNKNOWN
 from . import plots
 from .rows import StratumRate, Within
 
@@ -26,6 +27,7 @@ class Worst(NamedTuple):
     reference: StratumRate
     clear: bool
     check: Status | None
+    reach: tuple[bool, float]
 
 
 class StrataSection(Section):
@@ -83,20 +85,20 @@ class StrataSection(Section):
             compared = [row for row in rows if row.low is not None]
             if not compared:
                 return None
-            row = min(compared, key=lambda r: (r.group != harmed.get(stratum), *_reach(r)))
+            row = min(compared, key=lambda r: (r.group != harmed.get(stratum), *_reach(r, rows)))
             check = verdicts.get((self.view.lead, attribute, stratum, None))
-            return Worst(row, by_group[row.reference], stratum in harmed, check)
+            return Worst(row, by_group[row.reference], stratum in harmed, check, _reach(row, rows))
 
         found = (worst_in(*each) for each in self.rows.get(attribute, {}).items())
         return sorted(
             filter(None, found),
-            key=lambda w: (w.check != "fail", not w.clear, w.clear and w.row.ratio, _reach(w.row)),
+            key=lambda w: (w.check != "fail", not w.clear, w.clear and w.row.ratio, w.reach),
         )
 
     def _forest(self, attribute: str) -> Plot:
         points = [
             plots.Point(r.stratum, r.group or "", r.ratio or 0, r.low or 0, r.high or 99, clear)
-            for r, _, clear, _ in self.worst[attribute]
+            for r, _, clear, *_ in self.worst[attribute]
         ]
         limit = self.view.settings.tolerance.get("impact_ratio", FOUR_FIFTHS)
         return plots.forest(points, limit, self.view.strata_name)
@@ -144,9 +146,10 @@ class StrataSection(Section):
         return [by for by, size in sizes.items() if 0 < size <= _MOST_LISTED]
 
 
-def _reach(row: StratumRate) -> tuple[bool, float]:
-    """How high its ratio could be. A handful of people says least."""
-    return row.people < HANDFUL, float("inf") if row.high is None else row.high
+def _reach(row: StratumRate, rows: list[StratumRate]) -> tuple[bool, float]:
+    """How near it could be to the group that is surest to be high, whichever is the reference."""
+    others = (other.rate_low or 0 for other in rows if other.group not in (row.group, UNKNOWN))
+    return row.people < HANDFUL, (row.rate_high or 0) / (max(others) or 1e-9)
 
 
 SECTION = StrataSection

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import ndtri
-from scipy.stats import binom
 
 from ...metrics import rates
-from ...metrics.cells import FLAGGED, FP, KNOWN, PEOPLE, SQUARES, TP, WEIGHT
+from ...metrics.cells import FLAGGED, FP, KNOWN, PEOPLE, TN, TP
+from ...stats.paired import PairedShares
 from ...study.study import Study
 from .rows import Change
 
@@ -27,24 +26,13 @@ def _changes(study: Study, baseline: str, strategy: str, attribute: str | None) 
     gained = study.rows(difference.clip(min=0), attribute)
     lost = study.rows((-difference).clip(min=0), attribute)
     mended, made = gained[:, TP] + lost[:, FP], gained[:, FP] + lost[:, TP]
-
     counts = study.counts[baseline, attribute]
-    change = rates.divide(mended[:, WEIGHT] - made[:, WEIGHT], rates.total(counts, KNOWN))
-    # Those whose decision differs count as their effective number: people, without weights.
-    differing = mended + made
-    per_weight = np.nan_to_num(rates.divide(differing[:, WEIGHT], differing[:, SQUARES]))
-    better, worse = mended[:, WEIGHT] * per_weight, made[:, WEIGHT] * per_weight
-    size = np.where(
-        per_weight > 0, rates.total(counts, KNOWN) * per_weight, rates.effective_size(counts, KNOWN)
+    right = rates.mass_of(counts, (TN, TP))
+    wrong = rates.mass_of(counts, KNOWN) - right
+    accuracy = PairedShares(
+        np.array([[wrong - mended, mended], [made, right - made]]).transpose(2, 0, 1, 3)
     )
-    # McNemar's exact test, and Bonett and Price's interval.
-    fewer, trials = np.minimum(better, worse).round(), better.round() + worse.round()
-    p_values = np.minimum(2 * binom.cdf(fewer, trials, 0.5), 1)
-    up, down = (better + 1) / (size + 2), (worse + 1) / (size + 2)
-    margin = -ndtri(study.alpha / 2) * np.sqrt((up + down - (up - down) ** 2) / (size + 2))
-    low = np.minimum(up - down - margin, change).clip(-1, 1)
-    high = np.maximum(up - down + margin, change).clip(-1, 1)
-
+    change, p_values, (low, high) = accuracy.value, accuracy.p_value, accuracy.interval(study.alpha)
     newly, no_longer = (rates.total(cells, FLAGGED, PEOPLE) for cells in (gained, lost))
     for row, label in enumerate(study.labels[attribute]):
         known = not np.isnan(change[row])

@@ -10,7 +10,7 @@ from ...fit import CannotFit, Cut
 from ...fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ...metrics import rates
 from ...metrics.cells import FLAGGED, PEOPLE, WEIGHT
-from ...stats.ratios import Favoured
+from ...study.disparity import followed_metric, lowest_ratio
 from ...study.printing import on_own_scale
 from ...study.selection import named_reference
 from ...study.steps import FEWEST_A_STEP, MOST_GROUPS, far_enough, round_cutoffs
@@ -19,27 +19,6 @@ from .rows import Path, Step
 
 _SWEEP_STEPS = 100
 _SHRINKAGES = np.linspace(0, 1, 21).round(2)
-
-
-def followed_metric(study: Study) -> str:
-    """The metric whose spread the sweep follows."""
-    settings = study.settings
-    named = (settings.primary, *settings.bounded_metrics, "accuracy", "positive_rate")
-    metrics = (study.metrics[name] for name in named if name in study.metrics)
-    return next(metric.name for metric in metrics if metric.searchable and metric.is_share)
-
-
-def lowest_ratio(study: Study, by_group: Floats, named: int | None) -> Any:
-    """The lowest impact ratio at each step, among the groups that are not small."""
-    settings = study.settings
-    if not settings.flag_means or len(by_group) < 2:
-        return np.full(by_group.shape[1], np.nan)
-    eligible = rates.may_be_reference(by_group[:, 0], settings.min_group_size)
-    large = ~rates.is_small(by_group[:, 0], settings.min_group_size)
-    ratios = Favoured(by_group, settings.flag_means).lowest_ratio(
-        large | (large.sum() < 2), eligible if named is None else [named]
-    )
-    return np.where(rates.total(by_group, FLAGGED).any(axis=0), ratios, np.nan)
 
 
 def sweep_path(study: Study) -> Path | None:

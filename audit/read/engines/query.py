@@ -13,6 +13,7 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
+from ...errors import AuditError
 from ...settings.model import Settings
 from ..cells import cell_texts
 from ..roles import Role, check_unknown_codes
@@ -25,6 +26,7 @@ from .query_columns import collect, typed_columns
 from .repeated_rows import summable_parts
 
 MOST_ENTRIES = 3_000_000
+MOST_PAIRED_SCORES = 40_000_000
 _SPARK_BRANCHES = 32
 _SUMS = ("rows", "count", "selected", "weight", "weight_squares", "unscored_rows")
 
@@ -45,6 +47,8 @@ def count_in_engine(
     else:
         frame = frame.with_columns(rows=nw.lit(1))
     frame = _with_totals(frame, settings)
+    if (scores := len(largest_scores)) > 1 and rows > MOST_ENTRIES:
+        return Coded(_every_mix(frame, scores), codings)
     if settings.score is None or rows <= MOST_ENTRIES:
         return Coded(_entries(_counted(frame)), codings)
     oriented = frame.with_columns(score=nw.col("score") * float(settings.direction))
@@ -177,6 +181,18 @@ def _entries(counted: Any) -> Entries:
     for key in ("count", "selected", "weight"):
         if f"has_{key}" in table.column_names:
             entries[key] = np.where(table[f"has_{key}"].is_null().to_numpy(), np.nan, entries[key])
+    return entries
+
+
+def _every_mix(frame: Any, scores: int) -> Entries:
+    """To pair people takes each one's scores together, so no grid would make them few."""
+    most = MOST_PAIRED_SCORES // scores
+    entries = _entries(_counted(frame).head(most + 1))
+    if len(entries["score"]) > most:
+        raise AuditError(
+            f"To compare {scores} scores person by person, at most {most:,} people can differ in "
+            "them. Round the scores, or audit a random sample."
+        )
     return entries
 
 

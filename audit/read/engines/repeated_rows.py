@@ -169,7 +169,7 @@ def settle(entries: Entries, codings: Mapping[Role, Coding]) -> dict[Role, Any]:
 
 def disagreement_note(role: Role, people: float) -> Note:
     rows = f"The rows of {counted(people)}"
-    if role.is_group:
+    if role.is_group and not role.declared.mixed:
         message = f"{rows} disagree on {quoted(role.column)}, so it counts as not known for them."
         return Note(code="mixed_groups", message=message, attribute=role.column)
     code, message = role.declared.mixed or ("mixed_values", f"disagree on {quoted(role.column)}.")

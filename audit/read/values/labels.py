@@ -58,6 +58,8 @@ def code_labels(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     truth = _LETTERS if values and set(values) <= _LETTERS.keys() else _TRUTH
     if "-1" in values and set(values) <= _SIGNS.keys():
         truth = _SIGNS
+    if role.option == "decision" and settings.challengers and set(values) <= truth.keys():
+        named = {key: named[key] for key in named if key in truth}  # another model has the words
     notes = []
     if all(key in truth for key in [*values, *named]):
         positive = {truth[key] for key in named} or {YES}

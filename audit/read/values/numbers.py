@@ -61,8 +61,9 @@ def stated_numbers(role: Role, settings: Settings, precision: Any) -> dict[float
 
     Single precision stores 0.7 as 0.69999999, which a cut-off of 0.7 should still meet.
     """
-    cutoff = settings.stated_cutoff if role.kind is Kind.SCORE else role.bound
-    stated = [cutoff.threshold] if cutoff else role.edges
+    models = (m for m in settings.models if role.kind is Kind.SCORE and m.score == role.column)
+    cutoffs = filter(None, [*map(settings.cutoff_of, models), role.bound])
+    stated = [*(cutoff.threshold for cutoff in cutoffs), *role.edges]
     return {held: value for value in stated if (held := _held_as(value, precision)) != value}
 
 

@@ -80,7 +80,7 @@ class HistoryView:
     def cited(self, finding: Finding) -> Shift | None:
         """The change that a finding gives the figures of."""
         clear = (row.shift for row in self.changes if finding.brief)
-        return next((s for s in clear if phrases.describe(s, self.words) == finding.brief), None)
+        return next((s for s in clear if phrases.describe(s, self.history) == finding.brief), None)
 
     def link(self, finding: Finding) -> str:
         return "changes-table changes" if self.cited(finding) else "changes"

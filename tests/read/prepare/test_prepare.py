@@ -231,3 +231,10 @@ def test_two_parts_of_one_file_are_two_periods(export, tmp_path):
         for year in (2025, 2026)
     ]
     assert [period.people for period in history(*years).record.periods] == [300, 300]
+
+
+def test_only_a_plain_yes_is_hispanic():
+    answers = ["Mexican", "Latina", "Neither Hispanic nor Latino", "Decline to state if Hispanic"]
+    table = pd.DataFrame({"race": "White", "e": answers, "d": [0, 1, 1, 0]})
+    groups = audit(table, group="race", decision="d", ethnicity="e").record.groups
+    assert row(groups, group="Hispanic or Latino").people == 2

@@ -142,3 +142,88 @@ def test_the_range_of_a_ratio_is_that_of_every_way_to_place_the_unknown():
     ]
     for own in (row(result.record.impact, group="b"), row(result.record.strata, group="b")):
         assert (own.least, own.most) == pytest.approx((min(ratios), max(ratios)))
+
+
+def process(chances, leaving=None, size=8000, **columns):
+    """`chances(table)` gives each step's; `leaving(table)` the share who withdraw at the last."""
+    rng = np.random.default_rng(3)
+    table = pd.DataFrame({"g": rng.choice(["F", "M"], size)})
+    table = table.assign(**{name: make(table, rng) for name, make in columns.items()})
+    passed = np.array([rng.random(size) < chance for chance in chances(table)]).T
+    table[STEPS] = np.where(np.minimum.accumulate(passed, axis=1), "pass", "fail")
+    if leaving:
+        table.loc[(table.test == "pass") & (rng.random(size) < leaving(table)), "interview"] = (
+            "withdrew"
+        )
+    return table
+
+
+def test_a_step_is_pooled_over_small_requisitions():
+    def easy(table, rng):
+        return rng.integers(0, 100, len(table)) + 100 * (
+            rng.random(len(table)) < np.where(table.g == "F", 0.8, 0.2)
+        )
+
+    table = process(
+        lambda t: [np.where(t.req < 100, 0.5, 0.9) * np.where(t.g == "F", 0.7, 1), 0.7, 0.7],
+        req=easy,
+    )
+    result = audit(table, group="g", stage=STEPS, within="req", **GATED)
+    assert (findings(result, "stage_gap", stage="screen")[0].harmed, result.exit_status) == ("F", 1)
+    assert_numbers_stand_again(page_of(result))
+
+
+def test_withdrawals_neither_make_a_failure_nor_hide_one():
+    equal = process(lambda t: [0.7] * 3, lambda t: 0.55 * (t.g == "F"))
+    result = audit(equal, group="g", stage=STEPS, **GATED)
+    assert result.exit_status == 3 and "withdrew more often" in page_one(result)[0].headline
+    assert "withdrawals make most of that gap" in findings(result, "impact_ratio")[0].headline
+    hidden = process(lambda t: [np.where(t.g == "F", 0.6, 0.7)] * 3, lambda t: 0.4 * (t.g == "M"))
+    result = audit(hidden, group="g", stage=STEPS, **GATED)
+    assert result.exit_status == 1 and "F" in [f.harmed for f in page_one(result)]
+    assert_numbers_stand_again(page_of(result))
+
+
+def test_a_gap_from_exceptions_is_not_laid_on_a_step():
+    table = process(lambda t: [0.6] * 3)
+    table.loc[table.query("g == 'M' and screen == 'fail'").index[:300], "interview"] = "pass"
+    result = audit(table, group="g", stage=STEPS)
+    (found,) = findings(result, "gap_arises_at")
+    assert found.stage is None and found.message.startswith("300 in “M” and 0 in “F”")
+    assert_numbers_stand_again(page_of(result))
+
+
+def test_two_failing_steps_are_both_on_page_one():
+    table = process(lambda t: [np.where(t.g == "F", 0.5, 0.8), 0.7, np.where(t.g == "M", 0.5, 0.8)])
+    told = {(f.stage, f.harmed) for f in page_one(audit(table, group="g", stage=STEPS))}
+    assert told >= {("screen", "F"), ("interview", "M")}
+
+
+def test_someone_who_applies_twice_counts_in_both_jobs(anywhere):
+    one = process(lambda t: [0.8, np.where(t.g == "F", 0.4, 0.8), 0.8], size=1500).assign(
+        job="Driver"
+    )
+    table = pd.concat([one, process(lambda t: [0.8] * 3, size=1500).assign(job="Clerk")])
+    options = {"group": "g", "stage": STEPS, "within": "job", **GATED}
+    result = audit(anywhere(table.reset_index()), id="index", **options)
+    assert result.record.data.people == 1500 and result.exit_status == 1
+    assert result.record.strata == audit(table, **options).record.strata
+
+
+def test_frozen_rules_keep_the_jobs_and_the_steps():
+    table = process(
+        lambda t: [0.8, np.where((t.g == "F") & (t.job == 0), 0.4, 0.8), 0.8],
+        job=lambda t, rng: t.index % 9,
+        s=lambda t, rng: rng.random(len(t)),
+    )
+    first = audit(
+        table,
+        group="g",
+        stage=STEPS,
+        within="job",
+        score="s",
+        cutoff=0.5,
+        flag_means="benefit",
+        **GATED,
+    )
+    assert first.exit_status == audit(table, rules=first, gate="current").exit_status == 1

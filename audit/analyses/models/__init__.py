@@ -1,0 +1,3 @@
+"""Would another model do better for the same people?"""
+
+ORDER = 15

@@ -1,0 +1,132 @@
+"""One challenger against the model in use: their joint counts, and the rows that follow."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats
+from ...metrics import rates
+from ...metrics.cells import PEOPLE
+from ...metrics.definitions import METRICS, Metric
+from ...stats.paired import Difference, PairedShares, difference_in
+from ...study.selection import Selection
+from ...study.study import Study
+from .ranks import Decided
+from .rows import Paired
+
+
+@dataclass(frozen=True)
+class Pairing:
+    study: Study
+    model: str
+    by_segment: Floats  # (segments, flagged before, flagged after, 3)
+
+    @classmethod
+    def of(cls, study: Study, model: str, before: Decided, after: Decided) -> "Pairing":
+        assert study.tally.rows is not None
+        sums = study.tally.rows.sums(before.level * 3 + after.level, 9).reshape(-1, 3, 3, 3)
+        one, other = (
+            np.array([[1, 0], [1 - own.part, own.part], [0, 1]]) for own in (before, after)
+        )
+        return cls(study, model, np.einsum("sabm,ax,by->sxym", sums, one, other))
+
+    @cached_property
+    def joint(self) -> dict[str | None, Floats]:
+        """By attribute: (known groups, outcome, flagged before, flagged after, 3)."""
+        tally, found = self.study.tally, {}
+        for name in self.study.labels:
+            by = tally.attributes[name] if name else None
+            joint = np.zeros((len(by.labels) + 1 if by else 2, 3, 2, 2, 3))
+            np.add.at(
+                joint, (by.codes if by else 0 * tally.outcome, tally.outcome), self.by_segment
+            )
+            found[name] = joint[:-1]
+        return found
+
+    def favoured(self, attribute: str | None) -> PairedShares:
+        share = rates.favourable(self.study.settings.flag_means)
+        return PairedShares.of(share, self.joint[attribute])
+
+    @cached_property
+    def performance(self) -> PairedShares:
+        costs = self.study.settings.cost_fp, self.study.settings.cost_fn, 1
+        return PairedShares.of(METRICS["accuracy"].shares[0], self.joint[None][0], costs)
+
+    @property
+    def differing(self) -> Floats:
+        """By outcome, the people whom the two decide differently."""
+        joint = self.joint[None][0]
+        return np.asarray(joint[:, 0, 1, PEOPLE] + joint[:, 1, 0, PEOPLE])
+
+    def rows(self, *, every_metric: bool) -> Iterator[Paired]:
+        study = self.study
+        metrics = [
+            m for m in study.metrics.values() if m.depends_on_rule and (every_metric or m.headline)
+        ]
+        for attribute in (None, *study.settings.group):
+            joint, labels = self.joint[attribute], study.labels[attribute]
+            base = _reference(study, attribute)
+            groups = np.arange(len(joint))
+            others = groups[groups != base] if base is not None else groups[:0]
+            named = [labels[code] for code in others], labels[base or 0] if len(others) else None
+            for metric in metrics if len(joint) else ():
+                if not _is_of_fixed_people(metric):
+                    yield from self.rows_of(
+                        attribute, metric.name, difference_in(metric, joint), labels
+                    )
+                    continue
+                shares = PairedShares.of(metric.shares[0], joint)
+                yield from self.rows_of(attribute, metric.name, shares, labels)
+                if metric.headline and len(others):
+                    gaps = shares.gap(others, base)
+                    yield from self.rows_of(attribute, f"{metric.name}_gap", gaps, *named)
+            if study.settings.flag_means and len(others):
+                ratios = self.favoured(attribute).ratio(others, base)
+                yield from self.rows_of(attribute, "impact_ratio", ratios, *named)
+
+    def rows_of(
+        self,
+        attribute: str | None,
+        metric: str,
+        change: Difference | PairedShares,
+        labels: list[Any],
+        reference: str | None = None,
+    ) -> Iterator[Paired]:
+        interval = change.interval(self.study.alpha)
+        p_value = np.where(np.isnan(change.value), np.nan, change.p_value)
+        figures = np.column_stack([change.after, change.before, change.value, *interval, p_value])
+        moved: list[dict[str, Any]] = [{}] * len(figures)
+        if isinstance(change, PairedShares):
+            both = np.column_stack([change.gained[:, PEOPLE], change.lost[:, PEOPLE]]).round()
+            moved = [{"gained": gained, "lost": lost} for gained, lost in both.tolist()]
+        names = ("value", "base", "difference", "low", "high", "p_value")
+        for label, own, people in zip(labels, figures.round(12).tolist(), moved, strict=False):
+            fields: dict[str, Any] = people | dict(zip(names, map(rates.stable, own), strict=True))
+            yield Paired(
+                model=self.model,
+                against=self.study.candidates[0].model.name,
+                attribute=attribute,
+                group=label,
+                metric=metric,
+                reference=reference,
+                **fields,
+            )
+
+
+def _is_of_fixed_people(metric: Metric) -> bool:
+    """A share whose denominator is the same under any rule, as McNemar's test needs."""
+    if metric.function or len(metric.shares) != 1:
+        return False
+    cells = set(metric.shares[0].denominator)
+    return cells == {cell ^ 1 for cell in cells}
+
+
+def _reference(study: Study, attribute: str | None) -> int | None:
+    """That of the model in use, so that both models are held against the same group."""
+    if attribute is None or len((own := study.tally.attributes[attribute]).labels) < 2:
+        return None
+    counts = study.counts[study.lead, attribute][: len(own.labels)]
+    return Selection(study, study.lead, own, counts).reference

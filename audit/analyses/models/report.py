@@ -1,0 +1,118 @@
+"""The models in the report."""
+
+from functools import cached_property
+
+from ...metrics.rates import FOUR_FIFTHS
+from ...record import Finding
+from ...record.lookup import keyed
+from ...render.picture import Picture
+from ...render.plots.style import Plot
+from ...render.section import Gallery, Section
+from ...words import upper_first
+from . import plots
+from .findings import ranked_challengers
+from .rows import ModelRun, Paired
+
+_VERDICTS = {
+    "alternative": "a less discriminatory alternative",
+    "cost unknown": "less disparity, at a cost not known",
+    "at a cost": "less disparity, at a cost",
+    "worse elsewhere": "less disparity here, more elsewhere",
+    "by share": "less disparity, but not at an equal share",
+    "slightly less": "slightly less disparity",
+    "alike": "cannot be told apart",
+    "mixed": "better in one way, worse in another",
+}
+
+
+class ModelsSection(Section):
+    name = "Models"
+    title = "Would another model do better?"
+    has_appendix = True
+
+    @property
+    def applies(self) -> bool:
+        return bool(self.view.settings.challengers)
+
+    @property
+    def answer(self) -> str:
+        found = (f for f in self.record.findings if f.section == self.id)
+        return next((f"{f.headline}." for f in found), "The comparison of the models is withheld.")
+
+    @cached_property
+    def runs(self) -> list[ModelRun]:
+        """The model in use, then the best challenger, and so on."""
+        return [*self.record.models[:1], *ranked_challengers(self.view)]
+
+    @cached_property
+    def featured(self) -> list[ModelRun]:
+        """Those whose figures by group the body gives."""
+        others, gate = self.runs[1:], self.view.settings.gate
+        return [
+            run for at, run in enumerate(others) if not at or len(others) < 3 or run.model == gate
+        ]
+
+    def verdict(self, run: ModelRun) -> str:
+        in_use = "in use" if self.view.in_use else "the first"
+        return _VERDICTS.get(run.verdict or "", run.verdict or in_use)
+
+    def rule(self, run: ModelRun) -> str:
+        view = self.view
+        return run.rule or (
+            f"as many {view.decision}" if run.verdict else view.rule_in_brief(view.lead)
+        )
+
+    @property
+    def disparity(self) -> str:
+        measure = self.runs[0].measure
+        return (
+            "Lowest impact ratio"
+            if measure == "impact_ratio"
+            else f"Spread in {self.view.words.metric(measure)}"
+        )
+
+    @cached_property
+    def paired(self) -> dict[tuple[str | None, ...], Paired]:
+        return keyed(self.record.paired, "model", "metric", "attribute", "group")
+
+    @cached_property
+    def _plot(self) -> Plot | None:
+        runs, view = self.record.models, self.view
+        if not runs or runs[0].disparity is None:
+            return None
+        names = [
+            view.label(run.model) + " (in use)" * (bool(view.in_use) and not run.verdict)
+            for run in runs
+        ]
+        across = (
+            f"Share {view.decision}"
+            if runs[0].performance is None
+            else upper_first(view.performance)
+        )
+        limit = view.settings.tolerance.get("impact_ratio", FOUR_FIFTHS)
+        return plots.trade_off(
+            runs, names, across, self.disparity, limit if view.settings.flag_means else None
+        )
+
+    def figures(self) -> Gallery:
+        return {"models": {self.runs[0].attribute: self._plot}} if self._plot else {}
+
+    def evidence(self, finding: Finding) -> str | None:
+        return "models-table" if finding.section == self.id else None
+
+    def picture(self, finding: Finding | None) -> Picture | None:
+        if not (finding and finding.section == self.id and self._plot):
+            return None
+        first, view = self.runs[0], self.view
+        note = "A mark is a model's own rule" + ", and a curve is its other cut-offs" * any(
+            run.curve for run in self.runs
+        )
+        better = "Higher" if view.settings.flag_means else "Lower"
+        note += (
+            f". {better} is more "
+            f"even{', and further right is more accurate' * (first.performance is not None)}."
+        )
+        return Picture(self._plot, f"Each model's disparity by {view.label(first.attribute)}", note)
+
+
+SECTION = ModelsSection

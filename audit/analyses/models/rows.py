@@ -1,0 +1,91 @@
+"""Challengers against the model in use. Their own figures by group are under their names."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ...rows import Many, OfGroup, Part
+
+Verdict = Literal[
+    "alternative",  # less discriminatory, on the terms of another cut-off
+    "cost unknown",  # a smaller disparity, but outcomes are lacking
+    "at a cost",  # a smaller disparity, but it performs worse than the margin allows
+    "worse elsewhere",  # a smaller disparity, but a larger one by another attribute
+    "by share",  # a smaller disparity only because it favours more people, or fewer
+    "slightly less",  # a clearly smaller disparity, but not materially so
+    "performs better",
+    "alike",  # it cannot be told apart
+    "mixed",  # better in one way and worse in another
+    "worse",
+]
+
+
+class Paired(OfGroup):
+    """A metric, or its gap or ratio to the reference, under two models."""
+
+    model: str
+    against: str
+    metric: str
+    reference: str | None = None
+    value: float | None
+    base: float | None  # the other model's
+    difference: float | None
+    low: float | None
+    high: float | None
+    p_value: float | None
+    gained: int | None = None  # people who count in this share only under the model
+    lost: int | None = None  # and only under the other
+
+
+class Point(Part):
+    share: float  # flagged
+    performance: float | None
+    disparity: float | None
+
+
+class ModelRun(Part):
+    """The first is the model in use. Disparity is the lowest impact ratio, or else a spread."""
+
+    model: str
+    rule: str | None
+    attribute: str
+    measure: str  # "impact_ratio", or the metric whose spread it is
+    share: float
+    performance: float | None
+    auc: float | None
+    disparity: float | None
+    curve: Many[Point] = []
+    # Of a challenger. A sign is 1 where it is clearly better, and −1 where it is clearly worse.
+    verdict: Verdict | None = None
+    performance_low: float | None = None  # of the change
+    performance_high: float | None = None
+    performance_sign: int = 0
+    auc_sign: int = 0
+    disparity_sign: int = 0
+    gain_low: float | None = None  # in disparity, for the two groups that were furthest apart
+    gain_high: float | None = None
+    least_gain: float | None = None  # allowing for every challenger and pair of groups
+    equal_share_gain: float | None = None
+    equal_share_by: Literal["cut-off", "lot"] | None = None  # None: both have the same scores
+    worse_by: Many[str] = []  # the attributes whose disparity it clearly widens
+
+
+class NoWorse(Part):
+    """One check of the gated challenger. Its change is turned so that higher is better."""
+
+    model: str
+    measure: str  # "performance", "auc", or that of the disparity
+    attribute: str | None = None
+    groups: Many[str] = []
+    status: Literal["pass", "fail", "inconclusive", "not_assessable"]
+    change: float | None = None
+    low: float | None = None
+    high: float | None = None
+    identical: bool = False
+
+
+class Rows(Part):
+    models: Many[ModelRun] = Field(default=[], title="the comparison of models")
+    paired: Many[Paired] = []  # each under its own rule
+    equal_share: Many[Paired] = []
+    no_worse: Many[NoWorse] = []

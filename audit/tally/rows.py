@@ -1,0 +1,27 @@
+"""The people behind a tally, kept only for the analyses that must see each one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Codes, Floats
+from ..people import People
+
+
+@dataclass(frozen=True)
+class TalliedRows:
+    people: People
+    segment: Codes  # of each entry
+    segments: int
+    mass: Floats | None  # None where each entry is one person
+
+    def sums(self, level: Codes, levels: int) -> Floats:
+        """The mass of each segment at each level."""
+        key = self.segment.astype(np.min_scalar_type(self.segments * levels)) * levels + level
+        return masses_by(key, self.segments * levels, self.mass).reshape(-1, levels, 3)
+
+
+def masses_by(key: Codes, size: int, mass: Floats | None) -> Floats:
+    if mass is None:
+        return np.repeat(np.bincount(key, minlength=size)[:, None], 3, axis=1).astype(float)
+    return np.column_stack([np.bincount(key, own, size) for own in mass.T])
