@@ -1,5 +1,7 @@
 """Compare each challenger with the model in use, person by person."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,15 +21,17 @@ from ...study.steps import FEWEST_A_STEP
 from ...study.study import Study
 from ...tally import Attribute
 from ...tally.rows import TalliedRows
+from .areas import Area
 from .pairs import Pairing
-from .ranks import Classes, Decided, Ranked
+from .ranks import Decided, Ranked
 from .rows import ModelRun, Paired, Point, Rows
 from .standing import Standing
 
 IN_BACKGROUND = True
 _CURVE_POINTS, _BACKWARDS_AUC = 30, 0.45
 _MOST_AUCS = 50  # groups of a column, the largest
-_Areas = dict[tuple[str | None, str | None], Difference]
+_Key = tuple[str | None, str | None]
+_Areas = dict[_Key, Difference]
 
 
 def measure(study: Study) -> Rows:
@@ -65,50 +69,46 @@ class _Contest:
     def _first_ranked(self) -> Ranked | None:
         return self._ranked(self._first)
 
-    @cached_property
-    def _classes(self) -> dict[tuple[str | None, str | None], Classes]:
-        people, mass = self.rows.people, self.rows.mass
-        if people.outcome is None:
-            return {}
-        found = {(None, None): Classes.of(np.ones(len(people.outcome), bool), people.outcome, mass)}
-        by_group: dict[Any, Classes] = {}
+    def _areas(self, ranked: Ranked | None) -> Iterator[tuple[_Key, Area]]:
+        """For everyone, and for the largest groups of each column."""
+        people = self.rows.people
+        if ranked is None or people.outcome is None:
+            return
+        outcome = people.outcome.take(ranked.order)
+        if area := Area.of(ranked, outcome, None):
+            yield (None, None), area
         for column in people.attributes:
+            codes = column.codes.take(ranked.order)
             sizes = rates.total(self.study.counts[self.study.lead, column.name], mass=PEOPLE)
             for code in sorted(
-                np.argsort(-sizes[: len(column.labels)], kind="stable")[:_MOST_AUCS]
+                np.argsort(-sizes[: len(column.labels)], kind="stable")[:_MOST_AUCS].tolist()
             ):
-                own = Classes.of(column.codes == code, people.outcome, mass)
-                by_group[column.name, column.labels[code]] = own
-        return found | by_group
-
-    def _placements(self, candidate: Candidate) -> dict[Any, list[Floats] | None]:
-        score = candidate.score
-        return {
-            key: None if score is None else own.placements(score)
-            for key, own in self._classes.items()
-        }
+                if area := Area.of(ranked, outcome, np.flatnonzero(codes == code)):
+                    yield (column.name, column.labels[code]), area
 
     @cached_property
-    def _first_placements(self) -> dict[Any, list[Floats] | None]:
-        return self._placements(self._first)
-
-    def _auc(self, placements: dict[Any, list[Floats] | None]) -> float:
-        own = placements.get((None, None))
-        return np.nan if own is None else self._classes[None, None].mean(own)
+    def _first_areas(self) -> tuple[dict[_Key, float], dict[str | None, Floats]]:
+        """Its AUCs, and by column each entry's placement within its group."""
+        values: dict[_Key, float] = {}
+        placed: dict[str | None, Floats] = defaultdict(lambda: np.zeros(len(self.rows.segment)))
+        for key, area in self._areas(self._first_ranked):
+            values[key] = area.value
+            area.write_into(placed[key[0]])
+        return values, placed
 
     def of_model_in_use(self) -> Rows:
-        run = self._run(self._first, self._first_ranked, self._auc(self._first_placements))
-        return Rows(models=[run])
+        auc = self._first_areas[0].get((None, None), np.nan)
+        return Rows(models=[self._run(self._first, self._first_ranked, auc)])
 
     def of_challenger(self, candidate: Candidate) -> Rows:
         study, name, ranked = self.study, candidate.model.name, self._ranked(candidate)
-        placements = self._placements(candidate)
-        areas: _Areas = {
-            key: own.difference(self._first_placements[key], placements[key])
-            for key, own in self._classes.items()
-        }
+        (before, placed), auc = self._first_areas, np.nan
+        areas: _Areas = {}
+        for key, each in self._areas(ranked):
+            auc = auc if key[0] else each.value
+            areas |= {key: each.against(before[key], placed[key[0]])} if key in before else {}
         area = areas.get((None, None), Difference(np.nan, np.nan, np.nan))
-        _refuse_backwards(candidate, self._auc(placements), study)
+        _refuse_backwards(candidate, auc, study)
         own = Pairing.of(study, name, _as_decided(self._first), _as_decided(candidate))
         equal, by = self._at_equal_share(candidate, ranked, own)
         standing = Standing(own, equal, self.attribute.name, area)
@@ -128,7 +128,7 @@ class _Contest:
         update: dict[str, Any] = {key: _stored(value) for key, value in figures.items()}
         update |= {key: getattr(standing, key) for key in verdicts} | {"equal_share_by": by}
         return Rows(
-            models=[self._run(candidate, ranked, self._auc(placements)).model_copy(update=update)],
+            models=[self._run(candidate, ranked, auc).model_copy(update=update)],
             paired=[*own.rows(every_metric=True), *_auc_rows(own, areas)],
             equal_share=list(equal.rows(every_metric=False)) if equal else [],
             no_worse=list(standing.checks()) if name == study.settings.gate else [],

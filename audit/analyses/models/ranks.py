@@ -1,4 +1,4 @@
-"""What follows from one sort of a model's scores: DeLong's placements, and cuts at any share."""
+"""One sort of a model's scores, and the cuts at any share that follow from it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,9 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Codes, Floats
-from ...metrics import rates
-from ...metrics.cells import NO, SQUARES, WEIGHT, YES
-from ...stats.paired import Difference
+from ...metrics.cells import WEIGHT
 from ...tally.rows import masses_by
 
 
@@ -32,6 +30,10 @@ class Ranked:
     @cached_property
     def values(self) -> Floats:
         return self.score.take(self.order)
+
+    @cached_property
+    def has_ties(self) -> bool:
+        return bool((self.values[1:] == self.values[:-1]).any())
 
     @cached_property
     def _passed(self) -> Floats | None:
@@ -69,65 +71,3 @@ class Ranked:
         return np.array(
             [masses_by(own, kinds, mass) for own, mass in zip(ranked, masses, strict=True)]
         )
-
-
-@dataclass(frozen=True)
-class Classes:
-    """One set of people's negatives and positives, by their places among all the entries."""
-
-    places: tuple[Codes, Codes]
-    masses: tuple[Floats | None, Floats | None]
-
-    @classmethod
-    def of(cls, members: np.ndarray, outcome: Codes, mass: Floats | None) -> "Classes":
-        negatives, positives = (np.flatnonzero(members & (outcome == own)) for own in (NO, YES))
-        if mass is None:
-            return cls((negatives, positives), (None, None))
-        return cls((negatives, positives), (mass[negatives], mass[positives]))
-
-    def placements(self, score: Floats) -> list[Floats] | None:
-        """For each person, the share of the other class that the score puts in the right order."""
-        if not all(map(len, self.places)):
-            return None
-        values = np.concatenate([score.take(own) for own in self.places])
-        order, negatives = np.argsort(values), len(self.places[NO])
-        is_positive, values = order >= negatives, values.take(order)
-        weights = None
-        if self.masses[NO] is not None:
-            weights = np.concatenate([m[:, WEIGHT] for m in self.masses if m is not None]).take(
-                order
-            )
-        below = [_passed(own, weights, values) for own in (~is_positive, is_positive)]
-        placed = np.empty(len(order))
-        placed[order] = np.where(is_positive, below[NO], 1 - below[YES])
-        return [placed[:negatives], placed[negatives:]]
-
-    def mean(self, placements: list[Floats]) -> float:
-        mass = self.masses[YES]
-        return float(np.average(placements[YES], weights=None if mass is None else mass[:, WEIGHT]))
-
-    def difference(self, before: list[Floats] | None, after: list[Floats] | None) -> Difference:
-        """DeLong's. A class of a few hides its variance, so gets the most that it could have."""
-        if before is None or after is None:
-            return Difference(np.nan, np.nan, np.nan)
-        areas, variance = (self.mean(before), self.mean(after)), 0.0
-        for one, other, mass in zip(before, after, self.masses, strict=True):
-            apart = other - one
-            apart -= areas[1] - areas[0]
-            total = np.full(3, float(len(apart))) if mass is None else mass.sum(axis=0)
-            squares = np.einsum("i,i", apart, apart if mass is None else apart * mass[:, SQUARES])
-            size = float(rates.kish(total))
-            own = squares / total[WEIGHT] ** 2 * size / max(size - 1, 1)
-            variance += max(own, 0.25 / size) if size < 5 else own
-        return Difference(*areas, np.sqrt(variance))
-
-
-def _passed(members: np.ndarray, weights: Floats | None, rising: Floats) -> Floats:
-    """The share of these members below each place, with half of those who are tied there."""
-    passed = members.cumsum(dtype=np.int32) if weights is None else (members * weights).cumsum()
-    is_last = np.append(rising[1:] != rising[:-1], True)
-    if is_last.all():
-        return np.asarray(passed / passed[-1])  # it is read only at the places of the other class
-    ends = np.flatnonzero(is_last)
-    upto = passed.take(ends) / passed[-1]
-    return np.repeat((upto + np.append(0, upto[:-1])) / 2, np.diff(ends, prepend=-1))
