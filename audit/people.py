@@ -85,7 +85,7 @@ class People:
     weight_squares: Floats | None = None  # the sum of its people's squared weights
     stratum: Grouping | None = None
     period: Grouping | None = None  # labels in time order: "2026", "2026 Q1" or "2026-01"
-    further: dict[str, Any] = field(default_factory=dict)  # challengers' columns, by name
+    further: dict[str, Any] = field(default_factory=dict)  # challengers' columns, with blanks
     stages: tuple[Codes, ...] = ()  # the result at each step, and last that from end to end
     started: "People | None" = None  # with steps: also those who have no score or no decision
     inputs: dict[str, str] = field(default_factory=dict)  # the SHA-256 of each further table

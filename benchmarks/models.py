@@ -50,7 +50,7 @@ def main(audits):
         for seed in range(audits)
     ]
     print(f"A winner among ten equal models: {np.mean(equal):.1%}", flush=True)
-    pair = {"noises": [0.56, 0.345], "biases": [0.4, 0.4]}
+    pair = {"noises": [0.54, 0.355], "biases": [0.4, 0.4]}
     truth = keyed(run(scored(10**6, 4 * 10**6, **pair), reference="race=0")).difference
     found, covered = [], []
     for seed in range(audits):

@@ -45,17 +45,25 @@ def change_in_disparity(history: History) -> Iterator[Finding]:
         f"The gap by {history.words.label(first.attribute)} is {ways[0]} in {other} than in {one}"
     )
     brief = describe(first, history)
+    ratios = [s for s in history.changes if s.kind == "ratio" and s.attribute == first.attribute]
+    lowest = sorted(ratios, key=lambda s: min(s.before, s.after))[: first.kind != "ratio"]
+    ratio = "".join(
+        f" {describe(s, history)}{' That could be noise.' * (not s.beyond_noise)}" for s in lowest
+    )
     yield note(
         "disparity_changed",
         headline + f", though another is {ways[1]}" * bool(opposed),
-        f"{brief} That change is beyond noise."
+        f"{brief} That change is beyond noise.{ratio}"
         + "".join(f" {describe(s, history)}" for s in opposed[:1]),
         "asked",
-        brief=brief,
+        brief=brief + ratio,
         attribute=first.attribute,
         metric="positive_rate" if first.kind == "ratio" else first.metric,
         groups=[
-            name for shift in (first, *opposed[:1]) for name in (shift.group, shift.against) if name
+            name
+            for shift in (first, *lowest, *opposed[:1])
+            for name in (shift.group, shift.against)
+            if name
         ],
     )
 

@@ -89,7 +89,14 @@ def comparison_findings(
 
 
 def _differences(history: History) -> Iterator[Finding]:
-    clear = [shift for shift in history.changes if shift.beyond_noise]
+    # To favour more of everyone is a choice of cut-off, and makes no system better.
+    clear = [
+        shift.model_copy(update={"verdict": None})
+        if (shift.metric, shift.verdict, shift.group) == ("positive_rate", "better", None)
+        else shift
+        for shift in history.changes
+        if shift.beyond_noise
+    ]
     unjudged = [shift for shift in clear if not shift.verdict and shift.kind == "value"]
     kinds = {
         "{whom} does worse in {later}": [s for s in clear if s.verdict == "worse"],

@@ -71,14 +71,12 @@ def account(
             notes.append(disagreement_note(role, people))
     unscored: dict[str, int] = {}
     only_theirs = 0
-    if any(role.is_challenger for role in roles) and not used.all():
+    if any(role.is_challenger for role in roles):
         unscored, only_theirs = _of_some_models(entries, roles, counts)
     if unscored or only_theirs:
         lacks = [f"{quoted(name)} has no result for {counted(n)}" for name, n in unscored.items()]
         lacks += [f"{counted(only_theirs)} had a result only from a challenger"] * bool(only_theirs)
-        message = (
-            f"Every model is audited on the people whom all of them scored: {listed(lacks, 21)}."
-        )
+        message = f"Two models are compared on the people whom both scored: {listed(lacks, 21)}."
         notes.append(Note(code="scored_by_some", message=message))
     everyone = {key: own[counts] for key, own in entries.items()} if settings.stage else None
     if not used.all():
@@ -144,11 +142,11 @@ def _fields(
         column = entries[role.key]
         if role.kind in (Kind.GROUP, Kind.DATE):
             column = _grouping(role, codings[role], entries)
-        elif role.kind is Kind.YES_NO and role.declared.required:
-            column = column == YES
-        if role.is_challenger:
+        elif role.is_challenger:
             fields.setdefault("further", {})[role.column] = column
             continue
+        elif role.kind is Kind.YES_NO and role.declared.required:
+            column = column == YES
         repeats = isinstance(getattr(settings, role.option), list | tuple)
         fields[into] = (*fields.get(into, ()), column) if repeats else column
     if "stratum" in fields:
@@ -196,25 +194,21 @@ def _unusable(entries: Entries, roles: Sequence[Role]) -> Iterator[tuple[str, st
             yield f"{key} of zero", None, entries[key] == 0
     if "withdrew" in entries:
         yield WITHDRAWN, "decision", entries["withdrew"]
-    for role in sorted(roles, key=lambda role: role.is_challenger):
-        if role.declared.required:
-            values = entries[role.key]
-            blank = np.isnan(values) if role.kind is Kind.SCORE else values == NOT_KNOWN
-            whose = f" from {quoted(role.column)}" * role.is_challenger
-            yield f"no {role.option}{whose}", role.option, blank
+    for role in roles:
+        if role.declared.required and not role.is_challenger:
+            yield f"no {role.option}", role.option, _is_blank(entries, role)
+
+
+def _is_blank(entries: Entries, role: Role) -> Any:
+    values = entries[role.key]
+    return np.isnan(values) if role.kind is Kind.SCORE else values == NOT_KNOWN
 
 
 def _of_some_models(
     entries: Entries, roles: Sequence[Role], counts: Bools
 ) -> tuple[dict[str, int], int]:
     """By column, the people whom a challenger lacks but the first model has; and the reverse."""
-    blank = {
-        role: np.isnan(entries[role.key])
-        if role.kind is Kind.SCORE
-        else entries[role.key] == NOT_KNOWN
-        for role in roles
-        if role.declared.required
-    }
+    blank = {role: _is_blank(entries, role) for role in roles if role.declared.required}
     first = np.logical_or.reduce([own for role, own in blank.items() if not role.is_challenger])
     others = {role.column: own for role, own in blank.items() if role.is_challenger}
     only_theirs = counts & first & ~np.logical_and.reduce(list(others.values()))

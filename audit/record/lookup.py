@@ -276,8 +276,12 @@ class Lookup:
     def model_named(self, name: str) -> str:
         return self.words.column(name)
 
-    def unscored_by(self, challenger: str) -> float:
-        """The share of the people whom the first model has, and this one has no result for."""
-        model, data = self.challengers[challenger], self.record.data
-        lacking = max(data.unscored_by.get(name or "", 0) for name in (model.score, model.decision))
-        return lacking / (data.people + max(data.unscored_by.values(), default=0))
+    def unscored_by(self, challenger: str) -> int:
+        """The people of the audit for whom it has no result; of two columns, the more."""
+        model, lacking = self.challengers[challenger], self.record.data.unscored_by
+        return max(lacking.get(name or "", 0) for name in (model.score, model.decision))
+
+    def has_rows(self, strategy: str, attribute: str) -> bool:
+        """A challenger may have scored no one in a group, or be withheld."""
+        rows = ((strategy, attribute, group.group) for group in self.groups[attribute])
+        return strategy in self.strategies or all(row in self.counts for row in rows)

@@ -30,6 +30,11 @@ class Settings(Options):
         for model in (dict(model) for model in given.get("challengers") or ()):
             if folded(str(given.get("gate"))) == folded(model["name"]):
                 own["gate"] = model["name"]
+            elif folded(f"model {given.get('gate')}") == folded(model["name"]):
+                raise ValueError(
+                    f'--gate: "{given["gate"]}" is both a strategy and a challenger. For the '
+                    f'challenger, give "{model["name"]}"'
+                )
         if given.get("recode"):
             try:
                 filters = {name: values_by_column(given.get(name)) for name in ("only", "drop")}

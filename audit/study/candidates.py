@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..errors import AuditError
 from ..fit import Cut, Rule
-from ..metrics.cells import WEIGHT
+from ..metrics.cells import NO, NOT_KNOWN, WEIGHT, YES
 from ..settings.models import Model
 from ..settings.options import Options
 from ..tally import Scores, Tally
@@ -19,9 +20,14 @@ class Candidate:
     model: Model
     score: Floats | None  # oriented
     flags: Bools
-    rule: (
-        str | None
-    )  # as printed; None for the lead rule, or where it only matches that one's share
+    rule: str | None  # as printed; None for the lead rule, or where it only matches its share
+    scored: Bools | None = None  # None: everyone
+
+    def among(self, kept: Bools | None) -> "Candidate":
+        if kept is None:
+            return self
+        score = None if self.score is None else self.score[kept]
+        return Candidate(self.model, score, self.flags[kept], self.rule)
 
 
 def candidates_of(tally: Tally, settings: Options, lead: Rule) -> list[Candidate]:
@@ -31,24 +37,41 @@ def candidates_of(tally: Tally, settings: Options, lead: Rule) -> list[Candidate
         return []
     people = rows.people
     found: list[Candidate] = []
-    columns: dict[Any, Any] = {settings.score: people.score, settings.decision: people.decision}
+    recorded = (
+        None if people.decision is None else np.where(people.decision, YES, NO).astype(np.int8)
+    )
+    columns: dict[Any, Any] = {settings.score: people.score, settings.decision: recorded}
     columns |= people.further
     for model in settings.models:
         stated = settings.cutoff_of(model)
         score: Any = columns[model.score] if model.score else None
         score = -score if score is not None and settings.direction_of(model) < 0 else score
-        rule = None
+        rule, scored = None, _scored(model, columns) if found else None
         if not found:
             by_cut = score is not None and lead.overall
             flags = score > lead.segment_bounds(tally)[rows.segment] if by_cut else people.decision
         elif score is None or model.decision:
-            flags, rule = columns[model.decision], "as recorded"
+            flags, rule = columns[model.decision] == YES, "as recorded"
         elif stated:
             flags = score > Cut.stated(*stated).bound
             rule = f"score {SYMBOLS[stated.operator]} {stated.threshold:.15g}"
         else:
-            share = np.divide(lead.flagged(tally)[:, WEIGHT].sum(), tally.mass[:, WEIGHT].sum())
-            flags = score > Cut.flagging(share, Scores.of(score.copy(), rows.mass)).bound
+            own, today = rows.among(scored), found[0].among(scored).flags
+            share = np.average(today, weights=None if own.mass is None else own.mass[:, WEIGHT])
+            scores = Scores.of(score.copy() if scored is None else score[scored], own.mass)
+            flags = score > Cut.flagging(share, scores).bound
         assert flags is not None
-        found.append(Candidate(model, score, flags, rule))
+        found.append(Candidate(model, score, flags, rule, scored))
     return found
+
+
+def _scored(model: Model, columns: dict[Any, Any]) -> Bools | None:
+    blanks = [np.isnan(columns[model.score])] if model.score else []
+    blanks += [columns[model.decision] == NOT_KNOWN] if model.decision else []
+    blank = np.logical_or.reduce(blanks)
+    if blank.all():
+        raise AuditError(
+            f'The challenger "{model.name}" has no result for anyone whom the first model has. '
+            "To set audits of different people side by side, use compare."
+        )
+    return ~blank if blank.any() else None

@@ -54,7 +54,7 @@ def partly_known_rows(study: Study) -> Iterator[MixCounts]:
     members = [[labels[code] for labels, code in zip(names, mix, strict=True)] for mix in mixes]
     by = Grouping(finest.name, tuple(map(CROSS.join, members)), codes)
     for strategy in study.rules:
-        cells = stored_cells(study, tally.count(study.flagged[strategy], by)[:-1])
+        cells = stored_cells(study, study.count(strategy, by)[:-1])
         for label, mix, counts in zip(by.labels, members, cells, strict=True):
             yield MixCounts(
                 strategy=strategy, attribute=by.name, group=label, members=mix, **counts

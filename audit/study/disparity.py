@@ -64,6 +64,7 @@ class Disparity:
     study: Study
     by_group: Floats  # (groups, rules, 6, 3)
     reference: int | None = None  # None: the best-treated group under each rule
+    metric: str | None = None  # whose spread it is; None: the one that the audit follows
 
     @cached_property
     def value(self) -> Any:
@@ -71,7 +72,8 @@ class Disparity:
         if self.study.settings.flag_means or len(self.by_group) < 2:
             return lowest_ratio(self.study, self.by_group, self.reference)
         compared = self.by_group[_compared(self.study, self.by_group[:, 0])]
-        return rates.spread(rates.rate(self.study.metrics[followed_metric(self.study)], compared))
+        metric = self.study.metrics[self.metric or followed_metric(self.study)]
+        return rates.spread(rates.rate(metric, compared))
 
     @property
     def pairs(self) -> tuple[Codes, Codes]:

@@ -12,6 +12,7 @@ from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ..metrics.cells import PEOPLE
 from ..metrics.definitions import Metric
 from ..metrics.frames import metric_tables
+from ..people import Grouping
 from ..settings.options import Options
 from ..stats.allowance import Allowance, asked_of
 from ..tally import Attribute, Scores, Tally
@@ -79,10 +80,27 @@ class Study:
     def flagged(self) -> dict[str, Floats]:
         """By strategy, and then by challenger."""
         flagged = {name: rule.flagged(self.tally) for name, rule in self.rules.items()}
-        for each in self.candidates[1:]:
-            assert self.tally.rows is not None
-            flagged[each.model.name] = self.tally.rows.sums(each.flags.view(np.uint8), 2)[:, 1]
-        return flagged
+        return flagged | {name: own[:, 1] for name, own in self._of_challengers.items()}
+
+    @cached_property
+    def _of_challengers(self) -> dict[str, Floats]:
+        """Each segment's mass that is not flagged, and that is."""
+        rows = self.tally.rows
+        return {
+            each.model.name: rows.among(each.scored).sums(
+                each.among(each.scored).flags.view(np.uint8), 2
+            )
+            for each in self.candidates[1:]
+            if rows
+        }
+
+    def decided(self, strategy: str) -> Floats:
+        """Each segment's mass, less those for whom a challenger has no result."""
+        lacks_some = any(c.model.name == strategy and c.scored is not None for c in self.candidates)
+        return self._of_challengers[strategy].sum(axis=1) if lacks_some else self.tally.mass
+
+    def count(self, strategy: str, by: Grouping | None) -> Floats:
+        return self.tally.count(self.flagged[strategy], by, self.decided(strategy))
 
     @cached_property
     def candidates(self) -> list[Candidate]:
@@ -90,13 +108,15 @@ class Study:
 
     @cached_property
     def counts(self) -> dict[tuple[str, str | None], Floats]:
-        """By strategy and attribute, with a row for each of `labels`."""
-        return {
-            (strategy, name): self.rows(flagged, name)
-            for strategy, flagged in self.flagged.items()
+        """By strategy and attribute, with a row for each of `labels`. A challenger has none for an
+        attribute in one of whose groups it scored no one."""
+        counts = {
+            (strategy, name): self.rows(self.flagged[strategy], name, self.decided(strategy))
+            for strategy in self.flagged
             for name in self.labels
             if self.is_in_full(strategy) or name in (None, *self.settings.group)
         }
+        return {key: own for key, own in counts.items() if own[..., PEOPLE].any(axis=1).all()}
 
     def is_in_full(self, strategy: str) -> bool:
         """Intersections and strata are left out for a challenger, unless it is gated."""
@@ -116,10 +136,10 @@ class Study:
             labels[name] = [*attribute.labels, *[UNKNOWN] * int(has_unknown)]
         return labels
 
-    def rows(self, flagged: Floats, attribute: str | None) -> Floats:
+    def rows(self, flagged: Floats, attribute: str | None, mass: Floats | None = None) -> Floats:
         if attribute is None:
-            return self.tally.count(flagged)[None]
-        counts = self.tally.count(flagged, self.tally.attributes[attribute])
+            return self.tally.count(flagged, None, mass)[None]
+        counts = self.tally.count(flagged, self.tally.attributes[attribute], mass)
         return counts[: len(self.labels[attribute])]
 
     def panels(self) -> Iterator[tuple[str, Attribute, Floats]]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Codes, Floats
+from ..arrays import Bools, Codes, Floats
 from ..people import People
 
 
@@ -14,6 +14,12 @@ class TalliedRows:
     segment: Codes  # of each entry
     segments: int
     mass: Floats | None  # None where each entry is one person
+
+    def among(self, kept: Bools | None) -> "TalliedRows":
+        if kept is None:
+            return self
+        mass = None if self.mass is None else self.mass[kept]
+        return TalliedRows(self.people.take(kept), self.segment[kept], self.segments, mass)
 
     def sums(self, level: Codes, levels: int) -> Floats:
         """The mass of each segment at each level."""

@@ -57,11 +57,18 @@ class Tally:
         """Each segment's mass above its own bound, or its own row of bounds."""
         return np.array([s.above(bound) for s, bound in zip(self.scores, bounds, strict=True)])
 
-    def count(self, flagged: Floats, by: Grouping | None = None) -> Floats:
-        """Add segments into cells: overall, or for each group with the unknown one last."""
+    def count(
+        self, flagged: Floats, by: Grouping | None = None, mass: Floats | None = None
+    ) -> Floats:
+        """Add segments into cells: overall, or for each group with the unknown one last.
+
+        Give `mass` where only a part of each segment was decided.
+        """
         codes = by.codes if by else np.zeros(len(self.scores), int)
         counts = np.zeros((len(by.labels) + 1 if by else 1, 6, 3))
-        np.add.at(counts, (codes, 2 * self.outcome), self.mass - flagged)
+        np.add.at(
+            counts, (codes, 2 * self.outcome), (self.mass if mass is None else mass) - flagged
+        )
         np.add.at(counts, (codes, 2 * self.outcome + 1), flagged)
         return counts if by else counts[0]
 

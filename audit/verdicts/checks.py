@@ -19,11 +19,9 @@ _HYPOTHETICAL = " This is of a hypothetical rule, and is no verdict on the syste
 
 def run_checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding, Sequence[Gap]]]:
     """Each check, with the gaps that make it fail."""
-    gated = [
-        name for name in [audit.settings.gated_challenger] if (name, None, None) in audit.counts
-    ]
+    gated = [audit.settings.gated_challenger]
     for strategy in [*audit.strategies, *filter(None, gated)] if limits else ():
-        for attribute in audit.attributes:
+        for attribute in (name for name in audit.attributes if audit.has_rows(strategy, name)):
             table = GroupTable.overall(audit, strategy, attribute)
             for limit in limits:
                 if why := _no_verdict(table, limit):

@@ -11,7 +11,7 @@ from ..words import counted, listed
 from .shown import Shown
 
 # These rest on everyone, and on parts of the record that may be gone.
-_AS_THEY_WERE = ("checks", "many_unscored", "many_undecided")
+_AS_THEY_WERE = ("checks", "many_unscored", "many_undecided", "challenger_found", "no_challenger")
 _OVER_TIME = "over_time"
 _PRESSING = ("primary", "harm", "doubt")
 
@@ -157,6 +157,10 @@ def _qualified(shown: Shown, finding: Finding, was_assessed: bool) -> Finding:
 def _verdict(shown: Shown, finding: Finding, again: Record) -> Finding:
     message = "This was decided with the withheld people included, so its figures are not given."
     partial = finding.attribute in shown.partial or (finding.code == "checks" and shown.partial)
+    partial = partial or finding.strategy in shown.partly_scored
+    if finding.section == "models":
+        alike = (f for f in again.findings if _outcome(f) == _outcome(finding))
+        return next(alike, finding.without_figures(message))
     if finding.of_a_part or finding.parts:
         message = (
             f"It rests on the figures of each {_part_named(shown, finding)}, which are withheld."

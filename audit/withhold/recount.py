@@ -25,11 +25,11 @@ from .mixes import Mix, stored_counts
 class _Counted(Study):
     """There are no scores to apply the rules to, only what they decided."""
 
-    decided: dict[str, Floats] = field(default_factory=dict)
+    were_flagged: dict[str, Floats] = field(default_factory=dict)
 
     @cached_property
     def flagged(self) -> dict[str, Floats]:
-        return self.decided
+        return self.were_flagged
 
 
 def recounted(audit: Lookup, without: Collection[Mix], strategies: Sequence[str]) -> Record:
@@ -69,7 +69,7 @@ def recounted(audit: Lookup, without: Collection[Mix], strategies: Sequence[str]
         whole.foremost_metric,
         among=list(audit.strategies),
         definitions=audit.definitions,
-        decided={name: own[present, 1] for name, own in cells.items()},
+        were_flagged={name: own[present, 1] for name, own in cells.items()},
     )
     data = whole.data.less(whole.data.people - round(mass[:, PEOPLE].sum()))
     record = with_categories(brief_record(study, whole, data))

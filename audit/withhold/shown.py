@@ -46,10 +46,17 @@ class Shown:
             for group in whole.record.groups
             if group.members and (group.attribute, group.group) not in self.visible
         } | set(self.partial)
+        # Their figures, less those of everyone, would tell of the few whom they lack.
+        self.partly_scored = set(filter(whole.unscored_by, whole.challengers))
         self._spelled = {(attribute, group_key(group or "")) for attribute, group in self.visible}
 
     def kept(self, rows: Iterable[Figure]) -> list[Figure]:
-        return [row for row in rows if (row.attribute, row.group) in self.visible]
+        return [
+            row
+            for row in rows
+            if (row.attribute, row.group) in self.visible
+            and getattr(row, "strategy", None) not in self.partly_scored
+        ]
 
     def has(self, attribute: str | None, group: str) -> bool:
         """For a name from elsewhere, which may be spelled otherwise or be of no group here."""

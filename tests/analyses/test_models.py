@@ -105,7 +105,7 @@ def test_each_kind_of_challenger_gets_its_verdict():
         "poor": "at a cost",
         "lenient": "by share",
         "fair": "alternative",
-        "same": "alike",
+        "same": "identical",
     }
     assert answer(result).startswith("“fair” is a less discriminatory alternative to “old”. Under")
     shares = result.equal_share.query("metric == 'positive_rate' and group.isna()")
@@ -160,7 +160,7 @@ def test_a_gated_challenger_meets_the_limits_too_and_scores_everyone():
     assert audit(table, **options, standard="uniform-guidelines").exit_status == 1
     table.loc[:199, "same"], table.loc[3990:, "old"] = None, None
     result = audit(table, **options)
-    assert (result.exit_status, result.record.data.people) == (3, 3790)
+    assert (result.exit_status, result.record.data.people) == (3, 3990)
     assert (
         "for 200 people and 10 people had a result only"
         in findings(result, "scored_by_some")[0].message
@@ -199,12 +199,13 @@ def test_the_command_repeats_and_verifies(command, tmp_path, flags, names):
             "name the cut-off's score",
         ),
         ({"score": ["old", "back"], "cutoff": 0.5}, '"back" runs against'),
+        ({"score": ["old", "single"], "gate": "single"}, "both a strategy and a challenger"),
         ({"score": ["old", "fair"], "gate": "far"}, 'Did you mean "fair"'),
     ],
 )
 def test_what_cannot_be_meant_is_refused(options, said):
     with pytest.raises(AuditError, match=said):
-        audit(models().assign(back=lambda t: 1 - t.old), **BASE | options)
+        audit(models().assign(back=lambda t: 1 - t.old, single=lambda t: t.like), **BASE | options)
 
 
 def test_compare_leads_with_the_disparity_and_uses_the_names():
@@ -221,3 +222,64 @@ def test_compare_on_the_same_people_says_what_it_could_miss():
     both = (audit(table, score=name, cutoff=0.5, **BASE) for name in ("old", "like"))
     (found,) = findings(compare(*both), "same_people")
     assert found.rank and "could not detect" in found.message and "--score" in found.hint
+
+
+def test_a_challengers_blanks_change_no_other_figure():
+    table = models().assign(
+        part=lambda t: t.like.where(t.g == "a"), some=lambda t: t.fair.where(t.index % 4 > 0)
+    )
+    options = {"cutoff": 0.5, "gate": "fair", **BASE}
+    alone = audit(table, score=["old", "fair"], **options)
+    result = audit(table, score=["old", "fair", "part", "some"], **options)
+    assert result.exit_status == alone.exit_status
+    assert [r for r in result.record.counts if r.strategy not in ("part", "some")] == list(
+        alone.record.counts
+    )
+    both = audit(table.dropna(subset="some"), score=["old", "some"], cutoff=0.5, **BASE)
+    for metric in ("auc", "accuracy", "impact_ratio"):
+        own, wanted = (
+            row(each.record.paired, model="some", metric=metric, group="b")
+            for each in (result, both)
+        )
+        assert (own.difference, own.low) == pytest.approx((wanted.difference, wanted.low))
+    gated = audit(table, score=["old", "some"], **options | {"gate": "some", "suppress_below": 20})
+    assert gated.exit_status == 3 and "some" not in set(gated.metrics.model)
+    assert "less discriminatory alternative" in answer(gated) and page_of(gated)
+
+
+@pytest.mark.parametrize("below", [0, 40])
+def test_a_small_group_that_is_shut_out_is_no_gain(below):
+    table = models(12_000)
+    table.loc[:27, ["g", "old", "fair"]] = "c", 0.9, 0.1
+    options = {"cutoff": 0.5, "gate": "fair", "suppress_below": below, **BASE}
+    result = audit(table, score=["old", "fair"], **options)
+    assert result.exit_status == 1 and "a larger one for a small group" in answer(result)
+    assert ("“c”" in str(result)) == (not below)
+
+
+def test_a_loss_within_one_stratum_fails():
+    table = models(12_000).assign(job=lambda t: np.where(t.index % 4, "x", "y"))
+    table["new"] = table.fair.where(table.job == "x", table.old - 0.15 * (table.g == "b"))
+    result = audit(table, score=["old", "new"], cutoff=0.5, within="job", gate="new", **BASE)
+    assert result.exit_status == 1 and "within at least one job" in answer(result)
+
+
+def test_without_a_meaning_every_rate_is_watched():
+    table = models(12_000).assign(skewed=lambda t: t.fair + np.where(t.g == "b", -0.07, 0.07))
+    options = BASE | {"flag_means": None, "margin": 0.03, "gate": "skewed"}
+    result = audit(table, score=["fair", "skewed"], cutoff=0.5, **options)
+    assert result.exit_status == 1 and verdicts(result) == {"skewed": "worse"}
+
+
+def test_without_outcomes_only_an_unchanged_model_passes():
+    table = models().assign(noise=np.random.default_rng(0).random(4000), same=lambda t: t.old)
+    options = BASE | {"outcome": None, "cutoff": 0.5}
+    for name, status in (("noise", 3), ("same", 0)):
+        assert audit(table, score=["old", name], gate=name, **options).exit_status == status
+
+
+def test_a_cutoff_on_another_scale_is_pointed_out():
+    result = audit(
+        models().assign(new=lambda t: 300 + 550 * t.fair), score=["old", "new"], cutoff=0.5, **BASE
+    )
+    assert answer(result).startswith("Under “new”, everyone is")

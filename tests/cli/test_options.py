@@ -8,7 +8,7 @@ from fairness_audit.settings import make_settings
 @pytest.mark.parametrize(
     "line",
     [
-        "run t.csv --cutoff 0.3 --cutoff 0.5",
+        "run t.csv --margin 0.3 --margin 0.5",
         "run t.csv --config a.toml --config=b.toml",
         "apply r t.csv --out o.csv --strategy single --strategy varying",
         "history r --gate single --gate varying",

@@ -6,7 +6,7 @@ from typing import get_args
 from ...record import Finding, Lookup
 from ...verdicts.gap import Gap
 from ...verdicts.phrases import interval
-from ...words import counted, listed, percent, points, ratio, signed_points
+from ...words import counted, listed, percent, points, quoted, ratio, signed_points
 from .rows import ModelRun, NoWorse, Verdict
 
 _BEST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
@@ -15,13 +15,16 @@ _HEADLINES: dict[Verdict, str] = {
     "alternative": "{model} is a less discriminatory alternative to {first}",
     "cost unknown": _SMALLER + ", but what it costs cannot be told",
     "at a cost": _SMALLER + ", but gives up too much {performance}",
-    "worse elsewhere": _SMALLER + ", but a larger one by {others}",
+    "worse elsewhere": _SMALLER + ", but a larger one {elsewhere}",
     "by share": _SMALLER + ", but that is not shown at an equal share {decision}",
     "slightly less": _SMALLER + ", but only slightly",
     "performs better": "{none}, though {model} {excels}",
     "mixed": "{none}: {model} is better in one way and worse in another",
     "alike": "{model} cannot be told apart from {first}",
+    "nearly the same": "{model} differs only slightly from {first}",
+    "identical": "{model} makes the same decisions as {first}",
     "worse": "{model} does worse than {first}",
+    "tells no one apart": "Under {model}, {whom} is {decision}, so it is no alternative to {first}",
 }
 _STEPS: dict[Verdict, str] = {
     "alternative": "Confirm {model} on new data. Then adopt it, or record why not.",
@@ -54,36 +57,62 @@ def _best(audit: Lookup, best: ModelRun, *others: ModelRun) -> Finding:
         "model": name(best.model),
         "first": name(first.model),
         "by": audit.label(best.attribute),
-        "others": audit.words.by(best.worse_by, most=3),
+        "elsewhere": _elsewhere(audit, best),
+        "whom": _whom(best),
         "performance": audit.performance,
         "decision": audit.decision,
         "none": none,
         "excels": "is more accurate" if best.performance_sign > 0 else "ranks people better",
     }
     headline = _HEADLINES[verdict].format(**words)
-    if others and verdict in ("alike", "worse"):
-        alike = all(run.verdict == "alike" for run in others) and verdict == "alike"
+    stands_out = not others or _BEST_FIRST.index(verdict) < _BEST_FIRST.index("alike")
+    if not stands_out:
+        alike = all(run.verdict in ("alike", "identical") for run in (best, *others))
         headline = f"No challenger can be told apart from {words['first']}" if alike else none
-    brief = _in_figures(audit, best) if verdict != "alike" or not others else ""
-    if verdict == "alike":
-        brief += " That does not show that they are alike."
-    brief = f"{brief}{_beside_a_cutoff(audit, best)}{_of_the_others(audit, best, others)}".strip()
+    brief = _in_figures(audit, best) if stands_out and verdict != "identical" else ""
+    brief += " That does not show that they are alike." * (verdict == "alike")
+    brief += _beside_a_cutoff(audit, best)
+    brief = f"{brief}{_of_the_others(audit, others if stands_out else (best, *others))}".strip()
+    trivial = [run for run in (best, *others) if run.verdict == "tells no one apart"]
+    step = _STEPS[verdict].format(**words) if verdict in _STEPS else None
+    if trivial:
+        step = f"Check that the cut-off or decisions of {name(trivial[0].model)} are as meant."
+    sure = _how_sure(audit, best, len(others)) if stands_out and verdict != "identical" else ""
+    sure += f" The tests allow for {len(others) + 1} challengers." * (not stands_out)
     return Finding(
         code="challenger_found" if verdict == "alternative" else "no_challenger",
         status="note",
         strategy=best.model,
         metric="positive_rate" if best.measure == "impact_ratio" else best.measure,
         headline=headline,
-        message=f"{brief}{_how_sure(audit, best, len(others))}",
-        brief=brief,
-        step=_STEPS[verdict].format(**words) if verdict in _STEPS else None,
+        message=f"{brief}{sure}".strip() or "That holds for every person here.",
+        brief=brief or None,
+        step=step,
         section="models",
         severity="asked",
     )
 
 
+def _whom(run: ModelRun) -> str:
+    return "everyone" if run.share else "no one"
+
+
+def _elsewhere(audit: Lookup, run: ModelRun) -> str:
+    """It names no group, so that it can stand where figures are withheld."""
+    places = [f"by {audit.words.by(run.worse_by, most=3)}"] * bool(run.worse_by)
+    for loss in run.losses:
+        if loss.stratum:
+            places.append(f"within at least one {audit.strata_name}")
+        elif loss.measure == run.measure:
+            places.append("for a small group")
+        else:
+            places.append(f"in {audit.words.metric(loss.measure)}")
+    return listed(dict.fromkeys(places), 3)
+
+
 def _in_figures(audit: Lookup, run: ModelRun) -> str:
-    first, changes = audit.record.models[0], []
+    first, changes = run.before, []
+    assert first is not None
     if first.disparity is not None and run.disparity is not None:
         by_ratio = run.measure == "impact_ratio"
         what = "lowest impact ratio" if by_ratio else f"spread in {audit.words.metric(run.measure)}"
@@ -94,13 +123,29 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
         changes.append(
             f"{audit.performance} from {percent(first.performance)} to {percent(run.performance)}"
         )
-    if run.auc_sign and first.auc is not None and run.auc is not None:
-        changes.append(f"AUC from {first.auc:.3f} to {run.auc:.3f}")
+    if run.auc_sign and run.auc_before is not None and run.auc is not None:
+        changes.append(f"AUC from {run.auc_before:.3f} to {run.auc:.3f}")
     if abs(run.share - first.share) >= 0.005:
         changes.append(
             f"the share {audit.decision} from {percent(first.share)} to {percent(run.share)}"
         )
-    return f"{audit.model_named(run.model)} takes {listed(changes)}." if changes else ""
+    text = f"{audit.model_named(run.model)} takes {listed(changes)}." if changes else ""
+    if lacking := audit.unscored_by(run.model):
+        text += f" That leaves out the {counted(lacking)} for whom it has no result."
+    for loss in run.losses[:1]:
+        text += f" It clearly widens the gap in {_subject(audit, loss)}{_pair(audit, loss)}."
+    if run.worse_by and run.verdict != "worse elsewhere":
+        text += f" It clearly widens the disparity by {audit.words.by(run.worse_by, most=3)}."
+    return text
+
+
+def _subject(audit: Lookup, row: NoWorse) -> str:
+    return audit.words.metric("positive_rate" if row.measure == "impact_ratio" else row.measure)
+
+
+def _pair(audit: Lookup, row: NoWorse) -> str:
+    pair = f" between {listed(map(quoted, row.groups))}" * (len(set(row.groups)) > 1)
+    return pair + (f" in {audit.strata_name} {quoted(row.stratum)}" if row.stratum else "")
 
 
 def _beside_a_cutoff(audit: Lookup, best: ModelRun) -> str:
@@ -118,7 +163,7 @@ def _beside_a_cutoff(audit: Lookup, best: ModelRun) -> str:
     return f" In this sample, it does {'more' if more else 'no more'} than another cut-off could."
 
 
-def _of_the_others(audit: Lookup, best: ModelRun, others: Sequence[ModelRun]) -> str:
+def _of_the_others(audit: Lookup, others: Sequence[ModelRun]) -> str:
     def named(verdict: Verdict) -> list[str]:
         return [audit.model_named(run.model) for run in others if run.verdict == verdict]
 
@@ -127,10 +172,11 @@ def _of_the_others(audit: Lookup, best: ModelRun, others: Sequence[ModelRun]) ->
         told += (
             f" {listed(also, 4)} also {'qualify' if also[1:] else 'qualifies'}, and may be as good."
         )
-    worse = [audit.model_named(best.model)] * (best.verdict == "worse" and bool(others)) + named(
-        "worse"
-    )
-    return told + f" {listed(worse, 4)} {'do' if worse[1:] else 'does'} worse." * bool(worse)
+    if worse := named("worse"):
+        told += f" {listed(worse, 4)} {'do' if worse[1:] else 'does'} worse."
+    for run in [run for run in others if run.verdict == "tells no one apart"][:1]:
+        told += f" Under {audit.model_named(run.model)}, {_whom(run)} is {audit.decision}."
+    return told
 
 
 def _how_sure(audit: Lookup, run: ModelRun, others: int) -> str:
@@ -163,8 +209,10 @@ def _check(audit: Lookup, row: NoWorse) -> Finding:
     subject = what.get(row.measure) or f"the spread in {audit.words.metric(row.measure)}"
     margin = audit.settings.margin
 
+    is_spread = row.measure not in what
+
     def shown(value: float) -> str:
-        return f"{value:+.3f}".replace("-", "−") if on_a_scale else signed_points(value)
+        return f"{value:+z.3f}".replace("-", "−") if on_a_scale else signed_points(value)
 
     unit = " points" * (not on_a_scale)
     limit = f"{margin:g}" if on_a_scale else f"{margin * 100:g} point{'s' * (margin != 0.01)}"
@@ -173,31 +221,34 @@ def _check(audit: Lookup, row: NoWorse) -> Finding:
     elif row.change is None:
         message = "It cannot be compared, for want of outcomes or of groups with a value."
     else:
-        pair = (
-            f", for “{row.groups[0]}” against “{row.groups[1]}”" if len(set(row.groups)) > 1 else ""
+        change, *ends = (
+            figure and figure * (-1 if is_spread else 1)
+            for figure in (row.change, row.low, row.high)
         )
+        low, high = ends[:: -1 if is_spread else 1]
         message = (
-            f"Against the model in use{pair}, the change is {shown(row.change)}{unit} "
-            f"({interval(audit, row.low, row.high, shown)}), where less is worse."
+            f"Against the {'worst pair of the ' * bool(row.groups)}model in use, the "
+            f"change{_pair(audit, row)} is {shown(change or 0)}{unit} "
+            f"({interval(audit, low, high, shown)}), where {'more' if is_spread else 'less'} is "
+            "worse."
         )
         message += {
             "fail": " That loss is beyond the margin, and more than chance.",
-            "inconclusive": " A loss beyond the margin cannot be ruled out.",
+            "inconclusive": " A loss beyond the margin cannot be ruled out." * (not row.unscored),
         }.get(row.status, "")
-    status, lacking = row.status, audit.unscored_by(row.model)
-    if status == "pass" and lacking > margin:
-        status = "inconclusive"
-        message += f" But it has no result for {percent(lacking)} of the people, who are left out."
+    step = "To settle the checks, compare the models on more people."
+    if row.unscored:
+        message += f" But it has no result for as many as {percent(row.unscored)} of a group."
+        step = f"To settle the checks, score everyone with {audit.model_named(row.model)}."
     return Finding(
         code="no_worse",
-        status=status,
+        status=row.status,
         strategy=row.model,
         attribute=row.attribute,
+        stratum=row.stratum,
         headline=f"No worse in {subject}, within {limit}",
         message=message,
-        step="To settle the checks, compare the models on more people."
-        if row.status == "inconclusive"
-        else None,
+        step=step if row.status == "inconclusive" else None,
         section="checks",
         groups=row.groups,
         check=True,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -22,6 +22,7 @@ from ...study.study import Study
 from ...tally import Attribute
 from ...tally.rows import TalliedRows
 from .areas import Area
+from .no_worse import Margin
 from .pairs import Pairing
 from .ranks import Decided, Ranked
 from .rows import ModelRun, Paired, Point, Rows
@@ -38,12 +39,17 @@ def measure(study: Study) -> Rows:
     if not study.candidates or study.brief:
         return Rows()
     assert study.tally.rows is not None
-    contest = _Contest(
-        study, study.tally.rows, most_uneven(study, study.lead) or study.problem.groups
-    )
+    rows, (in_use, *challengers) = study.tally.rows, study.candidates
+    contest = _Contest(study, rows, in_use, most_uneven(study, study.lead) or study.problem.groups)
+
+    def compared(challenger: Candidate) -> Rows:
+        both = challenger.scored
+        own = replace(contest, rows=rows.among(both), first=in_use.among(both))
+        return (contest if both is None else own).of_challenger(challenger.among(both))
+
     first = contest.of_model_in_use()
     with ThreadPoolExecutor(2) as threads:
-        found = [first, *threads.map(contest.of_challenger, study.candidates[1:])]
+        found = [first, *threads.map(compared, challengers)]
     return Rows(
         **{
             name: [row for each in found for row in getattr(each, name)]
@@ -55,19 +61,16 @@ def measure(study: Study) -> Rows:
 @dataclass(frozen=True)
 class _Contest:
     study: Study
-    rows: TalliedRows
+    rows: TalliedRows  # of the people whom both models scored
+    first: Candidate
     attribute: Attribute  # the one whose disparity is followed
-
-    @property
-    def _first(self) -> Candidate:
-        return self.study.candidates[0]
 
     def _ranked(self, candidate: Candidate) -> Ranked | None:
         return None if candidate.score is None else Ranked(candidate.score, self.rows.mass)
 
     @cached_property
     def _first_ranked(self) -> Ranked | None:
-        return self._ranked(self._first)
+        return self._ranked(self.first)
 
     def _areas(self, ranked: Ranked | None) -> Iterator[tuple[_Key, Area]]:
         """For everyone, and for the largest groups of each column."""
@@ -98,7 +101,7 @@ class _Contest:
 
     def of_model_in_use(self) -> Rows:
         auc = self._first_areas[0].get((None, None), np.nan)
-        return Rows(models=[self._run(self._first, self._first_ranked, auc)])
+        return Rows(models=[self._run(self.first, self._first_ranked, auc)])
 
     def of_challenger(self, candidate: Candidate) -> Rows:
         study, name, ranked = self.study, candidate.model.name, self._ranked(candidate)
@@ -109,7 +112,7 @@ class _Contest:
             areas |= {key: each.against(before[key], placed[key[0]])} if key in before else {}
         area = areas.get((None, None), Difference(np.nan, np.nan, np.nan))
         _refuse_backwards(candidate, auc, study)
-        own = Pairing.of(study, name, _as_decided(self._first), _as_decided(candidate))
+        own = Pairing.of(study, self.rows, name, _as_decided(self.first), _as_decided(candidate))
         equal, by = self._at_equal_share(candidate, ranked, own)
         standing = Standing(own, equal, self.attribute.name, area)
         bounds = *own.performance.interval(study.alpha), *standing.apart.of_worst(study.alpha)
@@ -124,14 +127,27 @@ class _Contest:
             "least_gain": standing.least_gain,
             "equal_share_gain": standing.apart_at_equal_share.gain,
         }
-        verdicts = ("verdict", "performance_sign", "auc_sign", "disparity_sign", "worse_by")
+        verdicts = (
+            "verdict",
+            "performance_sign",
+            "auc_sign",
+            "disparity_sign",
+            "worse_by",
+            "losses",
+        )
         update: dict[str, Any] = {key: _stored(value) for key, value in figures.items()}
         update |= {key: getattr(standing, key) for key in verdicts} | {"equal_share_by": by}
+        today = study.tally.count(
+            own.by_segment[:, 1].sum(axis=1), self.attribute, study.decided(name)
+        )
+        update |= {"before": self._points(today[:, None])[0], "auc_before": _stored(area.before)}
         return Rows(
             models=[self._run(candidate, ranked, auc).model_copy(update=update)],
             paired=[*own.rows(every_metric=True), *_auc_rows(own, areas)],
             equal_share=list(equal.rows(every_metric=False)) if equal else [],
-            no_worse=list(standing.checks()) if name == study.settings.gate else [],
+            no_worse=[*Margin(own).checks(area), *standing.losses]
+            if name == study.settings.gate
+            else [],
         )
 
     def _at_equal_share(
@@ -139,11 +155,11 @@ class _Contest:
     ) -> tuple[Pairing | None, str | None]:
         """The challenger's cut-off moves, or else that of the model in use. With no scores at all,
         the model in use makes up the difference by lot."""
-        if candidate.score is not None and candidate.model.score == self._first.model.score:
+        if candidate.score is not None and candidate.model.score == self.first.model.score:
             return None, None
         weights = own.joint[None][0, ..., 1].sum(axis=0)
         before, after = weights[1].sum() / weights.sum(), weights[:, 1].sum() / weights.sum()
-        one, other = _as_decided(self._first), _as_decided(candidate)
+        one, other = _as_decided(self.first), _as_decided(candidate)
         if ranked:
             other = ranked.at_share(before)
         elif self._first_ranked:
@@ -153,12 +169,12 @@ class _Contest:
         elif after < before:
             one = Decided(one.level // 2, after / before)
         by = "cut-off" if ranked or self._first_ranked else "lot"
-        return Pairing.of(self.study, own.model, one, other), by
+        return Pairing.of(self.study, self.rows, own.model, one, other), by
 
     def _run(self, candidate: Candidate, ranked: Ranked | None, auc: float) -> ModelRun:
         study = self.study
-        key = study.lead if candidate is self._first else candidate.model.name
-        counts = study.tally.count(study.flagged[key], self.attribute)
+        key = study.lead if candidate is self.first else candidate.model.name
+        counts = study.count(key, self.attribute)
         (point,) = self._points(counts[:, None])
         return ModelRun(
             model=candidate.model.name,
@@ -177,7 +193,8 @@ class _Contest:
 
     def _swept(self, ranked: Ranked) -> Floats:
         """The counts of each group at each of some cut-offs, which have enough people between."""
-        groups, everyone = len(self.attribute.labels) + 1, self.study.tally.mass[:, PEOPLE].sum()
+        groups, mass = len(self.attribute.labels) + 1, self.rows.mass
+        everyone = len(ranked.score) if mass is None else mass[:, PEOPLE].sum()
         steps = int(min(_CURVE_POINTS, everyone // (2 * FEWEST_A_STEP)))
         bands = ranked.bands(np.linspace(0, 1, steps + 1)[1:-1], self._kind, groups * 3)
         under = bands.cumsum(axis=0).reshape(len(bands), groups, 3, 3)

@@ -9,11 +9,13 @@ import numpy as np
 
 from ...arrays import Floats
 from ...metrics import rates
-from ...metrics.cells import PEOPLE
+from ...metrics.cells import NOT_KNOWN, PEOPLE
 from ...metrics.definitions import METRICS, Metric
 from ...stats.paired import Difference, PairedShares, difference_in
+from ...study.disparity import cost_is_known
 from ...study.selection import Selection
 from ...study.study import Study
+from ...tally.rows import TalliedRows
 from .ranks import Decided
 from .rows import Paired
 
@@ -25,9 +27,10 @@ class Pairing:
     by_segment: Floats  # (segments, flagged before, flagged after, 3)
 
     @classmethod
-    def of(cls, study: Study, model: str, before: Decided, after: Decided) -> "Pairing":
-        assert study.tally.rows is not None
-        sums = study.tally.rows.sums(before.level * 3 + after.level, 9).reshape(-1, 3, 3, 3)
+    def of(
+        cls, study: Study, rows: TalliedRows, model: str, before: Decided, after: Decided
+    ) -> "Pairing":
+        sums = rows.sums(before.level * 3 + after.level, 9).reshape(-1, 3, 3, 3)
         one, other = (
             np.array([[1, 0], [1 - own.part, own.part], [0, 1]]) for own in (before, after)
         )
@@ -36,15 +39,15 @@ class Pairing:
     @cached_property
     def joint(self) -> dict[str | None, Floats]:
         """By attribute: (known groups, outcome, flagged before, flagged after, 3)."""
-        tally, found = self.study.tally, {}
-        for name in self.study.labels:
-            by = tally.attributes[name] if name else None
-            joint = np.zeros((len(by.labels) + 1 if by else 2, 3, 2, 2, 3))
-            np.add.at(
-                joint, (by.codes if by else 0 * tally.outcome, tally.outcome), self.by_segment
-            )
-            found[name] = joint[:-1]
-        return found
+        return {name: self.joint_among(slice(None), name) for name in self.study.labels}
+
+    def joint_among(self, segments: Any, attribute: str | None) -> Floats:
+        tally = self.study.tally
+        by, outcome = tally.attributes[attribute] if attribute else None, tally.outcome[segments]
+        joint = np.zeros((len(by.labels) + 1 if by else 2, 3, 2, 2, 3))
+        groups = by.codes[segments] if by else 0 * outcome
+        np.add.at(joint, (groups, outcome), self.by_segment[segments])
+        return joint[:-1]
 
     def favoured(self, attribute: str | None) -> PairedShares:
         share = rates.favourable(self.study.settings.flag_means)
@@ -60,6 +63,14 @@ class Pairing:
         """By outcome, the people whom the two decide differently."""
         joint = self.joint[None][0]
         return np.asarray(joint[:, 0, 1, PEOPLE] + joint[:, 1, 0, PEOPLE])
+
+    @cached_property
+    def knows_cost(self) -> bool:
+        """Both for those who would be newly flagged, and for those who no longer would."""
+        people = self.joint[None][0, ..., PEOPLE]
+        known, everyone = people[:NOT_KNOWN].sum(axis=0), people.sum(axis=0)
+        enough = cost_is_known(known, everyone, known.sum() / everyone.sum())
+        return bool(known.any() and enough[0, 1] and enough[1, 0])
 
     def rows(self, *, every_metric: bool) -> Iterator[Paired]:
         study = self.study

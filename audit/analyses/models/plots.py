@@ -14,7 +14,13 @@ from .rows import ModelRun, Point
 
 @plotted
 def trade_off(
-    runs: Sequence[ModelRun], names: Sequence[str], across: str, upward: str, limit: float | None
+    runs: Sequence[ModelRun],
+    names: Sequence[str],
+    across: str,
+    upward: str,
+    limit: float | None,
+    *,
+    in_use: bool,
 ) -> tuple[Figure, str]:
     """Without outcomes, the share flagged stands in for performance."""
     field = "share" if runs[0].performance is None else "performance"
@@ -25,6 +31,7 @@ def trade_off(
         return np.nan if x is None else x, np.nan if y is None else y
 
     labels = style.told_apart(names, 22, 1)
+    labels[0] += " (in use)" * in_use
     _, legend = style.legend_rows(labels)
     figure, (axes,) = style.grid(1, 1, 1.65, top=legend + 0.05, left=0.6)
     entries = []

@@ -21,6 +21,7 @@ _VERDICTS = {
     "by share": "less disparity, but not at an equal share",
     "slightly less": "slightly less disparity",
     "alike": "cannot be told apart",
+    "identical": "the same decisions",
     "mixed": "better in one way, worse in another",
 }
 
@@ -80,10 +81,7 @@ class ModelsSection(Section):
         runs, view = self.record.models, self.view
         if not runs or runs[0].disparity is None:
             return None
-        names = [
-            view.label(run.model) + " (in use)" * (bool(view.in_use) and not run.verdict)
-            for run in runs
-        ]
+        names = [view.label(run.model) for run in runs]
         across = (
             f"Share {view.decision}"
             if runs[0].performance is None
@@ -91,7 +89,12 @@ class ModelsSection(Section):
         )
         limit = view.settings.tolerance.get("impact_ratio", FOUR_FIFTHS)
         return plots.trade_off(
-            runs, names, across, self.disparity, limit if view.settings.flag_means else None
+            runs,
+            names,
+            across,
+            self.disparity,
+            limit if view.settings.flag_means else None,
+            in_use=bool(view.in_use),
         )
 
     def figures(self) -> Gallery:

@@ -15,8 +15,11 @@ Verdict = Literal[
     "slightly less",  # a clearly smaller disparity, but not materially so
     "performs better",
     "alike",  # it cannot be told apart
+    "nearly the same",  # it clearly differs, but by too little to matter
+    "identical",  # no decision differs, and it ranks no better or worse
     "mixed",  # better in one way and worse in another
     "worse",
+    "tells no one apart",  # it flags everyone, or no one
 ]
 
 
@@ -43,6 +46,22 @@ class Point(Part):
     disparity: float | None
 
 
+class NoWorse(Part):
+    """One check of the gated challenger. Its change is turned so that higher is better."""
+
+    model: str
+    measure: str  # "performance", "auc", or that of the disparity
+    attribute: str | None = None
+    stratum: str | None = None
+    groups: Many[str] = []
+    status: Literal["pass", "fail", "inconclusive", "not_assessable"]
+    change: float | None = None
+    low: float | None = None
+    high: float | None = None
+    identical: bool = False
+    unscored: float = 0  # the share that it has no result for, where that rules out a pass
+
+
 class ModelRun(Part):
     """The first is the model in use. Disparity is the lowest impact ratio, or else a spread."""
 
@@ -57,6 +76,8 @@ class ModelRun(Part):
     curve: Many[Point] = []
     # Of a challenger. A sign is 1 where it is clearly better, and −1 where it is clearly worse.
     verdict: Verdict | None = None
+    before: Point | None = None  # the first model, on the people whom both scored
+    auc_before: float | None = None
     performance_low: float | None = None  # of the change
     performance_high: float | None = None
     performance_sign: int = 0
@@ -68,20 +89,7 @@ class ModelRun(Part):
     equal_share_gain: float | None = None
     equal_share_by: Literal["cut-off", "lot"] | None = None  # None: both have the same scores
     worse_by: Many[str] = []  # the attributes whose disparity it clearly widens
-
-
-class NoWorse(Part):
-    """One check of the gated challenger. Its change is turned so that higher is better."""
-
-    model: str
-    measure: str  # "performance", "auc", or that of the disparity
-    attribute: str | None = None
-    groups: Many[str] = []
-    status: Literal["pass", "fail", "inconclusive", "not_assessable"]
-    change: float | None = None
-    low: float | None = None
-    high: float | None = None
-    identical: bool = False
+    losses: Many[NoWorse] = []  # clear ones in a small group, a stratum or another rate
 
 
 class Rows(Part):

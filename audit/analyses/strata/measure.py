@@ -54,7 +54,7 @@ def _count_rows(study: Study, stratum: Grouping, strategies: list[str]) -> Itera
 
 def _rate_rows(study: Study, stratum: Grouping, strategy: str) -> Iterator[StratumRate]:
     known, flagged = stratum.codes < len(stratum.labels), study.flagged[strategy]
-    mass = np.stack([study.tally.mass - flagged, flagged], axis=1)[known].clip(0)
+    mass = np.stack([study.decided(strategy) - flagged, flagged], axis=1)[known].clip(0)
     mass, strata = (
         mass[:, :: -1 if study.settings.flag_means == "harm" else 1],
         stratum.codes[known],
@@ -77,9 +77,10 @@ def _cells(
     """The group, the stratum and the counts of each known mix that has people."""
     strata = len(stratum.labels) + 1
     present, codes = np.unique(attribute.codes * strata + stratum.codes, return_inverse=True)
-    counts = study.tally.count(study.flagged[strategy], Grouping("", ("",) * len(present), codes))
+    counts = study.count(strategy, Grouping("", ("",) * len(present), codes))
     groups, places = np.divmod(present, strata)
     known = (groups < len(attribute.labels)) & (places < len(stratum.labels))
+    known &= counts[:-1, :, PEOPLE].any(axis=1)
     return groups[known], places[known], counts[:-1][known]
 
 

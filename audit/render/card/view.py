@@ -83,7 +83,10 @@ class CardView(View):
         found = (
             finding
             for finding in self.record.findings
-            if finding.strategy in (None, self.lead)
+            if (
+                finding.strategy in (None, self.lead)
+                or (finding.section == "models" and self.leads_report)
+            )
             and finding.code not in (*_FOR_THE_AUDITOR, *_SAID_BY_THE_CARD)
             and not finding.check
             and finding.section not in ("checks", "categories", TERMINAL)
