@@ -38,6 +38,14 @@ class Grouping:
         )
 
 
+@dataclass(frozen=True)
+class Factor:
+    """A column that is no group. Each entry has a word, a number or neither."""
+
+    words: Grouping
+    numbers: Floats | None  # NaN where there is none
+
+
 class Absent(NamedTuple):
     """People of one mix of groups and one period, who are left out of the audit."""
 
@@ -86,6 +94,8 @@ class People:
     stratum: Grouping | None = None
     period: Grouping | None = None  # labels in time order: "2026", "2026 Q1" or "2026-01"
     further: dict[str, Any] = field(default_factory=dict)  # challengers' columns, with blanks
+    explored: tuple[Factor, ...] = ()
+    person: Codes | None = None  # where each entry is one of a person's decisions
     stages: tuple[Codes, ...] = ()  # the result at each step, and last that from end to end
     started: "People | None" = None  # with steps: also those who have no score or no decision
     inputs: dict[str, str] = field(default_factory=dict)  # the SHA-256 of each further table
@@ -117,6 +127,8 @@ class People:
         def pick(column: Any) -> Any:
             if isinstance(column, Grouping):
                 return replace(column, codes=column.codes[entries])
+            if isinstance(column, Factor):
+                return Factor(pick(column.words), pick(column.numbers))
             if column is self.further:
                 return {name: pick(own) for name, own in column.items()}
             if isinstance(column, tuple):

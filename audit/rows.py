@@ -31,6 +31,7 @@ class Group(OfGroup):
     known_outcomes: int
     effective_size: float
     small: bool
+    persons: int | None = None  # where `people` counts decisions
 
 
 class Counts(OfGroup):
@@ -38,6 +39,7 @@ class Counts(OfGroup):
     people: Cells
     weights: Cells | None = None  # under --weight
     weight_squares: Cells | None = None
+    products: Annotated[list[Cells], Field(min_length=6, max_length=6)] | None = None  # see `cells`
 
 
 class MixCounts(Counts):

@@ -53,7 +53,7 @@ class BaseResult(ABC, Generic[_Stored]):
         ----------
         name : str
             Of an audit: "histogram", "groups", "calibration", "sweep", "shrinkage", "frontier",
-            "strata", "funnel" or "models".
+            "roc", "precision-recall", "net-benefit", "strata", "funnel", "models" or "subgroups".
             Over time: "overall", "spreads", "results" or "population".
         by : str, optional
             The attribute. By default the first that the figure can be drawn by.

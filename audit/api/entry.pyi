@@ -19,7 +19,7 @@ def audit(
     flagged: Texts | None = None,
     lower_is_positive: bool | None = None,
     id: Column | None = None,
-    aggregate: Literal["mean", "max", "min", "median"] | None = None,
+    aggregate: Text | None = None,
     count: Column | None = None,
     selected: Column | None = None,
     stage: Columns | None = None,
@@ -54,6 +54,7 @@ def audit(
     primary: str | None = None,
     reference: Pairs | None = None,
     within: Columns | None = None,
+    explore: Columns | None = None,
     tolerance: Pairs | None = None,
     standard: Standards | None = None,
     exclude_under_2_percent: Text | None = None,
@@ -120,8 +121,8 @@ def audit(
         a lower score points to the outcome
     id : Column, optional
         the person, where several rows can be one person's
-    aggregate : Literal["mean", "max", "min", "median"], default 'mean'
-        how a person's scores combine
+    aggregate : Text, default 'mean'
+        a person's rows: mean, max, min, median, first, last, or none to keep each
     count : Column, optional
         how many people a row stands for
     selected : Column, optional
@@ -191,10 +192,12 @@ def audit(
         the group that ratios are taken against
     within : Columns, optional
         also audit each value on its own, as of a job
+    explore : Columns, optional
+        search this and the groups for the people whom the rule serves worst
     tolerance : Pairs, optional
         the widest spread or lowest ratio: accuracy=0.05, impact_ratio=0.9
     standard : Standards, optional
-        eu-ai-act, fair-lending, nyc-ll144, uniform-guidelines
+        eu-ai-act, fair-lending, nyc-ll144, section-1557, uniform-guidelines
     exclude_under_2_percent : Text, optional
         nyc-ll144: leave categories under 2% out of the ratios, for this reason
     exclude_category : Texts, optional

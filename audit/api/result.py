@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..analyses.benefit.tables import NET_BENEFIT
 from ..errors import AuditError, suggestion
 from ..metrics.cells import WEIGHT
 from ..metrics.frames import MetricFrame, metric_frame
@@ -14,14 +15,14 @@ from ..pipeline.apply import AuditedRule
 from ..record import Lookup, Record
 from ..record.counts import cells_of
 from ..render.pages import Layout, in_frame
-from ..render.tables import frame_of, sheet_of
+from ..render.tables import frame_of, further_frame, sheet_of
 from ..render.terminal import summary
 from ..settings import Settings, make_settings
 from ..settings.keywords import naming_keywords, with_keywords
 from ..verdicts import gate_status
 from ..verdicts.standard import paper_of
 from ..withhold import withhold
-from ..words import counted, listed, printable
+from ..words import listed, printable
 from .base import BaseResult
 from .damage import suspecting_damage
 
@@ -55,11 +56,21 @@ class Result(BaseResult[Record]):
 
     @property
     def quality(self) -> pd.DataFrame:
-        """AUC and calibration of the scores, for everyone and by group."""
+        """AUC, average precision and calibration of the scores, for everyone and by group."""
         first = frame_of(self.record, "quality").assign(model=self.record.settings.models[0].name)
         others = self.paired.query("metric == 'auc'").rename(columns={"value": "auc"})
         theirs = others[["attribute", "group", "auc", "model"]]
         return pd.concat([first, theirs], ignore_index=True) if len(theirs) else first
+
+    @property
+    def net_benefit(self) -> pd.DataFrame:
+        """By group and threshold, beside treating all. It needs scores that are chances."""
+        return further_frame(self.record, "net_benefit", NET_BENEFIT)
+
+    @property
+    def subgroups(self) -> pd.DataFrame:
+        """Under `explore`: those that are clearly worse off, the strongest first."""
+        return frame_of(self.record, "subgroups").drop(columns="margin")
 
     @property
     def models(self) -> pd.DataFrame:
@@ -309,7 +320,7 @@ class Result(BaseResult[Record]):
     def __repr__(self) -> str:
         by = listed([attribute.name for attribute in self.record.attributes], 4)
         strategies = ", ".join(strategy.name for strategy in self.record.strategies)
-        return printable(f"<Result: {counted(self.record.data.people)} by {by}; {strategies}>")
+        return printable(f"<Result: {self.record.data.audited} by {by}; {strategies}>")
 
     @suspecting_damage
     def __str__(self) -> str:

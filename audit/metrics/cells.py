@@ -12,3 +12,6 @@ FLAGGED = (FP, TP, FLAGGED_NOT_KNOWN)
 
 # The last axis of every count: people, their total weight, and their squared weights' total.
 PEOPLE, WEIGHT, SQUARES = 0, 1, 2
+# Where each row is one of a person's decisions, six more can follow: over people, the sum of their
+# weight in this cell times their weight in each cell.
+PRODUCTS = 3

@@ -44,7 +44,7 @@ class Metric:
 
     @property
     def is_share(self) -> bool:
-        return self.bounds == (0, 1)
+        return self.bounds == (0, 1) and self.name not in SCORE_METRICS
 
     def figure(self, value: float) -> str:
         """For a table, whose note gives the unit."""
@@ -150,9 +150,21 @@ METRICS = {
 }
 
 
+_HIGHER: Literal["higher"] = "higher"
 # Figures of the scores themselves, which no threshold moves.
-SCORE_METRICS = {"auc": "AUC", "calibration": "Calibration"}
-OF_SCORES = "Every audit of scores gives their AUC and calibration, and --primary takes those names"
+SCORE_METRICS = {
+    name: Metric(name, label, "", better=better, depends_on_rule=False, bounds=bounds)
+    for name, label, better, bounds in (
+        ("auc", "AUC", _HIGHER, (0, 1)),
+        ("average_precision", "Average precision", _HIGHER, (0, 1)),
+        ("calibration", "Calibration", None, (-1, 1)),  # observed less predicted
+        ("slope", "Calibration slope", None, (-3, 5)),
+    )
+}
+OF_SCORES = (
+    "Every audit of scores gives their auc, average_precision, calibration and slope, and "
+    "--tolerance takes those names"
+)
 _SPELLED = {
     "f1": "F1",
     "f1_score": "F1 score",
@@ -172,7 +184,7 @@ def in_prose(name: str) -> str:
     """A metric's label as it is written in mid-sentence."""
     if name not in (*METRICS, *SCORE_METRICS):
         return _SPELLED.get(name, name.replace("_", " "))
-    label = METRICS[name].label if name in METRICS else SCORE_METRICS[name]
+    label = (METRICS | SCORE_METRICS)[name].label
     return label if label.isupper() else label.lower()
 
 

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from .cells import EVERYONE, FLAGGED, KNOWN, PEOPLE, SQUARES, WEIGHT
+from .cells import EVERYONE, FLAGGED, KNOWN, PEOPLE, PRODUCTS, SQUARES, WEIGHT
 from .definitions import METRICS, Metric, Share
 
 SLACK = 1e-12  # 0.8 − 0.7 is a little over 0.1 in floating point
 SIZEABLE = 0.02  # of the people whose group is known
 FOUR_FIFTHS = 0.8
+_ENOUGH_EVENTS = 20
+CLEARLY_FEWER = 0.85  # of Kish's effective size
 
 
 def divide(top: Any, bottom: Any) -> Any:
@@ -31,7 +33,7 @@ def total(counts: Floats, cells: Iterable[int] = EVERYONE, mass: int = WEIGHT) -
 
 def mass_of(counts: Floats, cells: Sequence[int] = EVERYONE) -> Floats:
     """People, weight and squared weight, added over these cells."""
-    return _indicator(tuple(cells)) @ counts
+    return _indicator(tuple(cells)) @ counts[..., :PRODUCTS]
 
 
 def share_of(share: Share, counts: Floats) -> Any:
@@ -85,7 +87,20 @@ def _linearised_size(part: Floats, whole: Floats) -> Any:
 
 
 def sample_size(share: Share, counts: Floats) -> Any:
-    return size_behind(mass_of(counts, share.numerator), mass_of(counts, share.denominator))
+    part, whole = mass_of(counts, share.numerator), mass_of(counts, share.denominator)
+    size = size_behind(part, whole)
+    if counts.shape[-1] == PRODUCTS:
+        return size
+    # The size that gives the cluster-robust variance, where enough stands behind that.
+    value = divide(part[..., WEIGHT], whole[..., WEIGHT])
+    residuals = _indicator(share.numerator) - value[..., None] * _indicator(share.denominator)
+    variance = np.einsum("...a,...ab,...b", residuals, counts[..., PRODUCTS:], residuals)
+    robust = np.minimum(
+        divide(value * (1 - value) * whole[..., WEIGHT] ** 2, variance), whole[..., PEOPLE]
+    )
+    return np.where(
+        (variance > 0) & (np.minimum(value, 1 - value) * size >= _ENOUGH_EVENTS), robust, size
+    )
 
 
 def size_behind(part: Floats, whole: Floats) -> Any:
@@ -95,7 +110,9 @@ def size_behind(part: Floats, whole: Floats) -> Any:
     unusual ones, it is too large, and the size that gives the linearised variance is used.
     """
     size, linearised = kish(whole), _linearised_size(part, whole)
-    return np.where((linearised > 0) & (linearised < 0.85 * size), np.maximum(linearised, 1), size)
+    return np.where(
+        (linearised > 0) & (linearised < CLEARLY_FEWER * size), np.maximum(linearised, 1), size
+    )
 
 
 def is_small(counts: Floats, min_group_size: int) -> Any:

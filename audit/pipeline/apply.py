@@ -17,6 +17,7 @@ from ..read import read_for_decisions, scores_and_groups
 from ..record import Lookup, Record
 from ..settings import Settings, make_settings, unknown
 from ..settings.keywords import naming_keywords
+from ..settings.options import COMBINING
 from ..tally.build import cross
 from ..words import group_key
 from .frozen import stored_rule
@@ -136,10 +137,14 @@ class AuditedRule:
         stored, columns = self._stored, self.columns
         bins = {name: edges for name, edges in stored["bins"].items() if name in columns}
         options = {name: stored[name] for name in _READING} | {"group": columns, "bins": bins}
+        if stored["aggregate"] not in COMBINING:  # the rule decides on one row at a time
+            options |= {"id": None, "aggregate": None}
         options |= {"recode": stored["recode"], "label": stored["label"]}
         options["ethnicity"] = stored["ethnicity"] if self._race in columns else None
         options |= {name: value for name, value in reading.items() if value is not None}
         settings = make_settings(options)
+        if settings.aggregate not in COMBINING:
+            raise AuditError("To decide each row on its own, leave out --id and --aggregate.")
         if settings.challengers:
             raise AuditError("A rule is applied to one column. Give --score once.")
         unknown.check(dict(settings))

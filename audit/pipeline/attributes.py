@@ -25,7 +25,8 @@ def tally_of(
     """Give `attributes` for a tally that must match another's."""
     chosen = attributes or attributes_of(people, settings)
     columns = [each.columns for each in chosen]
-    return build_tally(people, settings.direction, columns, keep_rows=bool(settings.challengers))
+    keep_rows = bool(settings.challengers or settings.explore or settings.keeps_each_row)
+    return build_tally(people, settings.direction, columns, keep_rows=keep_rows)
 
 
 def attributes_of(people: People, settings: Options) -> list[AttributeColumns]:

@@ -12,6 +12,7 @@ from sklearn.metrics import accuracy_score
 
 from ..errors import AuditError
 from ..read import label_key
+from ..settings.options import COMBINING
 from ..words import counted, listed, quoted
 from .arrays import columns_of, is_array, is_frame, one_column, require_same_rows, table_of
 
@@ -60,7 +61,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         read = self.rule.audited_with
         columns = {read["score"]: one_column(scorer_of(self.model, self.rule)(X), "score")}
         columns |= self._groups(sensitive_features)
-        if read["id"] and id is None:
+        if read["id"] and read["aggregate"] in COMBINING and id is None:
             raise AuditError("The audit combined each person's rows. Give their people as id=.")
         if id is not None:
             if not read["id"]:

@@ -19,7 +19,7 @@ class Few:
     @classmethod
     def of(cls, record: Record, dated: People | None, below: int) -> "Few":
         """Those of tiny groups, then any few who have no date or are in tiny periods."""
-        audit = Lookup(record)
+        audit, below = Lookup(record), record.data.rows_for(below)
         mixes = sorted(handful(audit, below))
         few = cls([dict(zip(audit.columns, mix, strict=True)) for mix in mixes], [])
         if dated is None or dated.recurs:

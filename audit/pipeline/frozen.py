@@ -7,6 +7,7 @@ from ..errors import AuditError
 from ..fit import Cut, Rule
 from ..record import Lookup, Record, read_record
 from ..settings import Settings, make_settings, unknown
+from ..settings.options import BY_DATE
 from ..settings.own import OwnMetric, OwnStrategy, name_of
 from ..verdicts.standard import standards_of, thresholds_by_group_suit
 from ..withhold import require_whole_rule
@@ -41,6 +42,8 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
         and "stage" not in settings.model_fields_set
     ):
         options |= {name: earlier[name] for name in ("stage", "flagged", "decision", "cutoff")}
+    if stored.settings.aggregate in BY_DATE and "aggregate" not in settings.model_fields_set:
+        options |= {name: earlier[name] for name in ("date_column", "date_order")}
     options |= {name: getattr(settings, name) for name in settings.model_fields_set}
     options["metric"] = _metrics(settings, stored)
     if settings.outcome not in (None, stored.settings.outcome):

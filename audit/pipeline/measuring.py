@@ -10,6 +10,7 @@ from ..record import Record
 from ..record.record import AttributeColumns
 from ..settings import Settings
 from ..settings.options import NO_DECISIONS
+from ..study.clusters import with_measured_likeness
 from ..study.study import Study
 from ..verdicts import judge
 from .assemble import assemble, study_of, with_missing
@@ -67,6 +68,10 @@ def measured(
         scored = Problem(undecided_too, settings)
         chosen.add("median", fit_rule(scored, "median"), "in-sample", settings)
     study = study_of(problem, chosen)
+    if settings.keeps_each_row:
+        people = with_measured_likeness(study)
+        study = replace(study, problem=Problem(tally_of(people, settings, attributes), settings))
+        dated = dated and people
     if any(note.code == "mixed_strata" for note in data.notes):
         apart = tally_of(read_again(apart="within"), settings, attributes)
         study = replace(study, by_stratum=replace(study, problem=Problem(apart, settings)))
@@ -74,7 +79,7 @@ def measured(
     if scored:
         figures = over_everyone_scored(figures, Study(scored, {"median": chosen.rules["median"]}))
     if uneven:
-        rows = row_counts(read_again(id=None, challengers=[]), study, attributes)
+        rows = row_counts(read_again(id=None, challengers=[], explore=[]), study, attributes)
         figures = figures.model_copy(update={"row_counts": rows})
     return Measured(judge(figures), settings, chosen, dated, read_again)
 

@@ -52,7 +52,7 @@ def protected_periods(split: Split, audits: Audits, below: int) -> Audits:
 
     def cost(shown: Audits) -> tuple[int, int]:
         rows = ((a, g) for a, g in whole.group if a and g and key_of(a, g) in shown.withheld)
-        return large_rows_among(whole, rows, below)
+        return large_rows_among(whole, rows, split.whole.data.rows_for(below))
 
     if cost(plain) == (0, 0):
         return plain
@@ -82,12 +82,13 @@ def protected_periods(split: Split, audits: Audits, below: int) -> Audits:
 def _with_enough_elsewhere(split: Split, audits: Audits, below: int) -> Audits:
     """The whole table less the periods shown gives everyone else, who must also be enough."""
     *sizes, undated = split.sizes
-    shown = [code for code, size in enumerate(sizes) if size >= below]
+    fewest = split.whole.data.rows_for(below)
+    shown = [code for code, size in enumerate(sizes) if size >= fewest]
 
     def rest() -> int:
         return undated + sum(sizes) - sum(sizes[code] for code in shown)
 
-    if shown and 0 < rest() < below:
+    if shown and 0 < rest() < fewest:
         shown.remove(min(shown[:-1] or shown, key=sizes.__getitem__))
     if not shown:
         raise AuditError(

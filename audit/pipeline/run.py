@@ -97,7 +97,7 @@ def _without(few: Few, read_table: Reader, whole: Measured, given: RuleSet) -> M
 
 
 def _fit_elsewhere(settings: Settings) -> tuple[RuleSet, str]:
-    unneeded: dict[str, Any] = {"within": [], "date_column": None, "every": None, "challengers": []}
+    unneeded: dict[str, Any] = {"within": [], "every": None, "challengers": [], "explore": []}
     if not settings.no_worse_off:
         unneeded |= NO_DECISIONS
     try:

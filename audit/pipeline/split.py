@@ -92,7 +92,7 @@ class Split:
         people = replace(self.people, stratum=None, period=None, started=None).take(members)
         reference = {c: g for c, g in self.settings.reference.items() if _has(people, c, g)}
         settings = self.settings.model_copy(
-            update={"reference": reference, "within": [], "challengers": []}
+            update={"reference": reference, "within": [], "challengers": [], "explore": []}
         )
         tally, whole = tally_of(people, settings, self.whole.attributes), self.whole
         study = Study(Problem(tally, settings), {self.strategy: self.rule}, whole.foremost_metric)

@@ -11,8 +11,8 @@ import pandas as pd
 from ..arrays import Bools
 from ..errors import AuditError
 from ..metrics.cells import NOT_KNOWN, YES
-from ..people import Absent, Grouping, People, missing_rows
-from ..record.data import WITHDRAWN, Data, LeftOut, Note
+from ..people import Absent, Factor, Grouping, People, missing_rows
+from ..record.data import BUSIEST, WITHDRAWN, Data, LeftOut, Note
 from ..settings.model import Settings
 from ..settings.roles import ROLES, Kind
 from ..words import CROSS, UNKNOWN, counted, listed, quoted
@@ -34,14 +34,16 @@ def account(
     coded: Coded, roles: Sequence[Role], steps: Preparation, name: str | None, sha256: str
 ) -> People:
     entries, codings, settings, roles = coded.entries, coded.codings, steps.settings, [*roles]
+    roles = [role for role in roles if role.part not in ("day", "time")]
+    combined = settings.id is not None and not settings.keeps_each_row
     recurring = recurrence(entries, codings)
-    disagree = settle(entries, codings) if settings.id is not None else {}
+    disagree = settle(entries, codings) if combined else {}
     derived = derive(coded, roles, settings)
     if settings.count is not None:
         check_counted_groups(entries, codings)
     check_summed_score(entries, codings, coded.score_digits)
     left_out = [LeftOut(reason="totals row", rows=coded.totals_rows)] if coded.totals_rows else []
-    left_out += steps.left_out
+    left_out += [*steps.left_out, *coded.left_out]
     rows_read = _total(entries, "rows") + sum(part.rows for part in left_out)
     absent: dict[str, list[Absent]] = {o: [] for o in ROLES if ROLES[o].required}
     used = np.ones(_length(entries), bool)
@@ -60,8 +62,9 @@ def account(
         reasons = listed(f"{part.reason} ({part.rows:,})" for part in left_out)
         raise AuditError(f"Every row is left out: {reasons}. Check that the columns are right.")
     _check_blanks_are_not_noes(entries, codings)
-    of_values = {note.message: note for coding in codings.values() for note in coding.notes}
-    notes = [*steps.notes, *of_values.values(), *derived]
+    named = [coding for role, coding in codings.items() if not role.part]
+    of_values = {note.message: note for coding in named for note in coding.notes}
+    notes = [*steps.notes, *coded.notes, *of_values.values(), *derived]
     notes += unmatched_unknowns(roles)
     if coded.files > 1:
         message = f"The table was put together from {coded.files:,} files."
@@ -105,14 +108,15 @@ def account(
         missing_scores=missing_rows(absent["score"], columns),
         missing_decisions=missing_rows(absent["decision"], columns),
         unscored_by=unscored,
-        merges=[merge for coding in codings.values() for merge in coding.merges],
+        merges=[merge for coding in named for merge in coding.merges],
         notes=notes,
         score_digits=coded.score_digits,
+        **_of_persons(entries),
     )
     started = everyone and _people(data, everyone, _fields(everyone, roles, codings, settings))
     return replace(
         _people(data, entries, fields),
-        rows=entries["rows"] if settings.id is not None else None,
+        rows=entries["rows"] if combined else None,
         started=started or None,
         inputs={"join": steps.joined.sha256} if steps.joined else {},
         recurrence=recurring,
@@ -120,13 +124,25 @@ def account(
     )
 
 
+def _of_persons(entries: Entries) -> dict[str, Any]:
+    if "person" not in entries:
+        return {}
+    rows = np.sort(np.bincount(entries["person"]))
+    return {"persons": np.count_nonzero(rows), "busiest": int(rows[-BUSIEST:].sum())}
+
+
 def _people(data: Data, entries: Entries, fields: dict[str, Any]) -> People:
     weight, squares = entries.get("weight"), entries.get("weight_squares")
+    if (person := entries.get("person")) is not None:
+        # Until more is known, a person's rows tell no more than one of them does.
+        own = np.ones(len(person)) if weight is None else weight
+        squares = own * np.bincount(person, own)[person]
     return People(
         data,
         count=entries.get("count"),
         weight=weight,
         weight_squares=weight**2 if weight is not None and squares is None else squares,
+        person=person,
         **fields,
     )
 
@@ -137,10 +153,16 @@ def _fields(
     """The columns, under the fields of `People` that their roles declare."""
     fields: dict[str, Any] = {}
     for role in roles:
-        if (into := role.declared.into) is None:
+        if (into := role.declared.into) is None or role.part == "numbers":
             continue
         column = entries[role.key]
-        if role.kind in (Kind.GROUP, Kind.DATE):
+        if role.part == "words":
+            numbers = entries.get(role.key.removesuffix("words") + "numbers")
+            has_numbers = numbers is not None and not np.isnan(numbers).all()
+            column = Factor(
+                _grouping(role, codings[role], entries), numbers if has_numbers else None
+            )
+        elif role.kind in (Kind.GROUP, Kind.DATE):
             column = _grouping(role, codings[role], entries)
         elif role.is_challenger:
             fields.setdefault("further", {})[role.column] = column
@@ -242,7 +264,7 @@ def _check_weights(people: int, settings: Settings) -> None:
 
 
 def _absent(entries: Entries, codings: Mapping[Role, Coding], among: Bools) -> list[Absent]:
-    roles = [role for role in codings if role.is_group or role.kind is Kind.DATE]
+    roles = [r for r in codings if (r.is_group or r.kind is Kind.DATE) and not r.part]
     codes = {r.key: np.minimum(entries[r.key][among], len(codings[r].labels)) for r in roles}
     if not codes:
         return []

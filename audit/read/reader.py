@@ -13,15 +13,19 @@ from ..errors import AuditError
 from ..people import People
 from ..settings.model import Settings
 from .engines.entries import Coded
-from .engines.memory import Gatherer, typed_batches, without_totals
+from .engines.memory import (
+    MOST_ROWS_IN_MEMORY,
+    Gatherer,
+    too_many_rows,
+    typed_batches,
+    without_totals,
+)
 from .formats.frames import library_of, open_frame
 from .formats.paths import File, find_files, reading, sha256_of
 from .ledger import account
 from .prepare import Preparation
 from .prepare.in_memory import prepared
 from .roles import Role, check_bins, roles_of
-
-MOST_ROWS_IN_MEMORY = 15_000_000
 
 
 def read(
@@ -107,6 +111,8 @@ def _from_files(
     else:
         with reading(files[0].path):
             coded = _in_memory(stream)
+    if coded is None and settings.needs_every_row:
+        raise too_many_rows(settings)
     if coded is None:
         from .engines.connections import from_batches
 

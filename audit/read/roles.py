@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from ..errors import AuditError, flag, suggestion
 from ..record.data import Note
 from ..settings.model import Settings
 from ..settings.models import MODEL_OPTIONS
+from ..settings.options import BY_DATE
 from ..settings.roles import ROLES, Declaration, Kind, named_in
 from ..settings.unknown import stated_for
 from ..settings.values import Cutoff, cutoff
@@ -16,7 +17,8 @@ from ..words import folded, printable, quoted
 from .cells import LONGEST_NAME, MISSING, all_shown, shown
 from .unknowns import Unknowns, check_bare_codes, unknown_flag
 
-_OF_LABELS = (Kind.GROUP, Kind.YES_NO, Kind.STAGE)
+_PARTS = {"numbers": Kind.NUMBER, "words": Kind.GROUP, "day": Kind.DATE, "time": Kind.NUMBER}
+_OF_LABELS = (Kind.GROUP, Kind.YES_NO, Kind.STAGE, Kind.FACTOR)
 # One column may be both of a pair. That of TP, FP, FN and TN is both decision and outcome.
 _SHARING = {("outcome", "decision"), ("decision", "stage"), ("ethnicity", "group")}
 
@@ -31,6 +33,7 @@ class Role:
     edges: tuple[float, ...] = ()
     splits_people: bool = False  # under --id, a person counts once for each of its values
     bound_as_typed: str = ""  # of an amount that is to be yes or no, such as ">=1000"
+    part: str = ""  # one of `_PARTS`, where a column is read in two
     unknown: Unknowns = field(default_factory=Unknowns, compare=False)
 
     @property
@@ -39,7 +42,7 @@ class Role:
 
     @property
     def kind(self) -> Kind:
-        return self.declared.kind
+        return _PARTS.get(self.part, self.declared.kind)
 
     @property
     def is_challenger(self) -> bool:
@@ -55,7 +58,7 @@ class Role:
 
     @property
     def is_number(self) -> bool:
-        return self.kind in (Kind.SCORE, Kind.AMOUNT) or bool(self.edges)
+        return self.kind in (Kind.SCORE, Kind.AMOUNT, Kind.NUMBER) or bool(self.edges)
 
     @property
     def is_coded(self) -> bool:
@@ -81,12 +84,12 @@ def roles_of(settings: Settings, *, apart: str | None = None) -> list[Role]:
                 f"{option}_{index}" if index else option,
                 option,
                 column,
-                edges.get(folded(column), ()) if kind is Kind.GROUP else (),
+                edges.get(folded(column), ()) if kind in (Kind.GROUP, Kind.FACTOR) else (),
                 splits_people=option == apart,
                 bound_as_typed=_bound(option, settings) if kind is Kind.YES_NO else "",
                 unknown=Unknowns(own, bare if kind in _OF_LABELS else []),
             )
-            roles.append(role)
+            roles += _in_parts(role, settings)
     if not roles:
         raise AuditError("No column is named. Give --score or --decision, and --group.")
     for role in roles:
@@ -99,6 +102,16 @@ def roles_of(settings: Settings, *, apart: str | None = None) -> list[Role]:
             "--id takes a row as part of one person, and --count as many people. Give one of them."
         )
     return roles
+
+
+def _in_parts(role: Role, settings: Settings) -> list[Role]:
+    parts = [""]
+    if role.kind is Kind.FACTOR:
+        parts = ["words"] if role.edges else ["numbers", "words"]
+    elif role.kind is Kind.DATE:
+        by_date = settings.id is not None and settings.aggregate in BY_DATE
+        parts = [""] * bool(settings.every) + ["day", "time"] * by_date
+    return [replace(role, key=f"{role.key}_{part}", part=part) if part else role for part in parts]
 
 
 def _bound(option: str, settings: Settings) -> str:
@@ -149,11 +162,11 @@ def unmatched_unknowns(roles: Sequence[Role]) -> list[Note]:
 
 
 def check_bins(settings: Settings, roles: Sequence[Role]) -> None:
-    groups = [role.column for role in roles if role.option in ("group", "within")]
+    groups = [role.column for role in roles if role.is_group]
     for name in settings.bins:
         if folded(name) not in map(folded, groups):
             raise AuditError(
-                f"--bins names {shown(name)}, which is not a --group or --within column."
+                f"--bins names {shown(name)}, which is not a --group, --within or --explore column."
                 + (suggestion(name, groups) or f" Add --group {shown(name)}.")
             )
 
@@ -187,9 +200,13 @@ def twins_differ(role: Role, names: Sequence[str]) -> AuditError:
 def _may_share(one: Role, other: Role) -> bool:
     if (one.option, other.option) in _SHARING:
         return True
+    if one.part and (one.option, one.column) == (other.option, other.column):
+        return True
+    if one.declared.kind is Kind.FACTOR:
+        return other.declared.kind in (Kind.GROUP, Kind.FACTOR) and one.option != other.option
     if one.kind is Kind.SCORE:
         return bool(other.edges)  # a rule on age can be audited by age band
-    return one.kind is Kind.DATE and other.is_group
+    return one.declared.kind is Kind.DATE and other.is_group
 
 
 def _positions(role: Role, names: Sequence[str]) -> list[int]:

@@ -26,7 +26,7 @@ _ROUNDING = 0.005  # of a sum that was saved as it was displayed
 def check_counted_groups(entries: Entries, codings: Mapping[Role, Coding]) -> None:
     """Refuse a group of a counted table that is the sum of other groups."""
     for role, coding in codings.items():
-        if role.kind in (Kind.YES_NO, Kind.STAGE):
+        if role.kind in (Kind.YES_NO, Kind.STAGE) or role.part:
             continue
         column = _CountedColumn(entries, codings, role)
         for code in np.flatnonzero(column.people).tolist():

@@ -1,7 +1,11 @@
 """The ledger: what was read, and what was left out or merged on the way."""
 
-from ..rows import Many, Part
+import math
 
+from ..rows import Many, Part
+from ..words import counted
+
+BUSIEST = 10  # people
 WITHDRAWN = "withdrew"  # a reason to be left out
 
 
@@ -43,6 +47,9 @@ class Data(Part):
     rows_read: int  # always rows_used plus the rows left out
     rows_used: int
     people: int  # differs from rows_used under --id and --count
+    # Under --aggregate none, every count of `people` in a record is one of decisions.
+    persons: int | None = None
+    busiest: int | None = None  # the decisions on the ten who have the most
     left_out: Many[LeftOut] = []
     missing_scores: Many[Missing] = []
     missing_decisions: Many[Missing] = []
@@ -50,6 +57,22 @@ class Data(Part):
     merges: Many[Merge] = []
     notes: Many[Note] = []
     score_digits: int | None = None  # significant digits kept, where scores were put on a grid
+
+    @property
+    def units(self) -> tuple[str, str]:
+        return ("decision", "decisions") if self.persons else ("person", "people")
+
+    @property
+    def audited(self) -> str:
+        return counted(self.people, *self.units) + (
+            f" on {counted(self.persons)}" if self.persons else ""
+        )
+
+    def rows_for(self, people: int) -> int:
+        """So many rows are surely of that many people."""
+        if not self.busiest or people < 2:
+            return people
+        return math.ceil(self.busiest * max((people - 1) / BUSIEST, 1)) + 1
 
     def less(self, people: int) -> "Data":
         """As if the table lacked them. Rows that are not one a person stay as they were."""

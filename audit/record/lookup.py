@@ -15,11 +15,11 @@ from ..analyses.strata.rows import StratumCounts, StratumRate, Within
 from ..analyses.tradeoffs.rows import Change, HeldOut
 from ..errors import AuditError, suggestion
 from ..metrics.cells import FLAGGED
-from ..metrics.definitions import Metric
+from ..metrics.definitions import SCORE_METRICS, Metric
 from ..rows import Counts, Group
 from ..settings.models import Model
 from ..settings.options import STATED_RULES
-from ..words import CROSS, UNKNOWN, listed
+from ..words import CROSS, UNKNOWN, counted, listed
 from .data import Missing
 from .record import Finding, Record, Threshold
 from .remembered import definitions_in
@@ -285,3 +285,16 @@ class Lookup:
         """A challenger may have scored no one in a group, or be withheld."""
         rows = ((strategy, attribute, group.group) for group in self.groups[attribute])
         return strategy in self.strategies or all(row in self.counts for row in rows)
+
+    def unit(self, metric: str) -> Metric:
+        """Of a rule or of the scores."""
+        return self.definitions.get(metric) or SCORE_METRICS[metric]
+
+    def counted(self, people: float) -> str:
+        """As people or, where each row was kept, as decisions."""
+        return counted(people, *self.record.data.units)
+
+    @property
+    def has_effective_sizes(self) -> bool:
+        """Intervals rest on fewer than the people counted."""
+        return self.record.scale.weighted or bool(self.record.data.persons)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Final, Literal
 from pydantic import Field, create_model
 
 from .. import catalogue
+from ..analyses.benefit import rows as benefit
 from ..analyses.categories import rows as categories
 from ..analyses.checks import rows as checks
 from ..analyses.models import rows as models
@@ -14,6 +15,7 @@ from ..analyses.scores import rows as scores
 from ..analyses.selection import rows as selection
 from ..analyses.stages import rows as stages
 from ..analyses.strata import rows as strata
+from ..analyses.subgroups import rows as subgroups
 from ..analyses.tradeoffs import rows as tradeoffs
 from ..rows import Counts, Group, Many, MixCounts, Part
 from ..settings.stored import StoredSettings
@@ -99,12 +101,14 @@ class _Opening(Part):
 if TYPE_CHECKING:  # so that editors know the rows of the built-in analyses
 
     class _Analyses(
+        benefit.Rows,
         categories.Rows,
         checks.Rows,
         models.Rows,
         selection.Rows,
         stages.Rows,
         strata.Rows,
+        subgroups.Rows,
         results.Rows,
         scores.Rows,
         tradeoffs.Rows,

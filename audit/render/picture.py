@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
+from ..metrics.definitions import SCORE_METRICS
 from ..record import Finding
 from ..verdicts.phrases import place_of
 from ..words import UNKNOWN, percent
@@ -128,7 +129,7 @@ def of_pair(
     subject, by = described(view, finding.metric), view.label(finding.attribute)
     subject = "Share who passed" if finding.stage else subject
     where = f", {place_of(view, finding)}" * finding.of_a_part
-    unit = view.definitions.get(finding.metric)
+    unit = view.definitions.get(finding.metric) or SCORE_METRICS.get(finding.metric)
     plot = ranges(
         [Bars(by, bars, limit, limit_name(view))], subject.lower(), unit.shown if unit else percent
     )

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+from collections.abc import Sequence
 from typing import Any, get_args, get_origin
 
 import pandas as pd
@@ -17,7 +18,7 @@ _LISTS = [
         name
         for analysis in catalogue.analyses("rows").values()
         for name, field in analysis.Rows.model_fields.items()
-        if get_origin(field.annotation) is list
+        if get_origin(field.annotation) is list and name != "curves"  # its sheets lay it out
     ),
 ]
 _FURTHER = {
@@ -69,6 +70,11 @@ def sheet_of(record: Record, name: str) -> pd.DataFrame:
     return frame.join(further.drop(columns=frame.columns, errors="ignore"))
 
 
+def further_frame(record: Record, name: str, columns: Sequence[str]) -> pd.DataFrame:
+    """A table that an analysis works out from its lists."""
+    return pd.DataFrame(_FURTHER[name](record), columns=list(columns))
+
+
 def _holds_rows(annotation: Any) -> bool:
     return any(isinstance(item, type) and issubclass(item, Part) for item in get_args(annotation))
 
@@ -77,6 +83,7 @@ def tables(record: Record) -> dict[str, pd.DataFrame]:
     """Every table with something in it, with one number or text in each cell."""
     found = {name: frame_of(record, name) for name in _LISTS}
     for counts in (frame for frame in found.values() if {"people", "weights"} <= {*frame}):
+        counts.pop("products")
         for mass in ("people", "weights", "weight_squares"):
             if (cells := counts.pop(mass)).notna().any():
                 counts[[f"{mass}_{cell}" for cell in _CELLS]] = cells.tolist()

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from ..analyses.checks.rows import Requirement
 from ..record import Finding, Lookup, Record
 from ..verdicts import opening
-from ..words import counted, percent, points, printable
+from ..words import percent, points, printable
 
 _WIDTH = 85  # of a message, after its indent
 
 
 def summary(record: Record) -> str:
     audit = Lookup(record)
-    audited = f"Audited {counted(record.data.people)} by {audit.words.by(audit.attributes)}."
+    audited = f"Audited {record.data.audited} by {audit.words.by(audit.attributes)}."
     if record.withheld and record.withheld.left_out_under:
         audited += " A few more are left out, to protect them."
     said = [f for f in record.findings if f.code == "hypothetical_rules" or f is audit.status]

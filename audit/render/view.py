@@ -112,7 +112,8 @@ class View(Lookup):
             and not (
                 f.check
                 or f.of_a_part
-                or f.section in ("models", "strata", "over_time", "tradeoffs", "checks")
+                or f.section
+                in ("models", "subgroups", "strata", "over_time", "tradeoffs", "checks")
             )
         ]
         clear = [

@@ -20,12 +20,18 @@ _OURS = {
     "demographic_parity": "positive_rate",
     "equal_opportunity": "sensitivity",
     "roc_auc": "auc",
+    "calibration_slope": "slope",
     "matthews_corrcoef": "mcc",
 }
 
 
 _ALWAYS_KNOWN = (*METRICS, "f1", "mcc")
-PRIMARY_METRICS = (*(name for name in _ALWAYS_KNOWN if name != "prevalence"), *SCORE_METRICS)
+# Groups differ in these two wherever the outcome is more common in one.
+PRIMARY_METRICS = tuple(
+    name
+    for name in (*_ALWAYS_KNOWN, *SCORE_METRICS)
+    if name not in ("prevalence", "average_precision")
+)
 Added = Sequence[str | OwnMetric]
 
 
@@ -39,7 +45,7 @@ def names_of_limits(metrics: Collection[str]) -> list[str]:
 
 
 def stated_tolerances(value: Any, added: Added) -> dict[str, float]:
-    definitions = definitions_of([*_ALWAYS_KNOWN, *added])
+    definitions = definitions_of([*_ALWAYS_KNOWN, *added]) | SCORE_METRICS
 
     def known(name: str) -> str:
         return _among_all(name, names_of_limits(definitions), names_of_limits(FURTHER))
@@ -64,7 +70,7 @@ def stated_tolerances(value: Any, added: Added) -> dict[str, float]:
                 f"{name} is the lowest group's value over the highest's, so its bound lies above "
                 f"0 and up to 1, as in {name}=0.8, but got {bound:g}"
             )
-        if name in in_per_cent and not (own.is_share or is_ratio):
+        if name in in_per_cent and not (own.is_share or is_ratio or metric == "calibration"):
             raise ValueError(f"{metric} is no share, so give its limit in its own units, with no %")
         if own.is_share:
             values.fraction(f"{bound:g}")

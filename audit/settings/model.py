@@ -8,11 +8,11 @@ from pydantic import ValidationInfo, field_validator, model_validator
 from ..errors import suggestion
 from ..words import folded, listed, quoted
 from .models import MODEL_OPTIONS, with_challengers
-from .options import STRATEGIES, Options, Parsed, columns_in
+from .options import BY_DATE, STRATEGIES, Options, Parsed, columns_in
 from .preparing import recodes, values_by_column
 from .values import many
 
-MOST_STAGES = 12
+MOST_STAGES = MOST_EXPLORED = 12
 _PLAINLY_GOOD = re.compile(
     r"^(n_|num_)?(hire[ds]|promoted|offers|approved|admitted)$", re.IGNORECASE
 )
@@ -141,7 +141,12 @@ class Settings(Options):
                 f"one. The group columns are {listed(map(quoted, self.group))}",
             ),
             (
-                bool(self.every) != bool(self.date_column),
+                len({*self.explore, *self.group}) > MOST_EXPLORED and self.explore,
+                f"--explore searches {MOST_EXPLORED} columns at most, with those of --group",
+            ),
+            (
+                bool(self.every) != bool(self.date_column)
+                and (self.every or not (self.aggregate in BY_DATE or self.rules)),
                 "--date-column and --every go together, as in --every month",
             ),
             (
@@ -154,7 +159,7 @@ class Settings(Options):
                 "--exclude-under-2-percent needs a justification and --standard nyc-ll144",
             ),
             (
-                self.no_worse_off and not (self.tolerance and self.has_current),
+                self.no_worse_off and not (self.tolerances and self.has_current),
                 "--no-worse-off needs a --tolerance, and today's rule as --cutoff or --decision",
             ),
             (

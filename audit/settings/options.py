@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from .. import catalogue
 from .. import vocabulary as own_words
-from ..metrics.definitions import METRICS, Metric
+from ..metrics.definitions import METRICS, SCORE_METRICS, Metric
 from ..metrics.further import FURTHER
 from ..metrics.tolerances import Tolerance, tolerances
 from ..vocabulary import Vocabulary
@@ -27,6 +27,7 @@ from .values import Cutoff
 FORMATS = ("html", "pdf", "json", "xlsx", "csv", "card")
 STRATEGIES = catalogue.names("strategies")
 STATED_RULES = ("current", "top")  # the strategies that are a rule in use
+COMBINING, BY_DATE = ("mean", "max", "min", "median"), ("first", "last")
 STANDARDS = catalogue.names("standards")
 
 FIRST = "a first audit"
@@ -137,8 +138,11 @@ class Options(BaseModel):
     )
     lower_is_positive: bool = _option(TABLE, "", "a lower score points to the outcome", False)
     id: Text = _option(TABLE, "COLUMN", "the person, where several rows can be one person's")
-    aggregate: Annotated[str, _choice("mean", "max", "min", "median")] = _option(
-        TABLE, "mean|max|min|median", "how a person's scores combine", "mean"
+    aggregate: Annotated[str, _choice(*COMBINING, *BY_DATE, "none")] = _option(
+        TABLE,
+        "HOW",
+        "a person's rows: mean, max, min, median, first, last, or none to keep each",
+        "mean",
     )
     count: Text = _option(TABLE, "COLUMN", "how many people a row stands for")
     selected: Text = _option(TABLE, "COLUMN", "how many of those were selected")
@@ -209,6 +213,9 @@ class Options(BaseModel):
         _option(CHECKS, "COLUMN=GROUP", "the group that ratios are taken against", {})
     )
     within: Texts = _option(CHECKS, "COLUMN", "also audit each value on its own, as of a job", [])
+    explore: Texts = _option(
+        CHECKS, "COLUMN", "search this and the groups for the people whom the rule serves worst", []
+    )
     tolerance: Annotated[dict[str, float], Parsed(stated_tolerances, with_metrics=True)] = _option(
         CHECKS,
         "METRIC=LIMIT",
@@ -318,7 +325,8 @@ class Options(BaseModel):
 
     @property
     def tolerances(self) -> list[Tolerance]:
-        return self.limits_in(self.tolerance)
+        """Those that a threshold can do something about."""
+        return [each for each in self.limits_in(self.tolerance) if each.metric not in SCORE_METRICS]
 
     def limits_in(self, stated: Mapping[str, Any]) -> list[Tolerance]:
         return tolerances(stated, list(map(name_of, self.metric)))
@@ -341,6 +349,9 @@ class Options(BaseModel):
     @property
     def definitions(self) -> dict[str, Metric]:
         return definitions_of(self.added_metrics)
+
+    def metric_named(self, name: str) -> Metric:
+        return (SCORE_METRICS | self.definitions)[name]
 
     @property
     def own_functions(self) -> list[OwnMetric | OwnStrategy]:
@@ -366,6 +377,23 @@ class Options(BaseModel):
     def takes_highest_category(self) -> bool:
         """As the reference of impact ratios, however small it is."""
         return "nyc-ll144" in self.standard
+
+    @property
+    def keeps_each_row(self) -> bool:
+        """As a decision of its own, although a person can have several."""
+        return self.id is not None and self.aggregate == "none"
+
+    @property
+    def needs_every_row(self) -> str | None:
+        """The option, if any, for which counts from a query engine are not enough."""
+        if self.id is not None and self.aggregate not in COMBINING:
+            return f"--aggregate {self.aggregate}"
+        return "--explore" if self.explore else None
+
+    @property
+    def is_of_health(self) -> bool:
+        """Its report has the scores in full, and cites no law of hiring or credit."""
+        return "section-1557" in self.standard
 
     @property
     def race_column(self) -> str | None:
@@ -398,6 +426,7 @@ def columns_in(options: Mapping[str, Any]) -> list[str]:
 
 
 NO_DECISIONS: dict[str, Any] = {
+    "explore": [],
     "decision": None,
     "selected": None,
     "stage": [],

@@ -18,6 +18,8 @@ class Kind(Enum):
     GROUP = auto()  # a label, or a number in bands; not known if a person's rows disagree
     DATE = auto()  # placed in a period; a person has their first
     ID = auto()
+    NUMBER = auto()  # any number, or none; a person's rows are combined as scores are
+    FACTOR = auto()  # numbers, words or both: read once as a NUMBER, and once as a GROUP
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ ROLES = {
         ),
     ),
     "group": Declaration(Kind.GROUP, "attributes", for_rules=True),
+    "explore": Declaration(Kind.FACTOR, "explored"),
 }
 
 

@@ -13,7 +13,7 @@ from ..metrics.tolerances import IMPACT_RATIO
 from ..words import folded, listed, quoted
 from . import unknown
 from .model import Settings
-from .options import OPTIONS, PATHS
+from .options import BY_DATE, COMBINING, OPTIONS, PATHS
 from .own import name_of
 from .roles import named_in
 
@@ -62,6 +62,9 @@ def require_columns(settings: Settings) -> None:
             f"A tolerance on {IMPACT_RATIO} needs to know which decision is the favourable one. "
             "Give --flag-means benefit or --flag-means harm."
         )
+    for limit in settings.limits_in(settings.tolerance):
+        if limit.metric in SCORE_METRICS and not (settings.score and settings.outcome):
+            raise AuditError(f"A tolerance on {limit.name} needs --score and --outcome.")
     if settings.primary in SCORE_METRICS and not settings.score:
         raise AuditError(f"--primary {settings.primary} needs a column, named with --score.")
     metrics = settings.definitions
@@ -77,6 +80,14 @@ def require_columns(settings: Settings) -> None:
         )
         if getattr(settings, name) and not has_column:
             raise AuditError(f"{flag(name)} needs a column, named with {flag(column)}.")
+    if settings.aggregate not in COMBINING and not settings.id:
+        raise AuditError("--aggregate needs a column, named with --id.")
+    if settings.date_column and not (settings.every or settings.aggregate in BY_DATE):
+        raise AuditError("--date-column and --every go together, as in --every month.")
+    if settings.aggregate in BY_DATE and not settings.date_column:
+        raise AuditError(
+            f"--aggregate {settings.aggregate} needs a column, named with --date-column."
+        )
     if settings.ethnicity and not settings.race_column:
         raise AuditError(
             "--ethnicity stands in place of race, so it needs one --group column of that name. If "

@@ -9,12 +9,19 @@ from ..settings.options import Options
 MOST = 0.8  # for the metric that matters most; with none, for the lead rule's headline metrics
 _OTHER_SPREADS = 0.08
 # Gaps that are no spread of a metric. With the two parts above, they add up to one.
-_FURTHER = {"auc": 0.025, "calibration": 0.025, "missing": 0.01, "unknown": 0.01, "strata": 0.05}
+_FURTHER = {
+    "auc": 0.02,
+    "calibration": 0.02,
+    "slope": 0.01,
+    "missing": 0.01,
+    "unknown": 0.01,
+    "strata": 0.05,
+}
 _ASKED = 0.3  # for the questions that only some audits ask, such as those of each step
 
 
 def asked_of(settings: Options) -> list[str]:
-    return ["stages"] * bool(settings.stage)
+    return ["stages"] * bool(settings.stage) + ["subgroups"] * bool(settings.explore)
 
 
 @dataclass(frozen=True)
@@ -26,10 +33,14 @@ class Allowance:
     foremost: str | None = None  # the metric that gets most of it
     asked: Sequence[str] = ()
 
+    @property
+    def of_each_asked(self) -> float:
+        return self.alpha * _ASKED / len(self.asked)
+
     def share(self, strategy: str, question: str) -> float:
         """One attribute's level for a metric's spread, or for a further kind of gap."""
         if question in self.asked:
-            return self.alpha / self.attributes * _ASKED / len(self.asked)
+            return self.of_each_asked / self.attributes
         question, part = distinct_metric(question), self._usual_part(strategy, question)
         if self.foremost:
             leads = strategy == self.strategies[0] and question == distinct_metric(self.foremost)

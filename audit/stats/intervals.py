@@ -10,6 +10,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from ..arrays import Floats
 from ..metrics import rates
+from ..metrics.cells import PRODUCTS
 from ..metrics.definitions import METRICS, Metric, Share
 from ..metrics.rates import wilson_size
 from .contrasts import Margins, pair_count, widest_lead
@@ -56,6 +57,7 @@ class Estimates:
     def of(cls, metric: Metric | str | Sequence[Share], counts: Floats) -> "Estimates":
         metric = METRICS[metric] if isinstance(metric, str) else metric
         if isinstance(metric, Metric) and metric.function:
+            counts = counts[..., :PRODUCTS]
             (low, high), values = metric.bounds, rates.rate(metric, counts)
             sizes = metric.sizes(counts) if metric.sizes else size_of(metric, counts)
             own = cls.plain(((values - low) / (high - low)).clip(0, 1), sizes + 0 * values)

@@ -30,6 +30,18 @@ class Candidate:
         return Candidate(self.model, score, self.flags[kept], self.rule)
 
 
+def flags_under(rule: Rule, tally: Tally) -> Bools:
+    """For each of the people whom the tally keeps."""
+    assert tally.rows is not None
+    people = tally.rows.people
+    if people.score is None or not rule.overall:
+        assert people.decision is not None
+        return people.decision
+    return np.asarray(
+        people.score * tally.direction > rule.segment_bounds(tally)[tally.rows.segment]
+    )
+
+
 def candidates_of(tally: Tally, settings: Options, lead: Rule) -> list[Candidate]:
     """The model in use first. A score with no cut-off flags as many people as that one does."""
     rows = tally.rows
@@ -48,8 +60,7 @@ def candidates_of(tally: Tally, settings: Options, lead: Rule) -> list[Candidate
         score = -score if score is not None and settings.direction_of(model) < 0 else score
         rule, scored = None, _scored(model, columns) if found else None
         if not found:
-            by_cut = score is not None and lead.overall
-            flags = score > lead.segment_bounds(tally)[rows.segment] if by_cut else people.decision
+            flags = flags_under(lead, tally)
         elif score is None or model.decision:
             flags, rule = columns[model.decision] == YES, "as recorded"
         elif stated:

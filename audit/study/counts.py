@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..metrics import rates
-from ..metrics.cells import KNOWN, PEOPLE, SQUARES, WEIGHT
+from ..metrics.cells import KNOWN, PEOPLE, PRODUCTS, SQUARES, WEIGHT
 from ..people import Grouping
 from ..rows import Counts, Group, MixCounts
 from ..words import CROSS, UNKNOWN
@@ -20,6 +20,7 @@ def group_rows(study: Study) -> Iterator[Group]:
         members = study.tally.attributes[attribute].members if attribute else ()
         sizes = rates.effective_size(counts)
         small = rates.is_small(counts, study.settings.min_group_size)
+        persons = _persons(study, attribute)
         for row, label in enumerate(labels):
             yield Group(
                 attribute=attribute,
@@ -29,11 +30,20 @@ def group_rows(study: Study) -> Iterator[Group]:
                 known_outcomes=round(counts[row, KNOWN, PEOPLE].sum()),
                 effective_size=sizes[row],
                 small=bool(small[row]),
+                persons=persons[row] if persons else None,
             )
 
 
+def _persons(study: Study, attribute: str | None) -> list[int]:
+    rows = study.tally.rows
+    if rows is None or not study.tally.clustered:
+        return []
+    _, groups = rows.clusters(study.tally.attributes[attribute] if attribute else None)
+    return list(np.bincount(groups).tolist())
+
+
 def count_rows(study: Study) -> Iterator[Counts]:
-    for (strategy, attribute), counts in study.counts.items():
+    for (strategy, attribute), counts in study.counts_for_intervals.items():
         for label, cells in zip(study.labels[attribute], stored_cells(study, counts), strict=True):
             yield Counts(strategy=strategy, attribute=attribute, group=label, **cells)
 
@@ -68,5 +78,6 @@ def stored_cells(study: Study, counts: Floats) -> Iterator[dict[str, Any]]:
         yield {
             "people": masses[PEOPLE],
             "weights": masses[WEIGHT] if weighted else None,
-            "weight_squares": masses[SQUARES] if weighted else None,
+            "weight_squares": masses[SQUARES] if weighted or study.tally.clustered else None,
+            "products": masses[PRODUCTS:] if any(map(any, masses[PRODUCTS:])) else None,
         }

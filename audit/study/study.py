@@ -16,8 +16,9 @@ from ..people import Grouping
 from ..settings.options import Options
 from ..stats.allowance import Allowance, asked_of
 from ..tally import Attribute, Scores, Tally
+from ..tally.products import products_of
 from ..words import UNKNOWN
-from .candidates import Candidate, candidates_of
+from .candidates import Candidate, candidates_of, flags_under
 from .steps import FEWEST_A_STEP
 
 
@@ -118,6 +119,19 @@ class Study:
         }
         return {key: own for key, own in counts.items() if own[..., PEOPLE].any(axis=1).all()}
 
+    @cached_property
+    def counts_for_intervals(self) -> dict[tuple[str, str | None], Floats]:
+        if self.brief or not (self.tally.clustered and self.tally.rows):
+            return self.counts
+        return {key: self._with_products(*key, own) for key, own in self.counts.items()}
+
+    def _with_products(self, strategy: str, attribute: str | None, counts: Floats) -> Floats:
+        products = np.zeros((len(counts), 6, 6))
+        if strategy in self.rules:
+            flags = flags_under(self.rules[strategy], self.tally)
+            products = products_of(self.tally, flags, attribute, len(counts))
+        return np.concatenate([counts, products], axis=-1)
+
     def is_in_full(self, strategy: str) -> bool:
         """Intersections and strata are left out for a challenger, unless it is gated."""
         return strategy in self.rules or strategy == self.settings.gate
@@ -147,4 +161,8 @@ class Study:
         for strategy, name in self.counts:
             if name is not None:
                 attribute = self.tally.attributes[name]
-                yield strategy, attribute, self.counts[strategy, name][: len(attribute.labels)]
+                yield (
+                    strategy,
+                    attribute,
+                    self.counts_for_intervals[strategy, name][: len(attribute.labels)],
+                )

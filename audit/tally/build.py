@@ -57,6 +57,7 @@ def build_tally(
         weighted=people.weight is not None,
         grid_digits=people.data.score_digits,
         rows=rows,
+        clustered=people.person is not None,
         funnel=_funnel(people.started, attributes) if people.started else None,
     )
 
@@ -130,10 +131,11 @@ def _segments(
 
 
 def _mass(people: People) -> Floats | None:
-    if people.weight is None or people.weight_squares is None:
+    if people.weight_squares is None:
         return None if people.count is None else np.repeat(people.count[:, None], 3, axis=1)
-    count = np.ones(len(people.weight)) if people.count is None else people.count
-    return np.column_stack([count, people.weight, people.weight_squares])
+    count = np.ones(len(people.weight_squares)) if people.count is None else people.count
+    weight = count if people.weight is None else people.weight
+    return np.column_stack([count, weight, people.weight_squares])
 
 
 def cross(parts: list[Grouping]) -> Attribute:

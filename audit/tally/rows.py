@@ -1,11 +1,11 @@
 """The people behind a tally, kept only for the analyses that must see each one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..arrays import Bools, Codes, Floats
-from ..people import People
+from ..people import Grouping, People
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,18 @@ class TalliedRows:
     segment: Codes  # of each entry
     segments: int
     mass: Floats | None  # None where each entry is one person
+
+    _clusters: dict[str | None, tuple[Codes, Codes]] = field(default_factory=dict)
+
+    def clusters(self, by: Grouping | None) -> tuple[Codes, Codes]:
+        """Each entry's, as one person's decisions in one group; and each one's group, rising."""
+        if (name := by.name if by else None) not in self._clusters:
+            assert self.people.person is not None
+            everyone = np.int64(self.people.person.max()) + 1
+            keys = (by.codes[self.segment] if by else 0) * everyone + self.people.person
+            present, cluster = np.unique(keys, return_inverse=True)
+            self._clusters[name] = cluster, present // everyone
+        return self._clusters[name]
 
     def among(self, kept: Bools | None) -> "TalliedRows":
         if kept is None:

@@ -44,6 +44,7 @@ class Tally:
     grid_digits: int | None  # set where scores were raised to a grid
     funnel: Funnel | None = None
     rows: TalliedRows | None = None
+    clustered: bool = False  # the squares allow for a person's rows being alike
 
     @property
     def has_outcomes(self) -> bool:

@@ -37,6 +37,8 @@ def run_checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding
 
 def _parts(table: GroupTable, limit: Limit) -> Iterator[tuple[str, str, list[GroupTable]]]:
     audit = table.audit
+    if limit.of_the_scores:
+        return
     if strata := GroupTable.by_stratum(audit, table.strategy, table.attribute):
         yield WITHIN_EACH + audit.strata_name, audit.strata_name, strata
     on_passes = limit.plain_metric == "positive_rate" and table.strategy == audit.lead
@@ -53,7 +55,11 @@ def _no_verdict(table: GroupTable, limit: Limit) -> str | None:
 
 
 def _finding(table: GroupTable, limit: Limit, verdict: Verdict) -> Finding:
-    hypothetical = not table.audit.in_use and verdict.status in ("pass", "fail", "inconclusive")
+    hypothetical = not (table.audit.in_use or limit.of_the_scores) and verdict.status in (
+        "pass",
+        "fail",
+        "inconclusive",
+    )
     return Finding(
         code=limit.code,
         status=verdict.status,

@@ -60,3 +60,4 @@ def cutoff_meant(audit: Lookup, strategy: str) -> float | None:
 
 
 LOPSIDED = 0.9  # where one outcome is this common, accuracy says little
+RARE = 0.2  # an outcome under this share is judged by net benefit, not against accuracy's baseline

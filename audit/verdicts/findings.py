@@ -22,7 +22,8 @@ def judge(record: Record) -> Record:
     audit = Lookup(record)
     standards = standards_of(audit.settings)
     limits = [
-        Limit.of(t, audit.definitions[t.metric], audit.words) for t in audit.settings.tolerances
+        Limit.of(t, audit.unit(t.metric), audit.words)
+        for t in audit.settings.limits_in(audit.settings.tolerance)
     ]
     limits += [limit for standard in standards for limit in standard.limits]
     checks = list(run_checks(audit, limits))

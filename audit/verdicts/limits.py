@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Codes
 from ..metrics import rates
-from ..metrics.definitions import Metric
+from ..metrics.definitions import SCORE_METRICS, Metric
 from ..metrics.tolerances import IMPACT_RATIO, Tolerance
 from ..stats.contrasts import Margins, contenders, vouched_size, widest_lead
 from ..stats.intervals import Estimates
@@ -51,6 +51,10 @@ class Limit:
     @property
     def is_ratio(self) -> bool:
         return self.ratio < 1
+
+    @property
+    def of_the_scores(self) -> bool:
+        return self.metric in SCORE_METRICS
 
     @property
     def plain_metric(self) -> str:

@@ -9,12 +9,12 @@ import numpy as np
 
 from ..arrays import Floats
 from ..metrics import rates
-from ..metrics.cells import KNOWN, PEOPLE
+from ..metrics.cells import KNOWN, PEOPLE, PRODUCTS
 from ..metrics.tolerances import IMPACT_RATIO
 from ..record.counts import cells_of
 from ..stats.contrasts import lead
 from ..stats.intervals import Estimates
-from ..words import UNKNOWN, counted, listed, percent, quoted, ratio
+from ..words import UNKNOWN, listed, percent, quoted, ratio
 from .degenerate import (
     FAR_FEWER,
     HARDLY_ANY,
@@ -56,9 +56,12 @@ def fixed_by_construction(table: GroupTable, limit: Limit) -> str | None:
     audit = table.audit
     if limit.metric == IMPACT_RATIO and not audit.settings.flag_means:
         return f"It is not stated whether being {audit.decision} is good or bad for a person."
-    if limit.plain_metric not in audit.measured:
+    if limit.of_the_scores:
+        if reason := _why_no_figure_of_scores(table, limit):
+            return reason
+    elif limit.plain_metric not in audit.measured:
         return "The data has no outcomes."
-    if whom := audit.flags_all_or_none(table.strategy):
+    elif whom := audit.flags_all_or_none(table.strategy):
         return f"{whom.capitalize()} is {audit.decision}, so no one is told apart."
     if side := _unseen_side(table, limit, HARDLY_ANY):
         return (
@@ -68,10 +71,21 @@ def fixed_by_construction(table: GroupTable, limit: Limit) -> str | None:
     return None
 
 
+def _why_no_figure_of_scores(table: GroupTable, limit: Limit) -> str | None:
+    scale = table.audit.record.scale
+    if table.strategy in table.audit.challengers:
+        return "It is measured for the first model alone. Audit the challenger on its own."
+    if not (scale.has_scores and scale.has_outcomes):
+        return "The data lacks scores or outcomes."
+    needs_chances = limit.metric in ("calibration", "slope")
+    return "The scores are not chances." if needs_chances and not scale.probabilities else None
+
+
 def obstacles(evidence: Evidence) -> Iterator[Reason]:
     table = evidence.table
+    of_a_rule = not evidence.limit.of_the_scores
     if not table.of_a_part:
-        if tells_hardly_anyone_apart(table.audit, table.strategy):
+        if of_a_rule and tells_hardly_anyone_apart(table.audit, table.strategy):
             yield Reason(
                 "nearly everyone gets the same decision, so the rule tells little.",
                 "make sure that the rule is the one meant",
@@ -81,11 +95,11 @@ def obstacles(evidence: Evidence) -> Iterator[Reason]:
                 f"outcomes are known far less often for people who are {side}.",
                 f"gather outcomes for people who are {side}",
             )
-        yield from _unknown_group(evidence)
+        yield from _unknown_group(evidence) if of_a_rule else ()
         yield from _in_strata(evidence)
     for find in (_missing_people, _missing_outcomes):
         yield from find(evidence)
-    yield from twice_as_often(table)
+    yield from twice_as_often(table) if of_a_rule else ()
 
 
 def _missing_people(evidence: Evidence) -> Iterator[Reason]:
@@ -120,7 +134,7 @@ def _missing_people(evidence: Evidence) -> Iterator[Reason]:
 
 def _missing_outcomes(evidence: Evidence) -> Iterator[Reason]:
     metric, counts = (
-        evidence.table.audit.definitions[evidence.limit.plain_metric],
+        evidence.table.audit.unit(evidence.limit.plain_metric),
         evidence.table.counts[evidence.judged],
     )
     if not metric.needs_outcomes:
@@ -177,9 +191,9 @@ def _unknown_group(evidence: Evidence) -> Iterator[Reason]:
     row = audit.counts.get((table.strategy, table.attribute, UNKNOWN))
     if row is None:
         return
-    unknown = cells_of([row])
-    pooled = np.vstack([unknown, table.counts.sum(axis=0)[None]])
-    joined = table.counts[evidence.judged] + unknown
+    unknown, known = cells_of([row]), table.counts[..., :PRODUCTS]
+    pooled = np.vstack([unknown, known.sum(axis=0)[None]])
+    joined = known[evidence.judged] + unknown
 
     def fare_otherwise(metric: str) -> bool:
         both = table.estimates(metric, pooled)
@@ -202,7 +216,7 @@ def _unknown_group(evidence: Evidence) -> Iterator[Reason]:
                 audit.definitions[plain].shown, table.estimates(plain, pooled).values
             )
             yield Reason(
-                f"the {counted(sum(row.people))} whose {audit.label(table.attribute)} is not "
+                f"the {audit.counted(sum(row.people))} whose {audit.label(table.attribute)} is not "
                 f"known fare unlike the rest ({audit.words.metric(plain)}: {theirs} against "
                 f"{others}), and could overturn it if they belong mostly to one group.",
                 f"find out the {audit.label(table.attribute)} of those who lack it",

@@ -110,7 +110,9 @@ def _of_clear_gaps(audit: Lookup, first: Finding) -> str:
         sentence = f"With {audit.under(audit.lead)}, {lower_first(sentence)}"
     if first.of_a_part and not several:
         sentence += f" {place_of(audit, first)}"
-    if first.harmed and first.code != "unknown_group_gap":
+    if first.code == "subgroup_gap":
+        sentence += f", most of all for people whose {first.pair[0].group}"
+    elif first.harmed and first.code != "unknown_group_gap":
         where = f", {place_of(audit, first)}" if first.of_a_part and several else ""
         sentence += (
             f", and {quoted(first.harmed)} {'is' if audit.in_use else 'would be'} worst off{where}"

@@ -55,7 +55,7 @@ def _own(standard: Standard, settings: Options) -> StandardMethod:
     title = standard.title or standard.name
     stated = settings.limits_in(standard.tolerance)
     limits = [
-        Limit.of(each, settings.definitions[each.metric], settings.vocabulary) for each in stated
+        Limit.of(each, settings.metric_named(each.metric), settings.vocabulary) for each in stated
     ]
 
     def items(audit: Lookup) -> Iterator[Item]:

@@ -11,15 +11,17 @@ from ..analyses.stages.rows import StageRate
 from ..arrays import Bools, Floats
 from ..metrics import rates
 from ..metrics.cells import FLAGGED, FLAGGED_NOT_KNOWN, PEOPLE, UNFLAGGED_NOT_KNOWN
+from ..metrics.definitions import SCORE_METRICS
 from ..metrics.tolerances import IMPACT_RATIO
 from ..record import Lookup
-from ..record.counts import cells_of
+from ..record.counts import cells_of, with_products
 from ..record.lookup import gathered
 from ..rows import Compared
 from ..stats.contrasts import pair_count, two_by_two
 from ..stats.intervals import Estimates
 from ..words import UNKNOWN
 from .degenerate import HARDLY_ANY, sides_needed, unseen_sides
+from .score_estimates import of_scores
 from .withdrawals import by_steps
 
 _PARTS_COST = 5  # they are a second look at the same people, so get a fifth of the allowance
@@ -43,7 +45,7 @@ class GroupTable:
     @classmethod
     def overall(cls, audit: Lookup, strategy: str, attribute: str) -> "GroupTable":
         labels = [group.group or "" for group in audit.known_groups(attribute)]
-        counts = cells_of([audit.counts[strategy, attribute, label] for label in labels])
+        counts = with_products([audit.counts[strategy, attribute, label] for label in labels])
         return cls(audit, strategy, attribute, labels, counts, pair_count(len(labels)))
 
     @classmethod
@@ -170,6 +172,9 @@ class GroupTable:
         own = self.counts if counts is None else counts
         if metric == IMPACT_RATIO:
             return Estimates.of([rates.favourable(self.audit.settings.flag_means)], own)
+        if metric in SCORE_METRICS:
+            rows = [self.audit.quality[self.attribute, label] for label in self.labels]
+            return of_scores(metric, rows, own, self.audit.alpha).without(self.unseen(metric))
         estimates = Estimates.of(self.audit.definitions[metric], own)
         return estimates.without(self.unseen(metric)) if counts is None else estimates
 

@@ -70,7 +70,10 @@ def failed(evidence: Evidence, breaches: list[Pair]) -> Verdict:
     if others:
         message += f" It also fails for {listed(map(quoted, others))}."
     finder = GapFinder(table)
-    gaps = [finder.between(limit.plain_metric, pair) for pair in breaches[:20]]
+    gaps = [finder.between(limit.plain_metric, p) for p in breaches[:20] if not limit.of_the_scores]
+    gaps += [
+        finder.gap("auc", evidence.estimates, p) for p in breaches[:20] if limit.metric == "auc"
+    ]
     groups = [table.labels[low], table.labels[high], *others[:6]]
     return Verdict("fail", message, groups, gaps)
 
@@ -132,7 +135,7 @@ def _pair(evidence: Evidence, low: int, high: int) -> str:
     lower, higher = map(evidence.estimates[[low, high]].margins(audit.alpha).take, (0, 1))
     one, other = quoted(table.labels[low]), quoted(table.labels[high])
     spared = limit.metric != limit.plain_metric and audit.settings.flag_means == "harm"
-    unit = audit.definitions[limit.plain_metric]
+    unit = audit.unit(limit.plain_metric)
     values = (
         f"{unit.shown(lower.values)} against "
         f"{unit.shown(higher.values)}{f' {audit.favourable}' * spared}"
@@ -184,7 +187,9 @@ def _to_settle(evidence: Evidence) -> tuple[str, str]:
     people = table.people.sum() if table.of_a_part else table.audit.record.data.people
     more = max((scale - 1) * people, 1)
     step = 10 ** max(math.floor(math.log10(more)) - 1, 0)
-    rounded = counted(math.ceil(more / step) * step, "more person", "more people")
+    rounded = counted(
+        math.ceil(more / step) * step, *(f"more {unit}" for unit in table.audit.record.data.units)
+    )
     return (
         f"About {rounded}, in the same groups and at the same rates, would settle "
         f"it{' there' * table.of_a_part}.",

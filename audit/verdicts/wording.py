@@ -15,7 +15,7 @@ from ..record.finding import Severity, Side
 from ..record.lookup import gathered
 from ..stats.intervals import Estimates
 from ..vocabulary import people_in
-from ..words import UNKNOWN, counted, listed, percent, quoted, upper_first, whole
+from ..words import UNKNOWN, listed, percent, quoted, upper_first, whole
 from .gap import Gap
 from .gaps import HURTS
 from .phrases import Placed, interval, stratum_named, under_lead
@@ -38,6 +38,10 @@ def _words(audit: Lookup, gap: Gap) -> _Words | None:
         return _Words("would pass", "", "would pass every step, going by each one's rate")
     if gap.stage:
         return _Words("passed", " who reached it" * (gap.stage != END_TO_END), "passed")
+    return words_for(audit, gap.metric)
+
+
+def words_for(audit: Lookup, metric: str) -> _Words | None:
     own, verb = audit.words, verbs(audit)
     was, were, got = verb["was"], verb["were"], verb["got"]
     were_not = "were not" if audit.in_use else "would not be"
@@ -56,7 +60,7 @@ def _words(audit: Lookup, gap: Gap) -> _Words | None:
         "missing_decision": _Words("withdrew", "", "withdrew or have no result")
         if audit.settings.stage and not audit.settings.has_own_decision
         else _Words("has no decision", "", "have no decision"),
-    }.get(gap.metric)
+    }.get(metric)
 
 
 def verbs(audit: Lookup) -> dict[str, str]:
@@ -70,7 +74,7 @@ def fewest_people(audit: Lookup, gap: Gap) -> int | None:
     rows = (audit.group.get((gap.attribute, name)) for name in (gap.group, gap.against))
     sizes = [row.people for row in rows if row and gap.metric not in MISSING and not gap.stage]
     if gap.of_a_part and gap.metric in ("positive_rate", *MISSING):
-        sizes += gap.pair.sizes[0].round().tolist() * (not audit.record.scale.weighted)
+        sizes += gap.pair.sizes[0].round().tolist() * (not audit.has_effective_sizes)
     return next((int(size) for size in sorted(sizes) if size < HANDFUL), None)
 
 
@@ -128,7 +132,7 @@ def about(audit: Lookup, gap: Gap, code: str, section: str, message: str, **fiel
     title = fields.pop("headline", None) or headline(audit, gap)
     brief = fields.pop("brief", None) or f"{upper_first(rates_of(audit, gap))}."
     if few := fewest_people(audit, gap):
-        brief = f"That rests on only {counted(few)}, so it says little of any others."
+        brief = f"That rests on only {audit.counted(few)}, so it says little of any others."
     made_by_rows = _made_by_combining(audit, gap) or _made_by_withdrawals(audit, gap)
     finding = partial(
         Finding,
@@ -185,7 +189,7 @@ def _made_by_withdrawals(audit: Lookup, gap: Gap) -> tuple[str, str] | None:
 
 
 def _has_counts(audit: Lookup, gap: Gap) -> bool:
-    plain = not audit.record.scale.weighted and not is_adjusted(gap)
+    plain = not audit.has_effective_sizes and not is_adjusted(gap)
     return gap.metric in MISSING or (plain and bool(_words(audit, gap)))
 
 
@@ -240,7 +244,8 @@ def rates_of(audit: Lookup, gap: Gap) -> str:
     counts = f" ({whole(gap.value * size)} of {whole(size)})" * _has_counts(audit, gap)
     return (
         f"{percent(gap.value)} of {whom}{words.of_whom} {words.what}{counts}, against "
-        f"{percent(gap.other)} {others}"
+        f"{percent(gap.other)} "
+        f"{others}{', counting each decision' * bool(audit.record.data.persons)}"
     )
 
 

@@ -131,7 +131,9 @@ def _without_own_functions(stored: StoredSettings) -> dict[str, object]:
         "metric": [each for each in stored.added_metrics if isinstance(each, str)],
         "strategy": [each for each in stored.strategy if isinstance(each, str)],
         "standard": [each for each in stored.standard if isinstance(each, str)],
-        "tolerance": {t.name: t.bound for t in stored.tolerances if t.metric not in own},
+        "tolerance": {
+            t.name: t.bound for t in stored.limits_in(stored.tolerance) if t.metric not in own
+        },
         "primary": None,
         "gate": None,
     }

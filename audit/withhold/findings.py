@@ -32,6 +32,8 @@ def judged_again(shown: Shown, record: Record) -> Record:
     still_seen = {_question(finding) for finding in fresh if _claims(finding)}
     hidden = [f for f in claims if _question(f) not in still_seen or _is_of_withheld(shown, f)]
     lost = {(f.attribute, f.metric) for f in hidden}
+    if any(f.code == "subgroup_gap" for f in claims):
+        fresh = [f for f in fresh if f.code != "no_subgroup"]
     fresh = [
         f
         for f in fresh
@@ -65,6 +67,8 @@ def _question(finding: Finding) -> tuple[str, str | None]:
 
 
 def _is_of_withheld(shown: Shown, finding: Finding) -> bool:
+    if finding.code == "subgroup_gap":  # its own rows say whether it may be shown
+        return False
     names = [finding.harmed, *finding.below] if finding.harmed else finding.groups[:2]
     return any((finding.attribute, name) not in shown.visible for name in names)
 
@@ -84,8 +88,8 @@ def _notice(shown: Shown) -> Iterator[Finding]:
             code="people_left_out",
             status="note",
             headline="A few people are left out, to protect them",
-            message=f"Fewer than {shown.below:,} people share their groups or their period. They "
-            "count in the checks, but not in the figures or totals shown.",
+            message=f"Fewer than {shown.audit.counted(shown.below)} share their groups or their "
+            "period. They count in the checks, but not in the figures or totals shown.",
             section="data",
             brief="They count in the checks, but not in the figures shown.",
             severity="limit",
@@ -95,7 +99,7 @@ def _notice(shown: Shown) -> Iterator[Finding]:
             code="groups_withheld",
             status="note",
             headline="Some groups are withheld",
-            message=f"To protect groups of fewer than {counted(shown.below)}, some rows by "
+            message=f"To protect groups of fewer than {counted(shown.asked)}, some rows by "
             f"{shown.whole.words.by(list(shown.partial), most=4)} are left out. The figures shown "
             "do not speak for them.",
             brief="That protects small groups. The figures shown do not speak for them.",

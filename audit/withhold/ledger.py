@@ -14,6 +14,8 @@ _OF_THE_TABLE = (
     "rows_read",
     "rows_used",
     "people",
+    "persons",
+    "busiest",
     "left_out",
     "unscored_by",
     "score_digits",
@@ -62,7 +64,7 @@ def settings(shown: Shown) -> StoredSettings:
         if group == OVERALL or shown.has(vary_by, group)
     }
     return stored.model_copy(
-        update={"suppress_below": shown.below, "reference": reference, "prevalence": prevalence}
+        update={"suppress_below": shown.asked, "reference": reference, "prevalence": prevalence}
     )
 
 

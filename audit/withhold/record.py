@@ -7,7 +7,6 @@ from .. import catalogue
 from ..errors import AuditError
 from ..record import Lookup, Record
 from ..record.withheld import Withheld
-from ..words import counted
 from . import ledger, thresholds
 from .findings import judged_again
 from .handful import handful
@@ -59,9 +58,9 @@ def withhold(
             f"takes to protect those under {below:,}. Start from the full record, or run the "
             f"audit again with --suppress-below {below}."
         )
-    if record.data.people < below:
+    if (record.data.persons or record.data.people) < below:
         raise AuditError(
-            f"The whole table has {counted(record.data.people)}, and figures of fewer than "
+            f"The whole table has {record.data.audited}, and figures of fewer than "
             f"{below:,} are withheld. Audit more people, or lower --suppress-below "
             "(0 turns it off)."
         )
@@ -86,7 +85,7 @@ def _recounted_without_few(whole: Lookup, below: int, keep: str | None) -> Recor
     needed |= {row.strategy for row in whole.record.categories}
     if not needed & whole.strategies.keys() <= set(kept):
         return None
-    few = handful(whole, below)
+    few = handful(whole, whole.record.data.rows_for(below))
     return recounted(whole, few, kept) if few else None
 
 
@@ -108,7 +107,7 @@ def _account(shown: Shown, left: Record) -> Withheld:
     }
     earlier = whole.withheld.parts if whole.withheld else []
     return Withheld(
-        below=shown.below,
+        below=shown.asked,
         left_out_under=(shown.left_out // shown.below + 1) * shown.below * bool(shown.left_out),
         people=shown.partial,
         thresholds=[

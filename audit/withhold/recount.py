@@ -62,6 +62,7 @@ def recounted(audit: Lookup, without: Collection[Mix], strategies: Sequence[str]
         probabilities=False,
         weighted=whole.scale.weighted,
         grid_digits=None,
+        clustered=bool(whole.data.persons),
     )
     study = _Counted(
         Problem(tally, whole.settings),

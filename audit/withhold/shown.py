@@ -29,10 +29,11 @@ class Shown:
     """
 
     def __init__(self, whole: Lookup, audit: Lookup, below: int, *, recounted: bool) -> None:
-        self.whole, self.audit, self.below, self.recounted = whole, audit, below, recounted
+        self.whole, self.audit, self.asked, self.recounted = whole, audit, below, recounted
+        self.below = whole.record.data.rows_for(below)
         self.source = whole if recounted else audit
         self.left_out = whole.record.data.people - audit.record.data.people
-        self.hidden = rows_to_withhold(audit, below, *finest_tables(audit))
+        self.hidden = rows_to_withhold(audit, self.below, *finest_tables(audit))
         self.visible = audit.group.keys() - self.hidden
         self.intact = {  # `source` has the figures of just the people shown
             row for row in self.visible if audit.group[row].people == self.source.group[row].people

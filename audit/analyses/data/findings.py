@@ -12,7 +12,7 @@ from ...verdicts.gaps import GapFinder
 from ...verdicts.phrases import under_lead
 from ...verdicts.table import MISSING
 from ...verdicts.wording import about, about_all, in_figures, overall_gaps, verbs
-from ...words import UNKNOWN, counted, listed, percent, quoted
+from ...words import UNKNOWN, listed, percent, quoted
 from .gaps import in_unknown_group, in_who_is_missing
 
 _MANY_MISSING = 0.05  # of the people audited
@@ -79,7 +79,7 @@ def data_notes(audit: Lookup) -> Iterator[Finding]:
                 code=code,
                 status="note",
                 headline=f"Many people have no {what}",
-                message=f"{counted(missing)} without a {what} are left out, beside the "
+                message=f"{audit.counted(missing)} without a {what} are left out, beside the "
                 f"{data.people:,} audited. The results may not hold for them.",
                 brief="They are left out, so the results may not hold for them.",
                 step=f"Account for the people who have no {what}.",
@@ -110,8 +110,8 @@ def unknown_groups(audit: Lookup) -> Iterator[Finding]:
 
 def small_groups(audit: Lookup) -> Iterator[Finding]:
     size = f"{audit.settings.min_group_size:,} people"
-    if audit.record.scale.weighted:
-        size += " in effect, given the weights"
+    if audit.has_effective_sizes:
+        size += " in effect" + ", given the weights" * audit.record.scale.weighted
     for attribute in audit.attributes:
         groups = audit.known_groups(attribute)
         if small := [group.group or "" for group in groups if group.small]:
@@ -151,7 +151,7 @@ def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
         yield Finding(
             code="unknown_outcomes",
             status="note",
-            headline=f"The outcome is not known for {counted(unknown)}",
+            headline=f"The outcome is not known for {audit.counted(unknown)}",
             message=f"That is {percent(share)} of those audited. They count in the share "
             f"{audit.decision}, but not in accuracy or error rates, which may not hold for them.",
             brief="Accuracy and error rates may not hold for them.",

@@ -131,7 +131,7 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
         )
     text = f"{audit.model_named(run.model)} takes {listed(changes)}." if changes else ""
     if lacking := audit.unscored_by(run.model):
-        text += f" That leaves out the {counted(lacking)} for whom it has no result."
+        text += f" That leaves out the {audit.counted(lacking)} for whom it has no result."
     for loss in run.losses[:1]:
         text += f" It clearly widens the gap in {_subject(audit, loss)}{_pair(audit, loss)}."
     if run.worse_by and run.verdict != "worse elsewhere":

@@ -19,7 +19,7 @@ def measure(study: Study) -> Rows:
 
 def metric_rows(study: Study) -> Iterator[MetricValue]:
     keys = [(*key, label) for key in study.counts for label in study.labels[key[1]]]
-    counts = np.concatenate(list(study.counts.values()))
+    counts = np.concatenate(list(study.counts_for_intervals.values()))
     values = np.concatenate(list(study.values.values()))
     columns = [_column(metric, counts, study.alpha) for metric in study.metrics.values()]
     for row, (strategy, attribute, group) in enumerate(keys):

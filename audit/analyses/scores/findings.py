@@ -9,15 +9,17 @@ from ...record.lookup import gathered
 from ...verdicts.degenerate import cutoff_meant
 from ...verdicts.gap import Gap
 from ...verdicts.gaps import GapFinder
-from ...words import counted, group_key, listed, number, percent, points, quoted
+from ...verdicts.phrases import interval
+from ...words import group_key, listed, number, percent, points, quoted
 from .gaps import in_scores
-from .wording import between_groups
+from .wording import between_groups, slope_means
 
 # Scores are too poorly calibrated when, beyond noise, they miss by more than this on average,
 _MISCALIBRATION = 0.05
 
 
 _RELATIVE_MISCALIBRATION = 0.25  # or by this part of the rarer outcome's share
+_USUAL_SLOPES = 0.8, 1.25
 
 
 def gaps(finder: GapFinder) -> Iterator[Gap]:
@@ -26,7 +28,7 @@ def gaps(finder: GapFinder) -> Iterator[Gap]:
 
 def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
     yield from between_groups(audit, gaps)
-    for find in (trivial_rules, strategies_not_run, unseen_groups, calibration):
+    for find in (trivial_rules, strategies_not_run, unseen_groups, calibration, slope):
         yield from find(audit)
 
 
@@ -49,8 +51,9 @@ def unseen_groups(audit: Lookup) -> Iterator[Finding]:
                 strategy=name,
                 attribute=audit.record.vary_by,
                 headline="Some groups are new to the thresholds",
-                message=f"Under {audit.under(name)}, the {counted(sum(g.people for g in unseen))} "
-                f"in {listed(map(quoted, labels), 4)} get the overall threshold, as the table that "
+                message=f"Under {audit.under(name)}, the "
+                f"{audit.counted(sum(g.people for g in unseen))} in "
+                f"{listed(map(quoted, labels), 4)} get the overall threshold, as the table that "
                 "the rule was fitted on had no such group.",
                 section="scores",
                 groups=labels,
@@ -160,4 +163,31 @@ def calibration(audit: Lookup) -> Iterator[Finding]:
             "--calibrate.",
             section="scores",
             severity="limit" if audit.lead in ("single", "varying") else "choice",
+        )
+
+
+def slope(audit: Lookup) -> Iterator[Finding]:
+    own = audit.quality.get((None, None))
+    if not own or own.slope is None or own.slope_low is None or own.slope_high is None:
+        return
+    if own.slope_high < _USUAL_SLOPES[0] or own.slope_low > _USUAL_SLOPES[1]:
+        high, low = ("low", "high") if own.slope > 1 else ("high", "low")
+        figure = f"The calibration slope is {own.slope:.2f}"
+        meaning = f"Read as chances, high scores are too {high} and low ones too {low}."
+        bounds = interval(audit, own.slope_low, own.slope_high, "{:.2f}".format)
+        yield Finding(
+            code="calibration_slope",
+            status="note",
+            metric="slope",
+            headline=f"The scores {slope_means(own.slope)}",
+            message=f"{figure} ({bounds}), where 1 is right. {meaning} Their order is not "
+            "affected.",
+            brief=f"{figure}, where 1 is right. {meaning}",
+            step="Recalibrate the scores before anyone reads them as chances.",
+            section="scores",
+            severity="limit"
+            if audit.settings.is_of_health
+            else None
+            if any(calibration(audit))
+            else "choice",
         )

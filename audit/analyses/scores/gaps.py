@@ -6,9 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
-from ...metrics import rates
-from ...metrics.cells import FN, FP, TN, TP
-from ...stats.intervals import Estimates, auc_size
+from ...stats.intervals import Estimates
 from ...verdicts.gap import Gap, Pair
 from ...verdicts.gaps import GapFinder
 
@@ -18,17 +16,21 @@ def in_scores(finder: GapFinder) -> Iterator[Gap]:
     if not (audit.record.scale.has_scores and audit.record.scale.has_outcomes and table.labels):
         return
     rows = [audit.quality[table.attribute, label] for label in table.labels]
-    rarer = np.minimum(*(rates.effective_size(table.counts, c) for c in ((TN, FP), (FN, TP))))
-    sizes = [
-        auc_size(row.auc, row.auc_low, least, 1 - audit.alpha) if row.auc is not None else np.nan
-        for row, least in zip(rows, rarer, strict=True)
-    ]
-    ranking = Estimates.plain([row.auc for row in rows], sizes).without(table.unseen("auc"))
+    ranking = table.estimates("auc")
     for pair in finder.pairs_apart(ranking.complement(), finder.alpha("auc")):
         yield finder.beside_its_parts(finder.gap("auc", ranking, pair), ranking.complement())
+    yield from _in_slope(finder)
     usual = np.array([row.usual for row in rows], float)
     stated = np.array([row.expected for row in rows], float)
     yield from list(_in_calibration(finder, usual)) or _where_scores_differ(finder, stated)
+
+
+def _in_slope(finder: GapFinder) -> Iterator[Gap]:
+    """The group whose slope is further from 1 is the one that the scores serve less well."""
+    slopes = finder.table.estimates("slope")
+    for pair in finder.pairs_apart(slopes, finder.alpha("slope")):
+        worse, better = sorted(pair[:2], key=lambda group: -abs(slopes.values[group] - 1))
+        yield replace(finder.gap("slope", slopes, Pair(worse, better, pair.size)), direct=False)
 
 
 def _where_scores_differ(finder: GapFinder, stated: Floats) -> Iterator[Gap]:

@@ -79,7 +79,7 @@ def histogram(audit: Lookup, bars: Histogram) -> tuple[Figure, str]:
     _name_axes(
         figure,
         audit.words.labels.get(audit.settings.score or "", "Score"),
-        "Weighted people" if audit.record.scale.weighted else "People",
+        ("weighted " * audit.record.scale.weighted + audit.record.data.units[1]).capitalize(),
     )
     if entries:
         style.add_legend(figure, entries)

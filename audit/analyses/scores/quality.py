@@ -9,17 +9,19 @@ import numpy as np
 from ...arrays import Floats
 from ...fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ...metrics import rates
-from ...metrics.cells import NO, PEOPLE, SQUARES, WEIGHT, YES
+from ...metrics.cells import NO, PEOPLE, WEIGHT, YES
 from ...stats.intervals import wilson
 from ...study.moments import published_moments, to_step
 from ...study.steps import FEWEST_A_STEP, joined_bars
 from ...study.study import Study
 from ...tally import Scores
 from ...tally.tally import ByOutcome
+from .ranking import ranking
 from .rows import CalibrationPoint, Quality
+from .slope import intercept_and_slope
 
 _CURVE_POINTS = 10
-_PEOPLE_A_POINT = 20
+_PEOPLE_A_POINT, _ENOUGH_EVENTS = 20, 30
 _FINE_BANDS, _PEOPLE_A_BAND = 100, 50
 
 
@@ -78,18 +80,20 @@ def _quality(
     weights = np.array([scores.total[WEIGHT] for scores in people])
     means, squares = np.array([scores.moments for scores in people]).T
     known = weights[:2].sum()
-    area = low = high = expected = brier = miscalibration = np.nan
+    expected = brier = miscalibration = np.nan
     reason = "no positive outcomes" if known else "no known outcomes"
     if weights[YES]:
         reason = "no negative outcomes"
-    if weights[:2].all():
-        area, size = auc(negatives, positives)
-        low, high = wilson(area, size, study.alpha)
+    further = ranking(negatives, positives, study.alpha) if weights[:2].all() else {}
     enough = (negatives.total + positives.total)[PEOPLE] >= FEWEST_WITH_SCORE_FIGURES
     if enough and study.tally.probabilities:
         expected = weights[:2] @ means[:2] / known
         brier = (squares[:2].sum() + weights[:2] @ (means[:2] - [0, 1]) ** 2) / known
         expected, brier = to_step(np.array([expected, brier]), step * weights.sum() / known)
+        size = rates.size_behind(positives.total, negatives.total + positives.total)
+        further |= _against_expected(weights[YES] / known, expected, brier, size, study.alpha)
+        if with_curve and not step:  # a rounded mean would follow from them
+            further |= intercept_and_slope(negatives, positives, study.alpha)
     points = []
     if with_curve and (negatives.total + positives.total)[PEOPLE] >= FEWEST_A_STEP:
         curve = _curve(negatives, positives)
@@ -120,47 +124,27 @@ def _quality(
         mean_score=rates.stable(mean),
         score_sd=rates.stable(deviation),
         rounded_to=rates.stable(step) or None,
-        auc=rates.defined(area),
-        auc_low=rates.stable(low),
-        auc_high=rates.stable(high),
         reason=None if weights[:2].all() else reason,
         observed=rates.defined(rates.divide(weights[YES], known)),
         expected=rates.stable(expected),
         brier=rates.stable(brier),
         miscalibration=rates.stable(miscalibration),
         curve=points,
-    )
+    ).model_copy(update=further)
 
 
-def auc(negatives: Scores, positives: Scores) -> tuple[float, float]:
-    """The exact AUC, and the sample size at which a proportion has its DeLong variance."""
-    below = negatives.values.searchsorted(positives.values)
-    up_to = below.copy()
-    tied = np.flatnonzero(negatives.values.take(below, mode="clip") == positives.values)
-    up_to[tied] = negatives.values.searchsorted(positives.values[tied], "right")
-    beaten = (negatives.weight_of_first(below) + negatives.weight_of_first(up_to)) / 2
-    area = positives.weighted(beaten).sum() / negatives.total[WEIGHT] / positives.total[WEIGHT]
-
-    # A positive fails to beat the negatives from `up_to` on, and half fails from `below` on.
-    weights = None if positives.mass is None else positives.mass[:, WEIGHT]
-    entries = len(negatives.values) + 1
-    unbeaten = (
-        np.bincount(below, weights, entries) + np.bincount(up_to, weights, entries)
-    ).cumsum()
-    placements = (
-        (positives, beaten / negatives.total[WEIGHT]),
-        (negatives, 1 - unbeaten[:-1] / (2 * positives.total[WEIGHT])),
-    )
-    variance, sizes = 0.0, []
-    for scores, placement in placements:
-        placement -= area
-        squares = scores.weighted(np.square(placement, out=placement), SQUARES).sum()
-        sizes.append(rates.kish(scores.total))
-        variance += squares / scores.total[WEIGHT] ** 2 * sizes[-1] / max(sizes[-1] - 1, 1)
-    # A tiny class, or perfect separation, shows no variance; the smaller class then sets the size.
-    if variance < 1e-20 or min(sizes) < 5:
-        return float(np.clip(area, 0, 1)), float(min(sizes))
-    return float(area), float(area * (1 - area) / variance)
+def _against_expected(
+    observed: float, expected: float, brier: float, size: float, alpha: float
+) -> dict[str, float | None]:
+    """Given the scores, outcomes vary less than a plain share does, as the Brier score tells."""
+    variance = brier - (observed - expected) ** 2
+    gain = max(observed * (1 - observed) / variance, 1) if variance > 0 else 1
+    few = min(observed, 1 - observed) * size < _ENOUGH_EVENTS
+    values = observed, *wilson(observed, size * (1 if few else gain), alpha)
+    return {
+        f"observed_to_expected{ending}": rates.stable(rates.divide(value, expected))
+        for ending, value in zip(("", "_low", "_high"), values, strict=True)
+    }
 
 
 def _band_tops(negatives: Scores, positives: Scores, bands: int) -> Floats:

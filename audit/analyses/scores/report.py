@@ -33,7 +33,9 @@ class ScoresSection(Section):
     def answer(self) -> str:
         view = self.view
         if self.record.scale.has_outcomes:
-            return view.whether_groups_differ("how well the scores work", ("auc", "calibration"))
+            return view.whether_groups_differ(
+                "how well the scores work", ("auc", "calibration", "slope")
+            )
         by = self.record.vary_by
         groups = [g.group or "" for g in view.known_groups(by) if not g.small]
         means = {g: mean for g in groups if (mean := view.quality[by, g].mean_score) is not None}
@@ -44,14 +46,25 @@ class ScoresSection(Section):
             f"In this sample, they are lowest on average for {lowest}, and highest for {highest}."
         )
 
+    @cached_property
+    def _doubts(self) -> list[Finding]:
+        codes = ("calibration_gap", "poor_calibration", "calibration_slope", "slope_gap")
+        return [finding for finding in self.record.findings if finding.code in codes]
+
     @property
     def calibration_in_doubt(self) -> bool:
-        doubts = (
-            f for f in self.record.findings if f.code in ("calibration_gap", "poor_calibration")
-        )
-        return any(f.attribute in (None, self.view.columns[0]) for f in doubts)
+        own = (f for f in self._doubts if f.rank or f.metric != "slope")
+        first = any(f.attribute in (None, self.view.columns[0]) for f in own)
+        return first or self.view.settings.is_of_health
+
+    @property
+    def shows_slopes(self) -> bool:
+        wanted = self.view.settings.is_of_health or any(f.metric == "slope" for f in self._doubts)
+        return wanted and any(row.slope is not None for row in self.record.quality)
 
     def evidence(self, finding: Finding) -> str | None:
+        if finding.section == self.id and finding.metric == "slope":
+            return "calibration-table"
         return "quality-table" if finding.section == self.id and finding.pair else None
 
     def picture(self, finding: Finding | None) -> Picture | None:

@@ -11,7 +11,8 @@ from ...words import percent, quoted
 
 
 def between_groups(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
-    for metric, in_words in (("auc", _ranked_less_well), ("calibration", _scored_otherwise)):
+    kinds = {"auc": _ranked_less_well, "calibration": _scored_otherwise, "slope": _off_in_slope}
+    for metric, in_words in kinds.items():
         for alike in overall_gaps(audit, gaps, [metric]).values():
             gap, code = alike[0], f"{metric}_gap"
             headline, brief, ending = in_words(audit, gap)
@@ -30,6 +31,20 @@ def _ranked_less_well(audit: Lookup, gap: Gap) -> tuple[str, str, str]:
         f"The scores' power to rank people (AUC) is {gap.value:.2f} for {own}, against "
         f"{gap.other:.2f} for {other}.",
         "A coin toss gives 0.50. The difference is more than chance, and no threshold can mend it.",
+    )
+
+
+def slope_means(slope: float) -> str:
+    return f"{'understate' if slope > 1 else 'overstate'} how far people's chances differ"
+
+
+def _off_in_slope(audit: Lookup, gap: Gap) -> tuple[str, str, str]:
+    own, other = (named(audit, gap, group) for group in (gap.group, gap.against))
+    return (
+        f"In {who(audit, gap.attribute, gap.group)}, the scores {slope_means(gap.value)}",
+        f"The calibration slope is {gap.value:.2f} for {own}, against {gap.other:.2f} for {other}, "
+        "where 1 is right.",
+        "The difference is more than chance.",
     )
 
 

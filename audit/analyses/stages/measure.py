@@ -60,7 +60,7 @@ def _rows(
     strata = [None, *(funnel.stratum.labels if funnel.stratum else ())]
     masses = table.mass.swapaxes(1, 2).tolist()
     for part, mass, left, own in zip(table.part, masses, table.summed, figures, strict=True):
-        if study.tally.weighted:
+        if study.tally.weighted or study.tally.clustered:
             own |= {"weights": mass[WEIGHT], "weight_squares": mass[SQUARES]}
         stratum, stage = divmod(part, len(stages))
         counts = {

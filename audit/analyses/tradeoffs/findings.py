@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...metrics.rates import SLACK
 from ...record import Finding, Lookup
-from ...verdicts.degenerate import LOPSIDED
+from ...verdicts.degenerate import LOPSIDED, RARE
 from ...verdicts.gap import Gap
 from ...verdicts.phrases import value_for
 from ...words import counted, listed, p_phrase, percent, points, quoted
@@ -157,7 +157,7 @@ def baselines(audit: Lookup) -> Iterator[Finding]:
     prevalence = audit.value(audit.lead, "prevalence")
     best = max(prevalence, 1 - prevalence)
     worse = [name for name in audit.distinct if audit.value(name, "accuracy") < best - SLACK]
-    if not worse:
+    if not worse or 0 < prevalence < RARE:
         return
     naive, lopsided = "everyone" if prevalence >= 0.5 else "no one", LOPSIDED < best < 1
     named = worse[: 1 if lopsided else 3]
@@ -175,9 +175,7 @@ def baselines(audit: Lookup) -> Iterator[Finding]:
     headline = f"If {naive} were {audit.decision}, that would be more accurate than {beaten}"
     if lopsided:
         missed, alarms = (percent(audit.value(audit.lead, name)) for name in _ERROR_RATES)
-        headline = (
-            f"Accuracy says little, as the outcome is so {'rare' if prevalence < 0.5 else 'common'}"
-        )
+        headline = "Accuracy says little, as the outcome is so common"
         message += (
             f" Error rates tell more: under {audit.under(audit.lead)}, {missed} of those who "
             f"{audit.words.outcome} are {audit.words.missed}, and {alarms} of the others are "

@@ -17,11 +17,12 @@ from ...settings.model import Settings
 from ...settings.roles import Kind
 from ...words import folded
 from ..cells import as_text, shown, sql_path, sql_text
-from ..formats.frames import library_of
+from ..formats.frames import library_of, open_frame
 from ..formats.paths import File, reading
 from ..prepare import Preparation, in_engine
 from ..roles import Role, locate, twins, twins_differ
 from .entries import Coded
+from .memory import MOST_ROWS_IN_MEMORY, Gatherer, too_many_rows, typed_batches
 from .query import count_in_engine
 from .query_columns import collect
 
@@ -56,8 +57,20 @@ def from_engine(source: Any, roles: list[Role], steps: Preparation, keep: Sequen
             frame = in_engine.with_joined(frame, steps.joined, theirs, Path(folder))
         if steps:
             frame = in_engine.prepared(frame, steps, copies)
+        if steps.settings.needs_every_row:
+            return _fetched(frame.select(nw.col(keys)), roles, steps.settings)
         # DuckDB 1 would take a lone name for SQL, so columns are selected as expressions.
         return count_in_engine(frame.select(nw.col(keys)), roles, steps.settings, keep)
+
+
+def _fetched(frame: Any, roles: list[Role], settings: Settings) -> Coded:
+    if collect(frame.select(rows=nw.len()))["rows"][0].as_py() > MOST_ROWS_IN_MEMORY:
+        raise too_many_rows(settings)
+    rows, gatherer = collect(frame), Gatherer(roles, settings)
+    table = open_frame(pa.table({role.column: rows[role.key] for role in roles}))
+    for batch in typed_batches(table, roles, settings):
+        gatherer.add(batch)
+    return gatherer.coded()
 
 
 def _picked(source: Any, roles: list[Role], positions: dict[str, int]) -> Any:

@@ -1,9 +1,10 @@
 """What every engine hands to the ledger."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...errors import AuditError
+from ...record.data import LeftOut, Note
 from ..roles import Role
 from ..values.coding import Coding
 
@@ -13,6 +14,7 @@ from ..values.coding import Coding
 # and under --id:
 #   <key>_highest   the highest code that is not blank, or −1 (<key> is the lowest)
 #   no_id, weights_differ, unscored_rows
+#   person          under --aggregate none, a number for the row's person
 Entries = dict[str, Any]
 
 
@@ -25,6 +27,8 @@ class Coded:
     totals_rows: int = 0
     score_digits: int | None = None
     files: int = 1
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
 def no_rows() -> AuditError:

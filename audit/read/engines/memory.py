@@ -10,20 +10,31 @@ import pyarrow.compute as pc
 
 from ...errors import AuditError
 from ...settings.model import Settings
+from ...settings.options import BY_DATE
 from ...settings.roles import Kind
 from ..cells import Batch, Column, Table, as_arrow, cell_texts
 from ..roles import Role, check_unknown_codes, locate, twins, twins_differ
 from ..values.amounts import against_bound
 from ..values.by_kind import coding_of
 from ..values.coding import Coding, Encoder, recoded
-from ..values.dates import without_time
+from ..values.dates import time_of_day, without_time
+from ..values.factors import part_of
 from ..values.groups import code_bands
 from ..values.numbers import NumberReader
 from ..values.value_labels import with_labels
+from .chosen_rows import each_as_a_decision, only_first_or_last
 from .entries import Coded, Entries, no_rows
 from .repeated_rows import by_person, clean_ids, number_people, split_people
 
 TOTALS = "totals"
+MOST_ROWS_IN_MEMORY = 15_000_000
+
+
+def too_many_rows(settings: Settings) -> AuditError:
+    return AuditError(
+        f"{settings.needs_every_row} needs every row in memory, and takes {MOST_ROWS_IN_MEMORY:,} "
+        "at most. Audit a random sample of the people."
+    )
 
 
 def typed_batches(table: Table, roles: Sequence[Role], settings: Settings) -> Iterator[pa.Table]:
@@ -40,6 +51,10 @@ def typed_batches(table: Table, roles: Sequence[Role], settings: Settings) -> It
             column = [None if row in batch.totals else cell for row, cell in enumerate(column)]
         if labels := table.value_labels.get(positions[role]):
             column = with_labels(role, column, labels, settings)
+        if role.part == "time":
+            return time_of_day(column)
+        if role.declared.kind is Kind.FACTOR and not role.edges:
+            column = part_of(role, column)
         if role.is_number:
             return pa.array(numbers.read(role, column, batch.place))
         if role.bound:
@@ -126,19 +141,22 @@ class Gatherer:
         if not self.rows:
             raise no_rows()
         entries, codings = self.by_row()
-        if "id" in entries:
+        coded, aggregate = Coded(entries, codings), self.settings.aggregate
+        if self.settings.keeps_each_row:
+            each_as_a_decision(entries, *number_people(entries.pop("id")))
+        elif "id" in entries:
             person, people = number_people(entries.pop("id"))
+            if aggregate in BY_DATE:
+                person, aggregate = only_first_or_last(coded, person, people, aggregate), "mean"
             for role in codings:
                 if role.splits_people:
                     person, people = split_people(person, people, entries[role.key])
-            entries = by_person(
-                entries, person, people, self.roles, codings, self.settings.aggregate
-            )
+            coded.entries = by_person(entries, person, people, self.roles, codings, aggregate)
         elif "count" in entries and "weight" in entries:
             entries["weight_squares"] = entries["count"] * entries["weight"] ** 2
             entries["weight"] = entries["count"] * entries["weight"]
         pa.default_memory_pool().release_unused()
-        return Coded(entries, codings)
+        return coded
 
 
 def _joined(role: Role, pieces: list[Any]) -> Any:

@@ -104,7 +104,7 @@ def by_person(
     if "weight" in rows:
         entries["weight"] = reduced(np.fmax, rows["weight"], np.nan)
         entries["weights_differ"] = reduced(np.fmin, rows["weight"], np.nan) < entries["weight"]
-    for key in (role.key for role in roles if role.kind is Kind.SCORE):
+    for key in (role.key for role in roles if role.kind is Kind.SCORE or role.part == "numbers"):
         score = rows[key]
         scored = counts - np.bincount(person[np.isnan(score)], minlength=len(counts))
         if key == "score":
@@ -137,7 +137,7 @@ def _medians(score: Floats, person: Codes, counts: Codes, scored: Codes) -> Any:
 def recurrence(entries: Entries, codings: Mapping[Role, Coding]) -> Recurrence | None:
     """From each person's first and last period. Their other rows are spread evenly between."""
     role = next((role for role in codings if role.kind is Kind.DATE), None)
-    if role is None or "no_id" not in entries:
+    if role is None or f"{role.key}_highest" not in entries:
         return None
     first, last = entries[role.key], entries[f"{role.key}_highest"]
     people = entries.get("count", np.ones(len(first))) * ~entries["no_id"] * (last >= 0)
@@ -171,6 +171,8 @@ def disagreement_note(role: Role, people: float) -> Note:
     rows = f"The rows of {counted(people)}"
     if role.is_group and not role.declared.mixed:
         message = f"{rows} disagree on {quoted(role.column)}, so it counts as not known for them."
-        return Note(code="mixed_groups", message=message, attribute=role.column)
+        return Note(
+            code="mixed_groups", message=message, attribute=None if role.part else role.column
+        )
     code, message = role.declared.mixed or ("mixed_values", f"disagree on {quoted(role.column)}.")
     return Note(code=code, message=f"{rows} {message}")

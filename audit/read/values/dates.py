@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -22,6 +23,11 @@ TIME_OF_DAY = (
     r"( ?(Z|UTC|GMT|[A-Z]{1,3}T)\b)?( ?[+-]\d{2}(:?\d{2})?)?(\[[\w/+-]+\])?"
 )
 
+# Or a count from an epoch, whose last digits hold the time.
+_CLOCK = (
+    r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?:(?P<half>[ap])\.?m)?"
+    r"|^\s*(?P<count>\d{5}\.\d+|\d{10}|\d{13})\s*$"
+)
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
 )
@@ -48,13 +54,37 @@ def without_time(role: Role, column: Any) -> Any:
     column = decoded(column)
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
         month = pc.add(pc.multiply(pc.year(column), 100), pc.month(column))
-        if not role.unknown.own:
+        if not (role.unknown.own or role.part):
             return month
         day = pc.add(pc.multiply(month, 100), pc.day(column))  # --unknown may name one day
         return pc.utf8_lpad(day.cast(pa.string()), 8, "0")
     if is_text(column) and pc.any(pc.match_substring(column, ":")).as_py():
         return pc.replace_substring_regex(column, TIME_OF_DAY, " ")
     return column
+
+
+def time_of_day(column: Any) -> Any:
+    """A number that orders the rows of one day, in the time as it is written."""
+    column = decoded(column)
+    if pa.types.is_timestamp(column.type):
+        return column.cast(pa.int64()).cast(pa.float64(), safe=False)
+    if not is_text(column):
+        is_number = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
+        return (
+            column.cast(pa.float64(), safe=False)
+            if is_number
+            else pa.nulls(len(column), pa.float64())
+        )
+    found = pc.extract_regex(pc.utf8_lower(column), _CLOCK)
+
+    def part(name: str) -> Any:
+        digits = pc.replace_substring(pc.struct_field(found, name), ",", ".")
+        return pc.if_else(pc.equal(digits, ""), "0", digits).cast(pa.float64()).to_numpy()
+
+    half = pc.struct_field(found, "half").fill_null("").to_numpy()
+    hour = np.where(half == "", part("hour"), part("hour") % 12 + 12 * (half == "p"))
+    seconds = 3600 * hour + 60 * part("minute") + part("second")
+    return pa.array(seconds + part("count"))
 
 
 def looks_like_dates(values: list[str]) -> bool:
@@ -64,7 +94,7 @@ def looks_like_dates(values: list[str]) -> bool:
 
 
 def code_periods(role: Role, distinct: Distinct, settings: Settings) -> Coding:
-    every = settings.every or "month"
+    every = role.part or settings.every or "month"
     readings = {
         value: readings_of(folded(value))
         for value in sorted(distinct.present())
@@ -76,7 +106,7 @@ def code_periods(role: Role, distinct: Distinct, settings: Settings) -> Coding:
                 f"{role.title} has {shown(value.strip())}, which is not a date. Write it as "
                 f"2026-03-31, or name it with {unknown_flag(role.column, 'VALUE')}."
             )
-        if any(span.months > _MONTHS_IN[every] for span in spans.values()):
+        if any(span.months > _MONTHS_IN.get(every, 12) for span in spans.values()):
             raise AuditError(
                 f"{role.title} has {shown(value)}, which is longer than a {every}. Give a longer "
                 "period to --every, or fuller dates."
@@ -134,7 +164,7 @@ def _label(span: Span, every: str) -> str:
         return str(span.year)
     if every == "quarter":
         return f"{span.year} Q{(span.month + 2) // 3}"
-    return f"{span.year}-{span.month:02}"
+    return f"{span.year}-{span.month:02}" + f"-{span.day or 0:02}" * (every == "day")
 
 
 def readings_of(text: str) -> dict[str, Span]:

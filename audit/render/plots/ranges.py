@@ -35,14 +35,15 @@ class Bars(NamedTuple):
 
 @plotted
 def ranges(
-    bands: Sequence[Bars], subject: str, shown: Callable[[float], str] = percent
+    bands: Sequence[Bars], subject: str, shown: Callable[[float], str] = percent, *, lines: int = 2
 ) -> tuple[Figure, str]:
     narrow = style.on_a_phone()
     names = [
-        style.told_apart([bar.name for bar in band.bars], 17 if narrow else 34, 2) for band in bands
+        style.told_apart([bar.name for bar in band.bars], 17 if narrow else 34, lines)
+        for band in bands
     ]
     every = [name for own in names for name in own]
-    row = _ROW * (1.6 if any("\n" in name for name in every) else 1)
+    row = _ROW * (1 + 0.6 * max(name.count("\n") for name in every))
     heading = 0.9 * _ROW / row * (len(bands) > 1)
     starts = np.cumsum([heading] + [len(band.bars) + heading + 0.15 for band in bands])
     rows = starts[-1] - heading - 0.15
