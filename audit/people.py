@@ -60,7 +60,7 @@ def missing_rows(absent: Sequence[Absent], attributes: Iterable[Sequence[str]]) 
     people: Counter[tuple[str, str, str | None]] = Counter()
     for columns in attributes:
         for each in absent:
-            members = [each.groups[column] for column in columns]
+            members = [each.groups.get(column, UNKNOWN) for column in columns]
             group = UNKNOWN if UNKNOWN in members else CROSS.join(members)
             for stratum in dict.fromkeys([None, None if each.stratum == UNKNOWN else each.stratum]):
                 people[CROSS.join(columns), group, stratum] += each.people
@@ -95,6 +95,8 @@ class People:
     period: Grouping | None = None  # labels in time order: "2026", "2026 Q1" or "2026-01"
     further: dict[str, Any] = field(default_factory=dict)  # challengers' columns, with blanks
     explored: tuple[Factor, ...] = ()
+    controls: tuple[Factor, ...] = ()
+    chances: dict[str, Floats] = field(default_factory=dict)  # by attribute: (groups, entries)
     person: Codes | None = None  # where each entry is one of a person's decisions
     stages: tuple[Codes, ...] = ()  # the result at each step, and last that from end to end
     started: "People | None" = None  # with steps: also those who have no score or no decision
@@ -129,6 +131,8 @@ class People:
                 return replace(column, codes=column.codes[entries])
             if isinstance(column, Factor):
                 return Factor(pick(column.words), pick(column.numbers))
+            if column is self.chances:
+                return {name: own[:, entries] for name, own in column.items()}
             if column is self.further:
                 return {name: pick(own) for name, own in column.items()}
             if isinstance(column, tuple):

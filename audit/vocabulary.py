@@ -83,6 +83,7 @@ class Vocabulary(Part):
             "false_positive_rate": f"wrongly {self.decision}",
             "false_negative_rate": self.missed,
             "share": "share of the people",
+            "regression_ratio": "impact ratio, by regression",
             "missing_score": "no score",
             "missing_decision": "no decision",
         }

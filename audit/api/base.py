@@ -53,7 +53,8 @@ class BaseResult(ABC, Generic[_Stored]):
         ----------
         name : str
             Of an audit: "histogram", "groups", "calibration", "sweep", "shrinkage", "frontier",
-            "roc", "precision-recall", "net-benefit", "strata", "funnel", "models" or "subgroups".
+            "roc", "precision-recall", "net-benefit", "strata", "funnel",
+            "models", "subgroups", "controls" or "probable".
             Over time: "overall", "spreads", "results" or "population".
         by : str, optional
             The attribute. By default the first that the figure can be drawn by.

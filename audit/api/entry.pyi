@@ -23,6 +23,7 @@ def audit(
     count: Column | None = None,
     selected: Column | None = None,
     stage: Columns | None = None,
+    probable_group: Pairs | None = None,
     weight: Column | None = None,
     unknown: Pairs | None = None,
     bins: Pairs | None = None,
@@ -54,6 +55,7 @@ def audit(
     primary: str | None = None,
     reference: Pairs | None = None,
     within: Columns | None = None,
+    control: Columns | None = None,
     explore: Columns | None = None,
     tolerance: Pairs | None = None,
     standard: Standards | None = None,
@@ -129,12 +131,14 @@ def audit(
         how many of those were selected
     stage : Columns, optional
         a step that people pass or fail, in their order
+    probable_group : Pairs, optional
+        each group's probability, as from BISG: race=pr_white,pr_black
     weight : Column, optional
         survey weights
     unknown : Pairs, optional
         a further value that means not known: age=999
     bins : Pairs, optional
-        cut a number into bands: age=25,40,65
+        cut a number into bands: age=25,40,65; or take codes as labels: zip=each
     sheet : str, optional
         the sheet of a workbook
     encoding : str, default 'utf-8'
@@ -192,6 +196,8 @@ def audit(
         the group that ratios are taken against
     within : Columns, optional
         also audit each value on its own, as of a job
+    control : Columns, optional
+        a legitimate factor: also give gaps after it
     explore : Columns, optional
         search this and the groups for the people whom the rule serves worst
     tolerance : Pairs, optional

@@ -73,6 +73,21 @@ class Result(BaseResult[Record]):
         return frame_of(self.record, "subgroups").drop(columns="margin")
 
     @property
+    def adjusted(self) -> pd.DataFrame:
+        """Under `control`: each group's favourable rate less the reference's, raw and adjusted."""
+        return frame_of(self.record, "adjusted")
+
+    @property
+    def attributions(self) -> pd.DataFrame:
+        """What each control accounts for, and how well it tells the group (`auc`)."""
+        return frame_of(self.record, "attributions")
+
+    @property
+    def probable(self) -> pd.DataFrame:
+        """Under `probable_group`: each group's rate and impact ratio, by both estimates."""
+        return frame_of(self.record, "probable")
+
+    @property
     def models(self) -> pd.DataFrame:
         """Each model's performance and disparity, and each challenger's `verdict`."""
         return frame_of(self.record, "models")

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-_RACES = np.array(["White", "Black", "Hispanic", "Asian", "Declined"])
-_SHARES = (0.46, 0.19, 0.19, 0.11, 0.05)
+_RACES = ("white", "black", "hispanic", "asian")
+_SHARES = (0.48, 0.2, 0.2, 0.12)
 _JOBS = {"Analyst": 0.2, "Driver": 0.2, "Sales": 0.25, "Support": 0.2, "Technician": 0.15}
 _ASKED = ["sex", "race", "hispanic"]
 
@@ -45,23 +45,33 @@ def demographics() -> pd.DataFrame:
     return answered.reset_index(drop=True)
 
 
-def lending(people: int = 6000) -> pd.DataFrame:
-    """A thin file marks some groups down. Cash flow mends that, and a postcode adds to it."""
+def lending(people: int = 12_000) -> pd.DataFrame:
+    """A thin file marks some groups down. Cash flow mends that, and a postcode adds to it.
+
+    No one's race is recorded. Each has the chances that a surname and an area would give.
+    """
     rng = np.random.RandomState(620)
-    race = rng.choice(len(_RACES), people, p=_SHARES)
-    ability = rng.normal(680, 65, people) + np.array([0, -12, -8, 6, -4])[race]
-    thin_file, noise = np.array([0, -36, -18, 0, -6])[race], rng.normal(0, 22, people)
+    evidence = rng.gamma(0.45 * np.array(_SHARES), size=(people, len(_SHARES))) + 1e-9
+    chances = evidence / evidence.sum(axis=1, keepdims=True)
+    race = (rng.random_sample((people, 1)) > chances.cumsum(axis=1)[:, :-1]).sum(axis=1)
+    income = np.exp(rng.normal(4.2, 0.4, people) + np.array([0, -0.16, -0.12, 0.05])[race])
+    debt = rng.normal(34, 8, people).clip(5, 70)
+    ability = rng.normal(680, 52, people) + 60 * (np.log(income) - 4.2) - 3 * (debt - 34)
+    thin_file, noise = np.array([0, -36, -18, 0])[race], rng.normal(0, 22, people)
     scores = {
         "credit_score": ability + thin_file + noise + 8,
         "with_postcode": ability + 1.6 * thin_file + noise + rng.normal(14, 10, people),
         "with_cash_flow": ability + 0.15 * thin_file + 0.8 * noise + rng.normal(0, 12, people),
     }
+    days = pd.to_timedelta(np.sort(rng.randint(0, 365, people)), "D")
     return pd.DataFrame(
         {
-            "applied": pd.Timestamp("2026-01-01")
-            + pd.to_timedelta(np.sort(rng.randint(0, 365, people)), "D"),
-            "race": _RACES[race],
+            "applied": pd.Timestamp("2026-01-01") + days,
             "sex": rng.choice(["Female", "Male"], people),
+            **{f"pr_{name}": own.round(3) for name, own in zip(_RACES, chances.T, strict=True)},
+            "income": income.round().astype(int),
+            "debt_ratio": debt.round().astype(int),
+            "purpose": rng.choice(["Car", "Home", "Other"], people),
             **{name: own.clip(300, 850).round().astype(int) for name, own in scores.items()},
             "defaulted": (rng.random_sample(people) < expit((575 - ability) / 35)).astype(int),
         }

@@ -8,7 +8,7 @@ from typing import Literal
 from ..record.over_time import HISTORY_VERSION, History, Period
 from ..record.remembered import definitions_in
 from ..settings.own import OwnMetric, name_of
-from . import readings, terms
+from . import probable, readings, terms
 from .carried import with_carried
 from .contrast import warnings_on_outcomes
 from .entry import Audits, Entry, key_of
@@ -74,6 +74,8 @@ def _timeline(
             rule=entry.audit.rule_in_brief(strategies[index]),
             people=entry.audit.group[None, None].people,
             known_outcomes=entry.audit.group[None, None].known_outcomes,
+            persons=(entry.record.data.persons and entry.audit.group[None, None].persons)
+            or entry.record.data.persons,
             series=series[index],
             rule_series=rule_series[index],
             differs_in=breaks[index],
@@ -95,7 +97,7 @@ def _timeline(
         definitions,
         [_references(entry, name, rows) for entry, name in zip(entries, strategies, strict=True)],
         meanings,
-        list(dict.fromkeys(column for e in reversed(entries) for column in e.audit.columns)),
+        list(dict.fromkeys(column for e in reversed(entries) for column in e.audit.compared_by)),
         1 - settings.confidence,
         settings.min_group_size,
         settings.primary,
@@ -126,9 +128,8 @@ def _measured(
     timeline: Timeline,
     runs_for: Runs,
 ) -> History:
-    shifts, comparisons = find_shifts(
-        timeline, runs_for, A_PERIOD if kind == "history" else A_COMPARISON
-    )
+    spent = A_PERIOD if kind == "history" else A_COMPARISON
+    shifts, comparisons = find_shifts(timeline, runs_for, spent)
     kept = readings.kept_rows(timeline, shifts)
     names = {timeline.rows.names[row] for row in kept}
     records = [entry.record for entry in audits.entries]
@@ -153,13 +154,20 @@ def _measured(
         added_metrics=_added_metrics(audits.entries),
         hypothetical=any(entry.audit.in_use != period.strategy for entry, period in pairs),
         columns=timeline.columns,
+        probable=list(latest.settings.probable_group),
         comparisons=comparisons,
         periods=timeline.periods,
         metrics=list(readings.metric_readings(timeline, kept)),
         spreads=list(readings.spread_readings(timeline)),
         spreads_without_small=list(readings.spread_readings(timeline, without_small=True)),
-        impact=list(readings.ratio_readings(timeline, kept)),
-        changes=[shift for shift in shifts if (shift.attribute, shift.group) in names],
+        impact=[
+            *readings.ratio_readings(timeline, kept),
+            *probable.readings(audits.entries, timeline),
+        ],
+        changes=[
+            *probable.shifts(audits.entries, timeline, runs_for, spent),
+            *(s for s in shifts if (s.attribute, s.group) in names),
+        ],
     )
 
 

@@ -265,8 +265,12 @@ def _obstacle(history: History, audits: Audits, shifts: list[Shift]) -> str | No
         return f"It differs from the audit before in its {listed(latest.differs_in)}."
     if latest.incomplete:
         return "Its outcomes look incomplete, so its accuracy and error rates were not compared."
-    if lost := [column for column in before.columns if column not in audit.columns]:
+    if lost := [column for column in before.compared_by if column not in audit.compared_by]:
         return f"Unlike the audit before, it does not compare by {history.words.by(lost)}."
+    estimated = {(row.period, row.attribute) for row in history.impact if row.value is not None}
+    for name in history.probable:
+        if any((period.label, name) not in estimated for period in history.periods[-2:]):
+            return f"Its ratios by probable {history.words.label(name)} could not be compared."
     if audit.group[None, None].small:
         return f"It has too few people to judge: {latest.people:,}."
     run = [

@@ -63,7 +63,8 @@ def describe(shift: Shift, history: History) -> str:
             f"Of people who {among[shift.metric]}, the share "
             f"{lower_first(words.heading(shift.metric))} for {whom(shift, words)} is {compared}."
         )
-    return f"{subject(shift, words)} is {compared}."
+    weighted = ", by the weighted estimate" * (shift.attribute in history.probable)
+    return f"{subject(shift, words)} is {compared}{weighted}."
 
 
 def severity(history: History, shift: Shift) -> Severity:

@@ -26,7 +26,11 @@ class Rows:
     def of(cls, entries: Sequence[Entry], withheld: Collection[GroupKey]) -> "Rows":
         names: dict[GroupKey, GroupKey] = {(None, None): (None, None)}
         for entry in reversed(entries):
-            for row in entry.record.groups:
+            for row in (
+                g
+                for g in entry.record.groups
+                if g.attribute not in entry.record.settings.probable_group
+            ):
                 names.setdefault(key_of(row.attribute, row.group), (row.attribute, row.group))
         attributes = list(dict.fromkeys(attribute for attribute, _ in names))
         kept = (name for key, name in names.items() if key not in withheld)

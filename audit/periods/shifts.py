@@ -163,8 +163,8 @@ def _rows(series: Series, at: Windows, contrast: Contrast) -> Iterator[Shift]:
             attribute=attribute,
             group=group,
             period=timeline.periods[series.periods[split]].label,
-            later=_span(timeline, series.periods[split:end]),
-            earlier=_span(timeline, series.periods[start:split]),
+            later=span_of(timeline, series.periods[split:end]),
+            earlier=span_of(timeline, series.periods[start:split]),
             pooled=bool(split - start > 1 or end - split > 1),
             metric=series.metric,
             kind=series.kind,
@@ -178,7 +178,7 @@ def _rows(series: Series, at: Windows, contrast: Contrast) -> Iterator[Shift]:
         )
 
 
-def _span(timeline: Timeline, periods: Sequence[int]) -> str:
+def span_of(timeline: Timeline, periods: Sequence[int]) -> str:
     """Exactly these periods, such as "2026-01 to 2026-03 and 2026-05"."""
     blocks = (list(run) for _, run in groupby(enumerate(periods), lambda pair: pair[1] - pair[0]))
     ends = (dict.fromkeys(timeline.periods[run[at][1]].label for at in (0, -1)) for run in blocks)

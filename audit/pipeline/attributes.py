@@ -25,13 +25,13 @@ def tally_of(
     """Give `attributes` for a tally that must match another's."""
     chosen = attributes or attributes_of(people, settings)
     columns = [each.columns for each in chosen]
-    keep_rows = bool(settings.challengers or settings.explore or settings.keeps_each_row)
+    keep_rows = bool(settings.challengers or settings.needs_every_row)
     return build_tally(people, settings.direction, columns, keep_rows=keep_rows)
 
 
 def attributes_of(people: People, settings: Options) -> list[AttributeColumns]:
     """Each group column, the mix that thresholds vary by, and the full intersection."""
-    columns = tuple(settings.group)
+    columns = tuple(settings.group_columns)
     chosen: list[tuple[str, ...]] = [(column,) for column in columns]
     if any(standard.pairs for standard in standards_of(settings)):
         chosen += itertools.combinations(columns, 2)

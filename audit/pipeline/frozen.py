@@ -17,7 +17,7 @@ from .rules import RuleSet
 # Frozen rules mean the same only on data that is read in the same way.
 _READING = (
     "score", "outcome", "group", "positive", "id", "aggregate", "count", "weight", "bins",
-    "flag_means", "drop", "ethnicity",
+    "flag_means", "drop", "ethnicity", "probable_group",
 )  # fmt: skip
 # And a gate must not pass because its checks were left behind.
 _JUDGING = (
@@ -52,7 +52,11 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
         options["unknown"] = unknown.carried_over(earlier, options)
     if not settings.reference:
         named = (options["reference"] or {}).items()
-        options["reference"] = {name: group for name, group in named if name in options["group"]}
+        options["reference"] = {
+            name: group
+            for name, group in named
+            if name in (*options["group"], *options["probable_group"])
+        }
     if any(rule.group for rule in stored.rules):
         varying = next(a.columns for a in stored.attributes if a.name == stored.vary_by)
         columns: list[str] = options["group"]
@@ -68,7 +72,11 @@ def inheriting(settings: Settings, stored: Record) -> Settings:
     inherited = make_settings(options)
     columns = list(map(folded, inherited.columns))
     kept = {name: own for name, own in stored.settings.recode.items() if folded(name) in columns}
-    labels = {name: text for name, text in stored.words.labels.items() if name in inherited.columns}
+    labels = {
+        name: text
+        for name, text in stored.words.labels.items()
+        if name in (*inherited.columns, *inherited.probable_group)
+    }
     return inherited.model_copy(
         update={"label": labels | inherited.label, "recode": inherited.recode or kept}
     )

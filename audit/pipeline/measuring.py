@@ -79,7 +79,9 @@ def measured(
     if scored:
         figures = over_everyone_scored(figures, Study(scored, {"median": chosen.rules["median"]}))
     if uneven:
-        rows = row_counts(read_again(id=None, challengers=[], explore=[]), study, attributes)
+        rows = row_counts(
+            read_again(id=None, challengers=[], explore=[], control=[]), study, attributes
+        )
         figures = figures.model_copy(update={"row_counts": rows})
     return Measured(judge(figures), settings, chosen, dated, read_again)
 

@@ -14,6 +14,7 @@ from ..verdicts.standard import standards_of, thresholds_by_group_suit
 from ..words import group_key, listed
 
 DEFAULT_STRATEGIES = ("single", "varying", "quantile")
+_BY_GROUP = ("varying", "best-varying", "group-quantile")
 _ORIGINS = {
     "frozen": "As set in an earlier audit. ",
     "fitted elsewhere": "As set on another table. ",
@@ -63,7 +64,7 @@ def wanted(settings: Options) -> dict[str, bool]:
     names = dict.fromkeys(map(name_of, settings.strategy), True)
     if settings.score and not settings.strategy and not settings.rules:
         names = dict.fromkeys(DEFAULT_STRATEGIES, False)
-        if not thresholds_by_group_suit(settings):
+        if not (settings.group and thresholds_by_group_suit(settings)):
             del names["varying"]
     if settings.score:
         names |= {s: True for standard in standards_of(settings) for s in standard.strategies}
@@ -110,6 +111,8 @@ def fit_rule(problem: Problem, name: str) -> Rule:
         return strategy.fit(problem)
     if not problem.tally.has_scores:
         raise CannotFit("needs scores, named with --score")
+    if name in _BY_GROUP and not problem.settings.group:
+        raise CannotFit("needs a --group, as thresholds never vary by a probable one")
     return strategy.fit(problem).on_grid_of(problem.tally)
 
 

@@ -97,7 +97,13 @@ def _without(few: Few, read_table: Reader, whole: Measured, given: RuleSet) -> M
 
 
 def _fit_elsewhere(settings: Settings) -> tuple[RuleSet, str]:
-    unneeded: dict[str, Any] = {"within": [], "every": None, "challengers": [], "explore": []}
+    unneeded: dict[str, Any] = {
+        "within": [],
+        "every": None,
+        "challengers": [],
+        "explore": [],
+        "control": [],
+    }
     if not settings.no_worse_off:
         unneeded |= NO_DECISIONS
     try:

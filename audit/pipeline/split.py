@@ -90,9 +90,19 @@ class Split:
         """The people of these periods, with only the figures that a history reads."""
         members = np.concatenate([self._members[code] for code in codes])
         people = replace(self.people, stratum=None, period=None, started=None).take(members)
-        reference = {c: g for c, g in self.settings.reference.items() if _has(people, c, g)}
+        reference = {
+            c: g
+            for c, g in self.settings.reference.items()
+            if c in self.settings.probable_group or _has(people, c, g)
+        }
         settings = self.settings.model_copy(
-            update={"reference": reference, "within": [], "challengers": [], "explore": []}
+            update={
+                "reference": reference,
+                "within": [],
+                "challengers": [],
+                "explore": [],
+                "control": [],
+            }
         )
         tally, whole = tally_of(people, settings, self.whole.attributes), self.whole
         study = Study(Problem(tally, settings), {self.strategy: self.rule}, whole.foremost_metric)

@@ -15,8 +15,9 @@ from ..people import Absent, Factor, Grouping, People, missing_rows
 from ..record.data import BUSIEST, WITHDRAWN, Data, LeftOut, Note
 from ..settings.model import Settings
 from ..settings.roles import ROLES, Kind
-from ..words import CROSS, UNKNOWN, counted, listed, quoted
-from .cells import all_shown, shown
+from ..words import CROSS, UNKNOWN, counted, folded, listed, quoted
+from .cells import MISSING, all_shown, shown
+from .chances import chances_of
 from .derived import derive
 from .engines.entries import Coded, Entries
 from .engines.repeated_rows import disagreement_note, recurrence, settle
@@ -157,11 +158,7 @@ def _fields(
             continue
         column = entries[role.key]
         if role.part == "words":
-            numbers = entries.get(role.key.removesuffix("words") + "numbers")
-            has_numbers = numbers is not None and not np.isnan(numbers).all()
-            column = Factor(
-                _grouping(role, codings[role], entries), numbers if has_numbers else None
-            )
+            column = _factor(role, codings[role], entries)
         elif role.kind in (Kind.GROUP, Kind.DATE):
             column = _grouping(role, codings[role], entries)
         elif role.is_challenger:
@@ -169,13 +166,31 @@ def _fields(
             continue
         elif role.kind is Kind.YES_NO and role.declared.required:
             column = column == YES
-        repeats = isinstance(getattr(settings, role.option), list | tuple)
+        repeats = isinstance(getattr(settings, role.option), list | tuple | dict)
         fields[into] = (*fields.get(into, ()), column) if repeats else column
+    if "chances" in fields:
+        fields["chances"] = chances_of(fields["chances"], settings)
+        nobody = Grouping(settings.group_columns[0], (), np.zeros(_length(entries), np.int8))
+        fields.setdefault("attributes", (nobody,))
     if "stratum" in fields:
         fields["stratum"] = reduce(_crossed, fields["stratum"])
     if "stages" in fields:
         fields["stages"] += (entries["ending"],)
     return fields
+
+
+def _factor(role: Role, coding: Coding, entries: Entries) -> Factor:
+    words, numbers = (
+        _grouping(role, coding, entries),
+        entries.get(role.key.replace("words", "numbers")),
+    )
+    if role.edges or numbers is None or np.isnan(numbers).all():
+        return Factor(words, None)
+    # Among numbers, "NA" is a blank and no region.
+    kept = np.array([folded(label) not in MISSING for label in words.labels], bool)
+    return Factor(
+        grouping_of(role, Coding(words.labels, [], len(kept)), words.codes, kept), numbers
+    )
 
 
 def _crossed(one: Grouping, other: Grouping) -> Grouping:

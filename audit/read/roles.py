@@ -33,6 +33,7 @@ class Role:
     edges: tuple[float, ...] = ()
     splits_people: bool = False  # under --id, a person counts once for each of its values
     bound_as_typed: str = ""  # of an amount that is to be yes or no, such as ">=1000"
+    as_labels: bool = False  # its numbers are codes
     part: str = ""  # one of `_PARTS`, where a column is read in two
     unknown: Unknowns = field(default_factory=Unknowns, compare=False)
 
@@ -85,6 +86,7 @@ def roles_of(settings: Settings, *, apart: str | None = None) -> list[Role]:
                 option,
                 column,
                 edges.get(folded(column), ()) if kind in (Kind.GROUP, Kind.FACTOR) else (),
+                as_labels=edges.get(folded(column)) == (),
                 splits_people=option == apart,
                 bound_as_typed=_bound(option, settings) if kind is Kind.YES_NO else "",
                 unknown=Unknowns(own, bare if kind in _OF_LABELS else []),
@@ -107,7 +109,7 @@ def roles_of(settings: Settings, *, apart: str | None = None) -> list[Role]:
 def _in_parts(role: Role, settings: Settings) -> list[Role]:
     parts = [""]
     if role.kind is Kind.FACTOR:
-        parts = ["words"] if role.edges else ["numbers", "words"]
+        parts = ["words"] if role.edges or role.as_labels else ["numbers", "words"]
     elif role.kind is Kind.DATE:
         by_date = settings.id is not None and settings.aggregate in BY_DATE
         parts = [""] * bool(settings.every) + ["day", "time"] * by_date
@@ -166,8 +168,8 @@ def check_bins(settings: Settings, roles: Sequence[Role]) -> None:
     for name in settings.bins:
         if folded(name) not in map(folded, groups):
             raise AuditError(
-                f"--bins names {shown(name)}, which is not a --group, --within or --explore column."
-                + (suggestion(name, groups) or f" Add --group {shown(name)}.")
+                f"--bins names {shown(name)}, which is no column of --group, --within, --explore "
+                "or --control." + (suggestion(name, groups) or f" Add --group {shown(name)}.")
             )
 
 
@@ -203,6 +205,8 @@ def _may_share(one: Role, other: Role) -> bool:
     if one.part and (one.option, one.column) == (other.option, other.column):
         return True
     if one.declared.kind is Kind.FACTOR:
+        if (one.option, other.option) == ("control", "score"):
+            return True
         return other.declared.kind in (Kind.GROUP, Kind.FACTOR) and one.option != other.option
     if one.kind is Kind.SCORE:
         return bool(other.edges)  # a rule on age can be audited by age band

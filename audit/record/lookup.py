@@ -298,3 +298,12 @@ class Lookup:
     def has_effective_sizes(self) -> bool:
         """Intervals rest on fewer than the people counted."""
         return self.record.scale.weighted or bool(self.record.data.persons)
+
+    @cached_property
+    def counted_attributes(self) -> list[str]:
+        """Without a probable one that only stands in for want of any other."""
+        return [name for name in self.attributes if name not in self.settings.probable_group]
+
+    @cached_property
+    def compared_by(self) -> list[str]:
+        return list(dict.fromkeys([*self.columns, *self.settings.probable_group]))

@@ -35,7 +35,12 @@ class Period(Part):
     rule_series: int  # and, on figures that depend on the rule, only within one of these
     differs_in: Many[str] = []  # what sets it apart from the period before
     incomplete: str | None = None  # why its outcomes look incomplete
+    persons: int | None = None  # where `people` counts decisions
     skewed: bool = False  # and people may be missing for that reason, so no change is judged
+
+    @property
+    def units(self) -> tuple[str, str]:
+        return ("decision", "decisions") if self.persons else ("person", "people")
 
 
 class Reading(OfGroup):
@@ -103,6 +108,7 @@ class History(Part):
     withheld_below: int | None = None
     same_people: bool = False  # the audits may be of the same people, and the tests allow for it
     columns: Many[str]  # the attributes that are not intersections
+    probable: Many[str] = []  # those of them whose groups are estimated
     comparisons: int
     periods: Annotated[Many[Period], Field(min_length=1)]
     metrics: Many[Reading]

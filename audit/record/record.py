@@ -9,7 +9,9 @@ from .. import catalogue
 from ..analyses.benefit import rows as benefit
 from ..analyses.categories import rows as categories
 from ..analyses.checks import rows as checks
+from ..analyses.controls import rows as controls
 from ..analyses.models import rows as models
+from ..analyses.probable import rows as probable
 from ..analyses.results import rows as results
 from ..analyses.scores import rows as scores
 from ..analyses.selection import rows as selection
@@ -104,7 +106,9 @@ if TYPE_CHECKING:  # so that editors know the rows of the built-in analyses
         benefit.Rows,
         categories.Rows,
         checks.Rows,
+        controls.Rows,
         models.Rows,
+        probable.Rows,
         selection.Rows,
         stages.Rows,
         strata.Rows,

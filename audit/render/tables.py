@@ -12,13 +12,14 @@ from ..record import Lookup, Record
 from ..rows import Part
 
 _OWN_LISTS = ("findings", "groups", "rules", "counts")
+_NO_TABLE = ("curves", "probable_joint")  # other sheets lay them out
 _LISTS = [
     *_OWN_LISTS,
     *(
         name
         for analysis in catalogue.analyses("rows").values()
         for name, field in analysis.Rows.model_fields.items()
-        if get_origin(field.annotation) is list and name != "curves"  # its sheets lay it out
+        if get_origin(field.annotation) is list and name not in _NO_TABLE
     ),
 ]
 _FURTHER = {

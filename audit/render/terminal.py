@@ -13,7 +13,10 @@ _WIDTH = 85  # of a message, after its indent
 
 def summary(record: Record) -> str:
     audit = Lookup(record)
-    audited = f"Audited {record.data.audited} by {audit.words.by(audit.attributes)}."
+    audited = (
+        f"Audited {record.data.audited} by "
+        f"{audit.words.by(list(dict.fromkeys([*audit.attributes, *audit.compared_by])))}."
+    )
     if record.withheld and record.withheld.left_out_under:
         audited += " A few more are left out, to protect them."
     said = [f for f in record.findings if f.code == "hypothetical_rules" or f is audit.status]
@@ -43,6 +46,7 @@ def _strategies(audit: Lookup) -> list[str]:
     labels = [audit.words.heading(metric) for metric in metrics]
     rows = [["Strategy", "Rule", *labels, f"Its spread by {audit.label(audit.record.vary_by)}"]]
     rows += [_row(audit, name, metrics) for name in audit.strategies]
+    rows = rows if audit.settings.group else [row[:-1] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 

@@ -60,7 +60,7 @@ class View(Lookup):
 
     def _shown(self, attribute: str) -> TabledGroups:
         """The largest groups, and any that page one names or that ratios are taken against."""
-        groups = self.groups[attribute]
+        groups = self.groups[attribute] if attribute in self.counted_attributes else []
         named = {name for f in self.page_one for name in (*f.groups[:4], *f.below)}
         named |= {UNKNOWN, *(row.reference or "" for row in self.impact[self.lead, attribute][:1])}
         first = sorted(groups, key=lambda group: (group.group not in named, -group.people))
@@ -113,7 +113,16 @@ class View(Lookup):
                 f.check
                 or f.of_a_part
                 or f.section
-                in ("models", "subgroups", "strata", "over_time", "tradeoffs", "checks")
+                in (
+                    "models",
+                    "controls",
+                    "probable",
+                    "subgroups",
+                    "strata",
+                    "over_time",
+                    "tradeoffs",
+                    "checks",
+                )
             )
         ]
         clear = [

@@ -40,5 +40,5 @@ def _typed(value: Any) -> str:
     if isinstance(value, dict):  # the user's own, which only Python or a TOML file can give
         return str(value["name"])
     if isinstance(value, list):
-        return ",".join(map(_typed, value))
+        return ",".join(map(_typed, value)) or "each"
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -13,6 +13,7 @@ from .preparing import recodes, values_by_column
 from .values import many
 
 MOST_STAGES = MOST_EXPLORED = 12
+MOST_CONTROLS = 40
 _PLAINLY_GOOD = re.compile(
     r"^(n_|num_)?(hire[ds]|promoted|offers|approved|admitted)$", re.IGNORECASE
 )
@@ -89,9 +90,32 @@ class Settings(Options):
 
     def _conflicts(self) -> list[tuple[object, str]]:
         stated = self.stated_cutoff
-        named = [*self.vary_by, *self.reference]
-        strays = [name for name in named if self.group and name not in self.group]
+        named = [
+            *self.vary_by,
+            *(name for name in self.reference if name not in self.probable_group),
+        ]
+        strays = [name for name in named if self.group_columns and name not in self.group]
+        for name in self.probable_group:
+            self.named_reference(name)
+        chances = [folded(column) for own in self.probable_group.values() for column in own]
         return [
+            (
+                set(self.vary_by) & set(self.probable_group),
+                "Thresholds never vary by a --probable-group, as no one's group is known",
+            ),
+            (
+                set(map(folded, self.probable_group)) & set(map(folded, self.group))
+                or len(set(chances)) < len(chances),
+                "--probable-group needs a name that no --group has, and columns of its own",
+            ),
+            (
+                self.probable_group and self.takes_highest_category and not self.group,
+                "Local Law 144 allows no inferred groups, so it needs --group",
+            ),
+            (
+                len(self.control) > MOST_CONTROLS,
+                f"--control is given {len(self.control)} times, and can be {MOST_CONTROLS} at most",
+            ),
             (
                 stated and self.decision,
                 "--cutoff and --decision both describe the current rule. Give one of them. If the "

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from .. import catalogue
 from .. import vocabulary as own_words
+from ..errors import flag
 from ..metrics.definitions import METRICS, SCORE_METRICS, Metric
 from ..metrics.further import FURTHER
 from ..metrics.tolerances import Tolerance, tolerances
@@ -21,6 +22,7 @@ from .metric_names import Added, definitions_of, primary_metric, stated_toleranc
 from .models import Model, name_of_model
 from .own import OwnMetric, OwnStrategy, Standard, name_of
 from .preparing import Recodes, values_by_column
+from .probable import column_meant, probable_groups
 from .roles import ROLES, named_in
 from .values import Cutoff
 
@@ -28,6 +30,7 @@ FORMATS = ("html", "pdf", "json", "xlsx", "csv", "card")
 STRATEGIES = catalogue.names("strategies")
 STATED_RULES = ("current", "top")  # the strategies that are a rule in use
 COMBINING, BY_DATE = ("mean", "max", "min", "median"), ("first", "last")
+ROW_BY_ROW = ("explore", "control", "probable_group")  # no sums by group serve these
 STANDARDS = catalogue.names("standards")
 
 FIRST = "a first audit"
@@ -147,6 +150,9 @@ class Options(BaseModel):
     count: Text = _option(TABLE, "COLUMN", "how many people a row stands for")
     selected: Text = _option(TABLE, "COLUMN", "how many of those were selected")
     stage: Texts = _option(TABLE, "COLUMN", "a step that people pass or fail, in their order", [])
+    probable_group: Annotated[dict[str, list[str]], Parsed(probable_groups)] = _option(
+        TABLE, "NAME=COLUMNS", "each group's probability, as from BISG: race=pr_white,pr_black", {}
+    )
     weight: Text = _option(TABLE, "COLUMN", "survey weights")
     unknown: Annotated[list[str], Parsed(values.unknown_entries)] = _option(
         TABLE, "[COLUMN=]VALUE", "a further value that means not known: age=999", []
@@ -154,7 +160,12 @@ class Options(BaseModel):
     bins: Annotated[
         dict[str, list[float]],
         Parsed(lambda v: values.pairs(v, "age=25,40,65", values.edges, folded)),
-    ] = _option(TABLE, "COLUMN=EDGES", "cut a number into bands: age=25,40,65", {})
+    ] = _option(
+        TABLE,
+        "COLUMN=EDGES",
+        "cut a number into bands: age=25,40,65; or take codes as labels: zip=each",
+        {},
+    )
     sheet: Text = _option(TABLE, "NAME", "the sheet of a workbook")
     encoding: str = _option(TABLE, "NAME", "the encoding of a text file", "utf-8")
     decimal: Annotated[str | None, _choice("point", "comma")] = _option(
@@ -213,6 +224,7 @@ class Options(BaseModel):
         _option(CHECKS, "COLUMN=GROUP", "the group that ratios are taken against", {})
     )
     within: Texts = _option(CHECKS, "COLUMN", "also audit each value on its own, as of a job", [])
+    control: Texts = _option(CHECKS, "COLUMN", "a legitimate factor: also give gaps after it", [])
     explore: Texts = _option(
         CHECKS, "COLUMN", "search this and the groups for the people whom the rule serves worst", []
     )
@@ -321,12 +333,21 @@ class Options(BaseModel):
     @property
     def varying_columns(self) -> list[str]:
         """The group columns that thresholds vary by, in the order of `group`."""
-        return [name for name in self.group if name in self.vary_by] or self.group[:1]
+        return [name for name in self.group if name in self.vary_by] or self.group_columns[:1]
 
     @property
     def tolerances(self) -> list[Tolerance]:
         """Those that a threshold can do something about."""
         return [each for each in self.limits_in(self.tolerance) if each.metric not in SCORE_METRICS]
+
+    @property
+    def every_tolerance(self) -> list[Tolerance]:
+        """With those on the scores, and those of the user's own standards."""
+        stated: list[Any] = [
+            self.tolerance,
+            *(each.tolerance for each in self.standard if isinstance(each, Standard)),
+        ]
+        return [limit for each in stated for limit in self.limits_in(each)]
 
     def limits_in(self, stated: Mapping[str, Any]) -> list[Tolerance]:
         return tolerances(stated, list(map(name_of, self.metric)))
@@ -338,9 +359,7 @@ class Options(BaseModel):
     @property
     def added_metrics(self) -> list[str | OwnMetric]:
         """Those beyond the usual ones. To bound one, or to make it primary, also adds it."""
-        standards = (each for each in self.standard if isinstance(each, Standard))
-        limits = (limit for each in standards for limit in self.limits_in(each.tolerance))
-        named = [*self.bounded_metrics, *(limit.metric for limit in limits), self.primary or ""]
+        named = [*(limit.metric for limit in self.every_tolerance), self.primary or ""]
         added = {
             name_of(each): each for each in (*self.metric, *(n for n in named if n in FURTHER))
         }
@@ -388,7 +407,21 @@ class Options(BaseModel):
         """The option, if any, for which counts from a query engine are not enough."""
         if self.id is not None and self.aggregate not in COMBINING:
             return f"--aggregate {self.aggregate}"
-        return "--explore" if self.explore else None
+        return next((flag(name) for name in ROW_BY_ROW if getattr(self, name)), None)
+
+    @property
+    def group_columns(self) -> list[str]:
+        """With no such column, a probable attribute stands in, of which no one's group is known."""
+        return self.group or list(self.probable_group)[:1]
+
+    def probable_labels(self, name: str) -> dict[str, str]:
+        return {column: self.vocabulary.label(column) for column in self.probable_group[name]}
+
+    def named_reference(self, name: str) -> str | None:
+        if name in self.probable_group and name in self.reference:
+            labels = self.probable_labels(name)
+            return labels[column_meant(self.reference[name], labels)]
+        return self.reference.get(name)
 
     @property
     def is_of_health(self) -> bool:
@@ -412,7 +445,11 @@ class Options(BaseModel):
             decision=self.decision_name
             or own_words.decision_name(self.decision_column, flagged, self.flag_means),
             outcome=self.outcome_name or own_words.outcome_name(outcome, self.positive),
-            labels={name: labels[folded(name)] for name in self.columns if folded(name) in labels},
+            labels={
+                name: labels[folded(name)]
+                for name in (*self.columns, *self.probable_group)
+                if folded(name) in labels
+            },
         )
 
     @property
@@ -427,6 +464,7 @@ def columns_in(options: Mapping[str, Any]) -> list[str]:
 
 NO_DECISIONS: dict[str, Any] = {
     "explore": [],
+    "control": [],
     "decision": None,
     "selected": None,
     "stage": [],

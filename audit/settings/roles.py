@@ -18,7 +18,7 @@ class Kind(Enum):
     GROUP = auto()  # a label, or a number in bands; not known if a person's rows disagree
     DATE = auto()  # placed in a period; a person has their first
     ID = auto()
-    NUMBER = auto()  # any number, or none; a person's rows are combined as scores are
+    NUMBER = auto()  # any number, or none; a person has the mean of their rows
     FACTOR = auto()  # numbers, words or both: read once as a NUMBER, and once as a GROUP
 
 
@@ -75,10 +75,19 @@ ROLES = {
     ),
     "group": Declaration(Kind.GROUP, "attributes", for_rules=True),
     "explore": Declaration(Kind.FACTOR, "explored"),
+    "control": Declaration(Kind.FACTOR, "controls"),
+    "probable_group": Declaration(Kind.NUMBER, "chances"),
 }
 
 
 def named_in(options: Mapping[str, Any], option: str) -> list[str]:
     """The columns that have this role, with those of any challengers."""
     further = (dict(model).get(option) for model in options.get("challengers") or ())
-    return list(dict.fromkeys(map(str, [*many(options.get(option)), *filter(None, further)])))
+    named = options.get(option)
+    if option == "probable_group":
+        named = (
+            [name for own in named.values() for name in many(own)]
+            if isinstance(named, dict)
+            else ()
+        )
+    return list(dict.fromkeys(map(str, [*many(named), *filter(None, further)])))

@@ -48,7 +48,7 @@ def require_columns(settings: Settings) -> None:
     """Refuse settings that do not say enough about the table to audit it."""
     if settings.data and settings.data.suffix == ".toml":
         raise AuditError(f"{settings.data} holds settings, not a table. Give it with --config.")
-    if not settings.group:
+    if not settings.group_columns:
         raise AuditError(
             'Name at least one demographic column with --group, or as group = ["…"] in the file '
             "of --config, with no # before it."
@@ -98,7 +98,11 @@ def require_columns(settings: Settings) -> None:
 
 
 def _check_labels(settings: Settings) -> None:
-    columns = list({folded(name): name for name in reversed(settings.columns)}.values())[::-1]
+    columns = list(
+        {
+            folded(name): name for name in reversed([*settings.columns, *settings.probable_group])
+        }.values()
+    )[::-1]
     for option in ("label", "recode"):
         for name in getattr(settings, option):
             if folded(name) not in map(folded, columns):

@@ -142,6 +142,9 @@ def shrinkage(value: Any) -> float | str:
 
 
 def edges(value: Any) -> list[float]:
+    """None at all, for a column whose every value is a label."""
+    if isinstance(value, str | list) and value in ("each", []):
+        return []
     result = [
         number(edge) for edge in (value.split(",") if isinstance(value, str) else many(value))
     ]

@@ -16,7 +16,7 @@ from ..words import quoted, ratio
 
 
 def findings(audit: Lookup) -> Iterator[Finding]:
-    for attribute in audit.columns:
+    for attribute in audit.settings.group:
         rows = audit.impact[audit.lead, attribute]
         compared = [row for row in rows if row.p_value is not None]
         finding = partial(
@@ -52,10 +52,11 @@ def findings(audit: Lookup) -> Iterator[Finding]:
 
 def items(audit: Lookup) -> Iterator[Item]:
     named = ("flag_means", "reference")
-    yield under_current_rule(
-        audit, "Adverse impact ratios against control groups", "selection", *named
-    )
-    yield given(audit, "Standardised mean differences of scores", "selection", "score", *named)
+    section = "selection" if audit.settings.group else "probable"
+    yield under_current_rule(audit, "Adverse impact ratios against control groups", section, *named)
+    if audit.settings.group:
+        yield given(audit, "Standardised mean differences of scores", section, "score", *named)
+    yield given(audit, "Gaps after legitimate factors, and proxies", "controls", "control")
     yield search_for_alternatives(audit, "The search for a less discriminatory alternative")
     decided = given(
         audit, "The decision and its reasons", "signoff", "review_decision", "review_reasons"

@@ -18,10 +18,12 @@ _FURTHER = {
     "strata": 0.05,
 }
 _ASKED = 0.3  # for the questions that only some audits ask, such as those of each step
+# A question that adds to an audit without weakening its findings gets this part on top.
+BESIDE = 0.3
 
 
 def asked_of(settings: Options) -> list[str]:
-    return ["stages"] * bool(settings.stage) + ["subgroups"] * bool(settings.explore)
+    return ["stages"] * bool(settings.stage)
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,10 @@ class Allowance:
     foremost: str | None = None  # the metric that gets most of it
     asked: Sequence[str] = ()
 
-    @property
-    def of_each_asked(self) -> float:
-        return self.alpha * _ASKED / len(self.asked)
-
     def share(self, strategy: str, question: str) -> float:
         """One attribute's level for a metric's spread, or for a further kind of gap."""
         if question in self.asked:
-            return self.of_each_asked / self.attributes
+            return self.alpha / self.attributes * _ASKED / len(self.asked)
         question, part = distinct_metric(question), self._usual_part(strategy, question)
         if self.foremost:
             leads = strategy == self.strategies[0] and question == distinct_metric(self.foremost)

@@ -32,7 +32,7 @@ def with_measured_likeness(study: Study) -> People:
     assert rows is not None and rows.people.person is not None and rows.mass is not None
     people, person = rows.people, rows.people.person
     outcome = study.tally.outcome[rows.segment]
-    cell = 2 * outcome + flags_under(study.rules[study.lead], study.tally)
+    cell = study.cells_under(study.lead)
     everyone = _Groups(
         person, rows.mass[:, WEIGHT], np.zeros(len(person), int), rows.clusters(None)
     )

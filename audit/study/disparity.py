@@ -120,11 +120,11 @@ def is_material(disparity: Disparity) -> Any:
 
 def most_uneven(study: Study, strategy: str) -> Attribute | None:
     """The attribute of --vary-by, or else the column whose disparity is worst."""
-    columns = [study.tally.attributes[name] for name in study.settings.group]
+    columns = [study.attribute(name) for name in (*study.settings.group, *study.probable)]
     today = {
         attribute.name: Disparity(
             study,
-            study.counts[strategy, attribute.name][: len(attribute.labels), None],
+            study.of_known_groups(strategy, attribute.name)[:, None],
             named_reference(study.settings, attribute),
         ).value[0]
         for attribute in ([study.problem.groups] if study.settings.vary_by else columns)
@@ -132,7 +132,7 @@ def most_uneven(study: Study, strategy: str) -> Attribute | None:
     }
     defined = [name for name, value in today.items() if np.isfinite(value)]
     worst = min if study.settings.flag_means else max
-    return study.tally.attributes[worst(defined, key=today.__getitem__)] if defined else None
+    return study.attribute(worst(defined, key=today.__getitem__)) if defined else None
 
 
 def cost_is_known(known: Any, changed: Any, usual: float) -> Any:

@@ -123,9 +123,13 @@ def named_reference(settings: Options, attribute: Attribute) -> int | None:
     """The code of the group in --reference. An intersection has one where each column does."""
     if not set(attribute.columns) <= set(settings.reference):
         return None
-    wanted = CROSS.join(settings.reference[column] for column in attribute.columns)
+    wanted = CROSS.join(settings.named_reference(column) or "" for column in attribute.columns)
     code = attribute.code_of(wanted)
-    if code is None and len(attribute.columns) == 1:
+    if (
+        code is None
+        and len(attribute.columns) == 1
+        and attribute.name not in settings.probable_group
+    ):
         raise attribute.not_a_group("--reference", wanted)
     return code
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Codes, Floats
 from ..fit import Problem, Rule
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
 from ..metrics.cells import PEOPLE
@@ -19,6 +19,7 @@ from ..tally import Attribute, Scores, Tally
 from ..tally.products import products_of
 from ..words import UNKNOWN
 from .candidates import Candidate, candidates_of, flags_under
+from .probable import Probable
 from .steps import FEWEST_A_STEP
 
 
@@ -56,7 +57,10 @@ class Study:
 
     @cached_property
     def allowance(self) -> Allowance:
-        strategies, attributes = self.among or list(self.rules), len(self.tally.attributes)
+        strategies, attributes = (
+            self.among or list(self.rules),
+            len({*self.tally.attributes, *self.settings.probable_group}),
+        )
         return Allowance(
             self.alpha,
             self.metrics.values(),
@@ -102,6 +106,28 @@ class Study:
 
     def count(self, strategy: str, by: Grouping | None) -> Floats:
         return self.tally.count(self.flagged[strategy], by, self.decided(strategy))
+
+    @cached_property
+    def probable(self) -> dict[str, Probable]:
+        return Probable.each_of(self.tally.rows, self.settings) if self.tally.rows else {}
+
+    def attribute(self, name: str) -> Attribute:
+        return (
+            self.probable[name].attribute if name in self.probable else self.tally.attributes[name]
+        )
+
+    def cells_under(self, strategy: str) -> Codes:
+        """For each of the people whom the tally keeps."""
+        assert self.tally.rows is not None
+        flags = flags_under(self.rules[strategy], self.tally)
+        return np.asarray(2 * self.tally.outcome.astype(np.int8)[self.tally.rows.segment] + flags)
+
+    def of_known_groups(self, strategy: str, name: str) -> Floats:
+        """Counts by group. Those of a probable attribute are weighted."""
+        groups = len(self.attribute(name).labels)
+        if name in self.probable:
+            return self.probable[name].masses(self.cells_under(strategy), 6)[:groups]
+        return self.counts[strategy, name][:groups]
 
     @cached_property
     def candidates(self) -> list[Candidate]:

@@ -21,10 +21,14 @@ def run_checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding
     """Each check, with the gaps that make it fail."""
     gated = [audit.settings.gated_challenger]
     for strategy in [*audit.strategies, *filter(None, gated)] if limits else ():
-        for attribute in (name for name in audit.attributes if audit.has_rows(strategy, name)):
+        for attribute in (
+            name for name in audit.counted_attributes if audit.has_rows(strategy, name)
+        ):
             table = GroupTable.overall(audit, strategy, attribute)
-            for limit in limits:
-                if why := _no_verdict(table, limit):
+            for limit in (
+                own for own in limits if own.metric != "slope" or attribute in audit.columns
+            ):
+                if why := why_no_verdict(audit, strategy, limit):
                     yield _finding(table, limit, Verdict("not_assessable", why)), ()
                     continue
                 verdict = verdict_on(Evidence(table, limit))
@@ -46,12 +50,15 @@ def _parts(table: GroupTable, limit: Limit) -> Iterator[tuple[str, str, list[Gro
         yield AT_EACH_STEP, "step", steps
 
 
-def _no_verdict(table: GroupTable, limit: Limit) -> str | None:
+def why_no_verdict(audit: Lookup, strategy: str, limit: Limit) -> str | None:
     """The law speaks of the rule in use. Another is held to it only where the gate names it."""
-    audit = table.audit
-    if limit.code != "tolerance" and not audit.in_use and table.strategy != audit.settings.gate:
+    if limit.code != "tolerance" and not audit.in_use and strategy != audit.settings.gate:
         return _NO_RULE
-    return fixed_by_construction(table, limit)
+    return (
+        fixed_by_construction(audit, strategy, limit)
+        if (strategy, None, None) in audit.counts
+        else None
+    )
 
 
 def _finding(table: GroupTable, limit: Limit, verdict: Verdict) -> Finding:

@@ -31,13 +31,25 @@ def judge(record: Record) -> Record:
     gaps = _with_failures(audit, _clear_gaps(audit), failures)
     analyses = catalogue.analyses("findings").values()
     findings = [finding for analysis in analyses for finding in analysis.findings(audit, gaps)]
+    findings = [f for f in findings if _speaks(audit, f)]
     findings += [*no_clear_gap(audit, findings), *hypothetical_rules(audit)]
     findings += [finding for standard in standards for finding in standard.findings(audit)]
     findings += [check for check, _ in checks]
+    findings += [
+        c for each in analyses if hasattr(each, "checks") for c in each.checks(audit, limits)
+    ]
     findings += tally_of_checks(audit, findings)
     judged = Lookup(record.model_copy(update={"findings": ranked(findings, audit.words)}))
     requirements = [row for standard in standards for row in standard.requirements(judged)]
     return judged.record.model_copy(update={"requirements": requirements})
+
+
+def _speaks(audit: Lookup, finding: Finding) -> bool:
+    """Of a probable attribute, analyses that count groups could only say that none is known."""
+    estimates = (
+        finding.section in ("probable", "controls", "checks") or "alternative" in finding.code
+    )
+    return estimates or finding.attribute not in audit.settings.probable_group
 
 
 def _clear_gaps(audit: Lookup) -> list[Gap]:

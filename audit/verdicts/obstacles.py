@@ -11,6 +11,7 @@ from ..arrays import Floats
 from ..metrics import rates
 from ..metrics.cells import KNOWN, PEOPLE, PRODUCTS
 from ..metrics.tolerances import IMPACT_RATIO
+from ..record import Lookup
 from ..record.counts import cells_of
 from ..stats.contrasts import lead
 from ..stats.intervals import Estimates
@@ -39,31 +40,30 @@ class Reason(NamedTuple):
     groups: tuple[str, ...] = ()  # those whose figures the message gives
 
 
-def _unseen_side(table: GroupTable, limit: Limit, factor: float) -> str | None:
+def _unseen_side(audit: Lookup, strategy: str, limit: Limit, factor: float) -> str | None:
     """A side with few outcomes, under this rule or the one in use, that the metric needs."""
-    audit, needed = table.audit, sides_needed(limit.plain_metric)
-    rules = {table.strategy: ("", needed)}
-    if audit.in_use not in (None, table.strategy) and table.strategy not in audit.same_as_lead:
+    needed = sides_needed(limit.plain_metric)
+    rules = {strategy: ("", needed)}
+    if audit.in_use not in (None, strategy) and strategy not in audit.same_as_lead:
         rules[audit.lead] = " today", [any(needed)] * len(SIDES)
-    for strategy, (when, matter) in rules.items():
-        short = unseen_sides(cells_of([audit.counts[strategy, None, None]])[0], factor) & matter
+    for name, (when, matter) in rules.items():
+        short = unseen_sides(cells_of([audit.counts[name, None, None]])[0], factor) & matter
         if short.any():
             return audit.words.worded(list(SIDES)[short.argmax()]) + when
     return None
 
 
-def fixed_by_construction(table: GroupTable, limit: Limit) -> str | None:
-    audit = table.audit
+def fixed_by_construction(audit: Lookup, strategy: str, limit: Limit) -> str | None:
     if limit.metric == IMPACT_RATIO and not audit.settings.flag_means:
         return f"It is not stated whether being {audit.decision} is good or bad for a person."
     if limit.of_the_scores:
-        if reason := _why_no_figure_of_scores(table, limit):
+        if reason := _why_no_figure_of_scores(audit, strategy, limit):
             return reason
     elif limit.plain_metric not in audit.measured:
         return "The data has no outcomes."
-    elif whom := audit.flags_all_or_none(table.strategy):
+    elif whom := audit.flags_all_or_none(strategy):
         return f"{whom.capitalize()} is {audit.decision}, so no one is told apart."
-    if side := _unseen_side(table, limit, HARDLY_ANY):
+    if side := _unseen_side(audit, strategy, limit, HARDLY_ANY):
         return (
             f"Hardly any outcome is known for people who are {side}, so this figure says nothing "
             "of how often the rule errs."
@@ -71,9 +71,9 @@ def fixed_by_construction(table: GroupTable, limit: Limit) -> str | None:
     return None
 
 
-def _why_no_figure_of_scores(table: GroupTable, limit: Limit) -> str | None:
-    scale = table.audit.record.scale
-    if table.strategy in table.audit.challengers:
+def _why_no_figure_of_scores(audit: Lookup, strategy: str, limit: Limit) -> str | None:
+    scale = audit.record.scale
+    if strategy in audit.challengers:
         return "It is measured for the first model alone. Audit the challenger on its own."
     if not (scale.has_scores and scale.has_outcomes):
         return "The data lacks scores or outcomes."
@@ -90,7 +90,7 @@ def obstacles(evidence: Evidence) -> Iterator[Reason]:
                 "nearly everyone gets the same decision, so the rule tells little.",
                 "make sure that the rule is the one meant",
             )
-        if side := _unseen_side(table, evidence.limit, FAR_FEWER):
+        if side := _unseen_side(table.audit, table.strategy, evidence.limit, FAR_FEWER):
             yield Reason(
                 f"outcomes are known far less often for people who are {side}.",
                 f"gather outcomes for people who are {side}",

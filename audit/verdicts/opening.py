@@ -18,6 +18,8 @@ _MOST_STEPS, _MOST_CHECKS = 3, 3
 _QUALIFYING = {
     "gap_vanishes_within": "but it vanishes among people with the same {}",
     "gap_varies_within": "but it differs from one {} to another",
+    "gap_after_controls": "it remains after the controls",
+    "gap_explained": "but it lies mostly in the controls",
 }
 # Several findings can ask for one thing, each in its own words.
 _SAME_STEP = re.compile(r"(?P<more>[Gg]ather (about|more))|(?P<missing>have no (score|decision))")
@@ -102,7 +104,7 @@ def _of_clear_gaps(audit: Lookup, first: Finding) -> str:
         if f.disparity and f.severity in _CLEAR and f.section != "over_time"
     ]
     attributes = list(dict.fromkeys(f.attribute for f in (first, *found)))
-    attributes = [name for name in attributes if name in (first.attribute, *audit.columns)]
+    attributes = [name for name in attributes if name in (first.attribute, *audit.compared_by)]
     several, by = len(attributes) > 1, audit.words.by(attributes, most=4)
     there = "There would be" if not audit.in_use else "There are" if several else "There is"
     sentence = f"{there} {'clear gaps' if several else 'a clear gap'} by {by}"
@@ -123,10 +125,10 @@ def _of_clear_gaps(audit: Lookup, first: Finding) -> str:
         sentence += f", most of all between {listed(map(quoted, first.groups[:2]))}"
     for other in audit.record.findings:
         same_gap = (other.attribute, first.metric) == (first.attribute, "positive_rate")
-        same_gap &= not first.of_a_part
+        same_gap &= not first.of_a_part and other is not first
         if other.code in _QUALIFYING and same_gap and {*first.groups[:2]} <= {*other.groups}:
             qualifier = _QUALIFYING[other.code].format(audit.strata_name)
-            return f"{sentence}; {qualifier.replace('but it', 'but that gap', several)}"
+            return f"{sentence}; {qualifier.replace('it ', 'that gap ', several)}"
     return sentence
 
 
@@ -165,12 +167,14 @@ def _kinds_named(audit: Lookup, checks: Sequence[Finding]) -> Iterator[str]:
 
 def _checks_named(audit: Lookup, alike: Sequence[Finding]) -> str:
     def by(check: Finding) -> str:
-        whom = [quoted(check.harmed)] if check.harmed and check.attribute in audit.columns else []
+        whom = (
+            [quoted(check.harmed)] if check.harmed and check.attribute in audit.compared_by else []
+        )
         where = [place_in_brief(audit, check)] * (check.of_a_part and check.status == "fail")
         return audit.label(check.attribute) + f" ({' '.join(whom + where)})" * bool(whom + where)
 
     # An intersection mostly repeats its columns, and the table has it.
-    of_columns = [check for check in alike if check.attribute in audit.columns]
+    of_columns = [check for check in alike if check.attribute in audit.compared_by]
     attributes = listed(by(check) for check in of_columns or alike if check.attribute)
     return alike[0].headline + _pooled(audit, alike[0]) + f", by {attributes}" * bool(attributes)
 

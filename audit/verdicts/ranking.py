@@ -104,7 +104,7 @@ def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
             at for at, f in enumerate(page) if f.disparity and f.attribute == finding.attribute
         )
         first = min(sum(f.severity == "asked" for f in page), len(page) - 1)
-        of_a_gap = finding.section in ("strata", "stages")
+        of_a_gap = finding.section in ("strata", "stages", "controls")
         page.insert((next(about, first) if of_a_gap else first) + 1, finding)
     return page, left_off
 

@@ -88,6 +88,7 @@ def paper_of(settings: Options) -> str:
 _IN_WORDS = {
     "flag_means": "whether the decision is good or bad for a person",
     "reference": "the control groups",
+    "control": "the factors that decisions may rest on",
     "score": "scores",
     "outcome": "outcomes",
     "review_decision": "the reviewer's decision",

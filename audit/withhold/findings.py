@@ -67,7 +67,8 @@ def _question(finding: Finding) -> tuple[str, str | None]:
 
 
 def _is_of_withheld(shown: Shown, finding: Finding) -> bool:
-    if finding.code == "subgroup_gap":  # its own rows say whether it may be shown
+    probable = finding.attribute in shown.whole.settings.probable_group
+    if probable or finding.code == "subgroup_gap":  # its own rows say whether it may be shown
         return False
     names = [finding.harmed, *finding.below] if finding.harmed else finding.groups[:2]
     return any((finding.attribute, name) not in shown.visible for name in names)
@@ -161,7 +162,11 @@ def _qualified(shown: Shown, finding: Finding, was_assessed: bool) -> Finding:
 def _verdict(shown: Shown, finding: Finding, again: Record) -> Finding:
     message = "This was decided with the withheld people included, so its figures are not given."
     partial = finding.attribute in shown.partial or (finding.code == "checks" and shown.partial)
-    partial = partial or finding.strategy in shown.partly_scored
+    partial = (
+        partial
+        or finding.strategy in shown.partly_scored
+        or finding.attribute in shown.unshown_probable
+    )
     if finding.section == "models":
         alike = (f for f in again.findings if _outcome(f) == _outcome(finding))
         return next(alike, finding.without_figures(message))

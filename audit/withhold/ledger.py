@@ -57,7 +57,11 @@ def data(shown: Shown) -> Data:
 
 def settings(shown: Shown) -> StoredSettings:
     stored, vary_by = shown.audit.settings, shown.audit.record.vary_by
-    reference = {c: group for c, group in stored.reference.items() if shown.has(c, group)}
+    reference = {
+        c: group
+        for c, group in stored.reference.items()
+        if shown.has(c, group) or c in stored.probable_group
+    }
     prevalence = {
         group: share
         for group, share in stored.prevalence.items()

@@ -49,6 +49,10 @@ class Shown:
         } | set(self.partial)
         # Their figures, less those of everyone, would tell of the few whom they lack.
         self.partly_scored = set(filter(whole.unscored_by, whole.challengers))
+        sizes = [(row.attribute, row.people) for row in self.source.record.probable]
+        self.unshown_probable = {
+            name for name, size in sizes if recounted or self.partly_scored or 0 < size < self.below
+        }
         self._spelled = {(attribute, group_key(group or "")) for attribute, group in self.visible}
 
     def kept(self, rows: Iterable[Figure]) -> list[Figure]:

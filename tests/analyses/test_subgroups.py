@@ -149,3 +149,19 @@ def test_past_the_limit_it_refuses():
     )
     with pytest.raises(AuditError, match="5,000,000 at most"):
         audit(table, **OPTIONS | {"explore": list("abce")})
+
+
+def test_codes_are_labels_and_dates_are_refused():
+    table = decided(0, 8000)
+    codes = np.array([17, 250, 401, 414, 428, 486, 493, 530, 599, 715, 786, 996])
+    table["dx"], table["ward"] = codes[table.index % 12], table.index % 13
+    for column, value, more in (("dx", 428, {}), ("ward", 5, {"bins": {"ward": "each"}})):
+        worse = table.assign(d=table.d & (table[column] != value))
+        result = audit(worse, **OPTIONS | {"explore": column}, **more)
+        assert result.subgroups.description[0] == f"{column} is “{value}”"
+    assert "ward=each" in result.record.provenance.command
+    with pytest.raises(AuditError, match="holds dates"):
+        audit(
+            table.assign(at=[f"2026-{1 + i % 12}-{1 + i % 25}" for i in table.index]),
+            **OPTIONS | {"explore": "at"},
+        )

@@ -106,6 +106,7 @@ def test_each_decision_with_other_options(tmp_path):
     table = dated(1500).assign(
         ward=lambda t: t.index % 3, other=lambda t: t.score**1.1, w=lambda t: 1 + t.index % 2
     )
+    table["g"] = table.g.where(table.person % 9 > 0)
     more = {
         "score": ["score", "other"],
         "within": "ward",

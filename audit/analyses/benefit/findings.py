@@ -8,6 +8,7 @@ from ...record import Finding, Lookup
 from ...verdicts.degenerate import RARE
 from ...verdicts.gap import Gap
 from ...verdicts.table import GroupTable
+from ...verdicts.wording import verbs
 from ...words import listed, percent, points, quoted
 from .net_benefit import Benefit
 
@@ -52,7 +53,11 @@ def _rare(audit: Lookup, own: Benefit) -> Finding:
         strategy=audit.lead,
         headline="Accuracy says little, as the outcome is rare",
         message=in_figures(audit, own),
-        brief="Judge a rule by how many of them it finds, and by its false alarms.",
+        metric="false_negative_rate",
+        brief=f"Under {audit.under(audit.lead)}, {percent(1 - own.hits / own.prevalence)} of "
+        f"people who {audit.words.outcome} {verbs(audit)['were']} {audit.words.missed}."
+        if audit.counted_attributes
+        else "Judge a rule by the share that it finds, and by its false alarms.",
         section="benefit" if audit.settings.is_of_health else "tradeoffs",
         severity="choice" if audit.performance == "accuracy" else "detail",
     )

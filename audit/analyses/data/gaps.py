@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...metrics import rates
+from ...metrics.cells import PRODUCTS
 from ...record.counts import cells_of
 from ...stats.intervals import Estimates
 from ...verdicts.gap import Gap, clear_pairs
@@ -46,7 +47,7 @@ def in_unknown_group(finder: GapFinder) -> Iterator[Gap]:
     unknown = audit.counts.get((table.strategy, table.attribute, UNKNOWN))
     if not (unknown and table.labels and table.attribute in audit.columns):
         return
-    counts = np.array([cells_of([unknown])[0], table.counts.sum(axis=0)])
+    counts = np.array([cells_of([unknown])[0], table.counts[..., :PRODUCTS].sum(axis=0)])
     flagged = Estimates.of("positive_rate", counts)
     for pair in clear_pairs(flagged, finder.alpha("unknown"), np.ones(2, bool), np.ones(2)):
         harms = finder.meaning == ("harm" if pair.worse == 0 else "benefit")

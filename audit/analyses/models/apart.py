@@ -27,10 +27,17 @@ class Apart:
     joint: Floats
     metric: str | None = None  # None: the disparity that the audit follows
     stratum: str | None = None
+    regressed: "Apart | None" = None  # of a probable attribute, whose own counts are weighted
 
     @classmethod
     def of(cls, pairing: Pairing, attribute: str, metric: str | None = None) -> "Apart":
-        return cls(pairing.study, attribute, pairing.joint[attribute], metric)
+        others = (
+            cls(pairing.study, attribute, own, metric)
+            for own in pairing.probable.get(attribute, [])[1:]
+        )
+        return cls(
+            pairing.study, attribute, pairing.joint[attribute], metric, None, next(others, None)
+        )
 
     @property
     def measure(self) -> str:
@@ -39,7 +46,7 @@ class Apart:
     @cached_property
     def _disparity(self) -> Disparity:
         study = self.study
-        reference = named_reference(study.settings, study.tally.attributes[self.attribute])
+        reference = named_reference(study.settings, study.attribute(self.attribute))
         return Disparity(
             study, np.stack(margins_of(self.joint)[::-1], axis=1), reference, self.metric
         )
@@ -99,6 +106,8 @@ class Apart:
         return alpha / max(int(np.count_nonzero(self.pairs[0] != self.pairs[1])), 1)
 
     def sign(self, alpha: float) -> int:
+        if self.regressed and not self.regressed.gain * self.gain > 0:
+            return 0
         if self.gain > 0 and self.of_worst(self.strictly(alpha))[0] > 0:
             return 1
         return -int(self.gain < 0 and self.of_worst(self.strictly(alpha), after=True)[1] < 0)

@@ -118,6 +118,11 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
         what = "lowest impact ratio" if by_ratio else f"spread in {audit.words.metric(run.measure)}"
         before, after = map(ratio if by_ratio else points, (first.disparity, run.disparity))
         unit = " points" * (not by_ratio)
+        what = (
+            what.replace("impact", "weighted impact")
+            if run.attribute in audit.settings.probable_group
+            else what
+        )
         changes.append(f"the {what} by {audit.label(run.attribute)} from {before} to {after}{unit}")
     if first.performance is not None and run.performance is not None:
         changes.append(

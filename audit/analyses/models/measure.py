@@ -9,18 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Codes, Floats
 from ...errors import AuditError
 from ...metrics import rates
 from ...metrics.cells import FLAGGED, PEOPLE
 from ...stats.paired import Difference
 from ...study.candidates import Candidate
 from ...study.disparity import Disparity, measure_of, most_uneven
+from ...study.probable import Probable
 from ...study.selection import named_reference
 from ...study.steps import FEWEST_A_STEP
 from ...study.study import Study
 from ...tally import Attribute
-from ...tally.rows import TalliedRows
+from ...tally.rows import TalliedRows, masses_by
 from .areas import Area
 from .no_worse import Margin
 from .pairs import Pairing
@@ -80,7 +81,7 @@ class _Contest:
         outcome = people.outcome.take(ranked.order)
         if area := Area.of(ranked, outcome, None):
             yield (None, None), area
-        for column in people.attributes:
+        for column in (each for each in people.attributes if each.labels):
             codes = column.codes.take(ranked.order)
             sizes = rates.total(self.study.counts[self.study.lead, column.name], mass=PEOPLE)
             for code in sorted(
@@ -137,10 +138,7 @@ class _Contest:
         )
         update: dict[str, Any] = {key: _stored(value) for key, value in figures.items()}
         update |= {key: getattr(standing, key) for key in verdicts} | {"equal_share_by": by}
-        today = study.tally.count(
-            own.by_segment[:, 1].sum(axis=1), self.attribute, study.decided(name)
-        )
-        update |= {"before": self._points(today[:, None])[0], "auc_before": _stored(area.before)}
+        update |= {"before": self._point(self.first), "auc_before": _stored(area.before)}
         return Rows(
             models=[self._run(candidate, ranked, auc).model_copy(update=update)],
             paired=[*own.rows(every_metric=True), *_auc_rows(own, areas)],
@@ -173,9 +171,7 @@ class _Contest:
 
     def _run(self, candidate: Candidate, ranked: Ranked | None, auc: float) -> ModelRun:
         study = self.study
-        key = study.lead if candidate is self.first else candidate.model.name
-        counts = study.count(key, self.attribute)
-        (point,) = self._points(counts[:, None])
+        point = self._point(candidate)
         return ModelRun(
             model=candidate.model.name,
             rule=candidate.rule,
@@ -187,6 +183,30 @@ class _Contest:
         )
 
     @cached_property
+    def _probable(self) -> Probable | None:
+        return Probable.each_of(self.rows, self.study.settings).get(self.attribute.name)
+
+    @cached_property
+    def _outcome(self) -> Any:
+        return self.study.tally.outcome.astype(np.int8).take(self.rows.segment)
+
+    def _weighted(self, kind: Codes, kinds: int) -> Floats:
+        """By probable group, with what is left of everyone last."""
+        assert self._probable is not None
+        known = self._probable.masses(kind, kinds)[: len(self.attribute.labels)]
+        return np.vstack(
+            [known, (masses_by(kind, kinds, self.rows.mass) - known.sum(axis=0))[None]]
+        )
+
+    def _point(self, candidate: Candidate) -> Point:
+        if self._probable:
+            counts = self._weighted(2 * self._outcome + candidate.flags, 6)
+        else:
+            decided = self.rows.sums(candidate.flags.view(np.uint8), 2)
+            counts = self.study.tally.count(decided[:, 1], self.attribute, decided.sum(axis=1))
+        return self._points(counts[:, None])[0]
+
+    @cached_property
     def _kind(self) -> Any:
         kinds = self.attribute.codes * 3 + self.study.tally.outcome
         return kinds.astype(np.min_scalar_type(kinds.max())).take(self.rows.segment)
@@ -196,7 +216,13 @@ class _Contest:
         groups, mass = len(self.attribute.labels) + 1, self.rows.mass
         everyone = len(ranked.score) if mass is None else mass[:, PEOPLE].sum()
         steps = int(min(_CURVE_POINTS, everyone // (2 * FEWEST_A_STEP)))
-        bands = ranked.bands(np.linspace(0, 1, steps + 1)[1:-1], self._kind, groups * 3)
+        shares = np.linspace(0, 1, steps + 1)[1:-1]
+        if self._probable:
+            band = ranked.band_of_each(shares)
+            bands = self._weighted(3 * band + self._outcome, 3 * band.max() + 3)
+            bands = bands.reshape(groups, -1, 3, 3).swapaxes(0, 1).reshape(-1, groups * 3, 3)
+        else:
+            bands = ranked.bands(shares, self._kind, groups * 3)
         under = bands.cumsum(axis=0).reshape(len(bands), groups, 3, 3)
         sizes = bands[..., PEOPLE].sum(axis=1)
         kept = (sizes[:-1] >= FEWEST_A_STEP) & (sizes[1:] >= FEWEST_A_STEP)

@@ -46,9 +46,17 @@ class Margin:
             yield NoWorse(model=own.model, measure="performance", status="not_assessable")
         if np.isfinite(auc.value):
             yield self._overall("auc", auc, identical=abs(auc.value) + auc.error < rates.SLACK)
-        for attribute in own.study.tally.attributes:
+        for attribute in own.study.tally.attributes | own.study.probable:
             apart = Apart.of(own, attribute)
-            yield self._between(apart, apart.pairs, self._alpha)
+            *first, check = (
+                self._between(each, each.pairs, self._alpha)
+                for each in (apart, apart.regressed)
+                if each
+            )
+            if first and first[0].status != check.status:  # a verdict needs both estimates
+                check = next(c for c in (check, *first) if c.status != "pass")
+                check = check.model_copy(update={"status": "inconclusive"})
+            yield check
 
     def losses(self) -> Iterator[NoWorse]:
         """Where few people could ever show a pass, only a failure counts."""
@@ -107,7 +115,7 @@ class Margin:
         judged = sizeable[pairs[0]] & sizeable[pairs[1]] | (sizeable.sum() < 2)
         at = np.where(failing, high, np.inf) if failing.any() else np.where(judged, low, np.inf)
         worst = int(np.nan_to_num(at, nan=-np.inf).argmin())
-        groups = [study.tally.attributes[apart.attribute].labels[side[worst]] for side in pairs]
+        groups = [study.attribute(apart.attribute).labels[side[worst]] for side in pairs]
         figures = value[worst], low[worst], high[worst]
         return self._check(failing.any(), figures, groups=groups, **subject)
 
@@ -121,7 +129,7 @@ class Margin:
             people = rates.total(study.counts[study.lead, attribute], mass=PEOPLE)[: len(scored)]
             return float(np.max(1 - scored / people, initial=0))
 
-        overall, most = share(None), max(map(share, study.settings.group))
+        overall, most = share(None), max(map(share, study.settings.group), default=0)
         too_many = overall > study.settings.margin + rates.SLACK or most > _MOST_OF_A_GROUP
         return max(overall, most) * too_many
 

@@ -13,6 +13,7 @@ from ...metrics.cells import NOT_KNOWN, PEOPLE
 from ...metrics.definitions import METRICS, Metric
 from ...stats.paired import Difference, PairedShares, difference_in
 from ...study.disparity import cost_is_known
+from ...study.probable import METHODS, Probable
 from ...study.selection import Selection
 from ...study.study import Study
 from ...tally.rows import TalliedRows
@@ -25,21 +26,34 @@ class Pairing:
     study: Study
     model: str
     by_segment: Floats  # (segments, flagged before, flagged after, 3)
+    probable: dict[str, list[Floats]]  # as `joint`, by the weighted and the regression estimate
 
     @classmethod
     def of(
         cls, study: Study, rows: TalliedRows, model: str, before: Decided, after: Decided
     ) -> "Pairing":
-        sums = rows.sums(before.level * 3 + after.level, 9).reshape(-1, 3, 3, 3)
+        level = before.level * 3 + after.level
         one, other = (
             np.array([[1, 0], [1 - own.part, own.part], [0, 1]]) for own in (before, after)
         )
-        return cls(study, model, np.einsum("sabm,ax,by->sxym", sums, one, other))
+
+        def decided(sums: Floats) -> Floats:
+            return np.asarray(np.einsum("sabm,ax,by->sxym", sums.reshape(-1, 3, 3, 3), one, other))
+
+        probable = {}
+        for name, own in Probable.each_of(rows, study.settings).items():
+            kind = 9 * study.tally.outcome[rows.segment] + level
+            known = (
+                own.masses(kind, 27, method)[: len(own.attribute.labels)] for method in METHODS
+            )
+            probable[name] = [decided(sums).reshape(-1, 3, 2, 2, 3) for sums in known]
+        return cls(study, model, decided(rows.sums(level, 9)), probable)
 
     @cached_property
     def joint(self) -> dict[str | None, Floats]:
         """By attribute: (known groups, outcome, flagged before, flagged after, 3)."""
-        return {name: self.joint_among(slice(None), name) for name in self.study.labels}
+        counted = {name: self.joint_among(slice(None), name) for name in self.study.labels}
+        return counted | {name: weighted for name, (weighted, _) in self.probable.items()}
 
     def joint_among(self, segments: Any, attribute: str | None) -> Floats:
         tally = self.study.tally

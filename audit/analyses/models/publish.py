@@ -16,7 +16,9 @@ def published(shown: Shown) -> Rows:
         return [row.model_copy(update={"gained": None, "lost": None}) for row in kept]
 
     # A curve's steps over few people, and the lowest of several groups, could each tell of one.
-    partial = any(run.attribute in shown.partial for run in record.models)
+    partial = any(
+        run.attribute in (*shown.partial, *shown.unshown_probable) for run in record.models
+    )
     # Nor may the people who are left give a verdict that everyone does not.
     verdicts = [[run.verdict for run in own.models] for own in (record, shown.whole.record)]
     loses = any(run.losses for run in record.models)

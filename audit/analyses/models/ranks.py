@@ -59,6 +59,10 @@ class Ranked:
         level = (self.score >= value).view(np.uint8) + (self.score > value).view(np.uint8)
         return Decided(level, float(np.clip(round((high - under) / (high - low), 9), 0, 1)))
 
+    def band_of_each(self, shares: Floats) -> Codes:
+        starts = np.union1d(0, self._ties_at(shares)[0])
+        return np.asarray(self.values[starts].searchsorted(self.score, "right") - 1)
+
     def bands(self, shares: Floats, kind: Codes, kinds: int) -> Floats:
         """The mass of each kind between the cuts nearest these shares, from the lowest score up."""
         starts = np.union1d(0, self._ties_at(shares)[0])

@@ -62,7 +62,9 @@ class Standing:
     @cached_property
     def worse_by(self) -> list[str]:
         study = self.own.study
-        others = [name for name in study.tally.attributes if name != self.attribute]
+        others = [
+            name for name in study.tally.attributes | study.probable if name != self.attribute
+        ]
         return [by for by in others if Apart.of(self.own, by).sign(study.alpha / len(others)) < 0]
 
     @cached_property

@@ -29,7 +29,8 @@ class ResultsSection(Section):
 
     @property
     def applies(self) -> bool:
-        return self.record.scale.has_outcomes or bool(self.view.added)
+        has_figures = self.record.scale.has_outcomes or self.view.added
+        return bool(has_figures and self.view.counted_attributes)
 
     @cached_property
     def main_metrics(self) -> list[str]:
@@ -123,7 +124,7 @@ class ResultsSection(Section):
     def evidence(self, finding: Finding) -> str | None:
         if finding.code in _NUMBERED and not finding.disparity:
             return "spreads-table"
-        if finding.section == self.id or finding.code == "threshold_tradeoff":
+        if finding.section == self.id or finding.code in ("threshold_tradeoff", "rare_outcome"):
             return (
                 f"results-{self.view.place(finding.attribute)}-{self.id_of(finding.metric or '')}"
             )

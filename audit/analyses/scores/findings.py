@@ -28,8 +28,10 @@ def gaps(finder: GapFinder) -> Iterator[Gap]:
 
 def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
     yield from between_groups(audit, gaps)
-    for find in (trivial_rules, strategies_not_run, unseen_groups, calibration, slope):
+    for find in (trivial_rules, strategies_not_run, unseen_groups, calibration):
         yield from find(audit)
+    if not any(gap.metric == "slope" for gap in gaps):  # or one group may account for it
+        yield from slope(audit)
 
 
 def unseen_groups(audit: Lookup) -> Iterator[Finding]:

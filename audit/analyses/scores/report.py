@@ -32,6 +32,8 @@ class ScoresSection(Section):
     @property
     def answer(self) -> str:
         view = self.view
+        if not view.counted_attributes:
+            return "The scores are given for everyone, as no one's group is known."
         if self.record.scale.has_outcomes:
             return view.whether_groups_differ(
                 "how well the scores work", ("auc", "calibration", "slope")

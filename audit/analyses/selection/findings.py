@@ -178,7 +178,7 @@ def _unclear(table: GroupTable) -> Finding:
         return finding(
             headline=f"No impact ratio by {audit.label(table.attribute)} is below four-fifths"
             + f", over every {audit.strata_name} together" * bool(audit.strata_name)
-            if has_ratios_to(table, best)
+            if has_ratios_to(table, best) and not audit.settings.is_of_health
             else f"No clear gap in the share {audit.decision} by {audit.label(table.attribute)}",
             message=f"{message} The gap could be chance."
             if values[group] < values[best]

@@ -19,6 +19,10 @@ class SelectionSection(Section):
     has_appendix = True
 
     @property
+    def applies(self) -> bool:
+        return bool(self.view.counted_attributes)
+
+    @property
     def title(self) -> str:
         return f"Who {verbs(self.view)['was']} {self.view.decision}?"
 
@@ -59,7 +63,7 @@ class SelectionSection(Section):
             table = GroupTable.overall(view, view.lead, attribute)
             if not view.settings.flag_means or table.reference is None:
                 return None
-            if not has_ratios_to(table, table.best_treated):
+            if view.settings.is_of_health or not has_ratios_to(table, table.best_treated):
                 return None
             best = view.value(
                 view.lead, "positive_rate", attribute, table.labels[table.best_treated]

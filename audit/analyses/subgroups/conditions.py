@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Codes, Floats
 from ...fit.rounding import roundest
 from ...metrics.cells import PEOPLE, WEIGHT
-from ...people import Factor
+from ...people import Factor, Grouping
 from ...tally import Scores
 from ...vocabulary import Vocabulary
 from ...words import listed, number, quoted
@@ -15,6 +15,7 @@ from .rows import Condition
 
 _FINE, _COARSE = np.arange(1, 10) / 10, np.array([0.2, 0.5, 0.8])
 _LEEWAY = 0.03  # of the people, for the sake of a round number
+_MOST_CODES = 100
 _FEW_VALUES = 10  # each gets a level of its own
 
 
@@ -44,6 +45,15 @@ def levels_of(
         return (_levels(codes, {(at, at + 1): own for at, own in named.items()}),) * 2
     known = ~np.isnan(numbers)
     scores = Scores.of(numbers[known], None if mass is None else mass[known][:, [PEOPLE] * 3])
+    if _look_like_codes(scores):
+        values = scores.distinct().values
+        labels = (*words.labels, *(number(value, 15) for value in values))
+        codes = np.where(
+            known,
+            blank + values.searchsorted(numbers),
+            np.where(words.codes == blank, len(labels), words.codes),
+        )
+        return levels_of(Factor(Grouping(name, labels, codes), None), mass, fewest, is_group=False)
     fine = _round_cuts(scores)
     above = 1 - scores.above(np.nextafter(fine, -np.inf))[:, WEIGHT] / scores.total[WEIGHT]
     nearest = (
@@ -66,6 +76,17 @@ def levels_of(
 
     one_each = scores.distinct_count <= _FEW_VALUES or len(fine) < 6
     return banded(fine, (1, 2) if one_each else (2,)), banded(np.unique(fine[nearest]), (1,))
+
+
+def _look_like_codes(scores: Scores) -> bool:
+    """Whole numbers that lie far apart at no even step, as diagnoses and postcodes do."""
+    if not _FEW_VALUES < scores.distinct_count <= _MOST_CODES:
+        return False
+    values = scores.distinct().values
+    steps = np.diff(values)
+    if (values % 1).any() or abs(values).max() > 1e12:
+        return False
+    return bool(np.median(steps) > 3 * np.gcd.reduce(steps.astype(np.int64)))
 
 
 def _round_cuts(scores: Scores) -> Floats:

@@ -19,6 +19,16 @@ OTHERS = "Everyone else"
 def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
     search, found = audit.record.search, [row for row in audit.record.subgroups if not row.named]
     yield from (_gap(audit, row, search, leads=not at) for at, row in enumerate(found) if search)
+    if search and search.idle:
+        yield Finding(
+            code="not_searched",
+            status="not_assessable",
+            headline=f"The search could not use {audit.words.by(search.idle)}",
+            message=f"No value there sets {audit.counted(search.fewest)} apart from the rest.",
+            hint="To search a column with many rare values, merge them with --recode.",
+            section="subgroups",
+            severity="context",
+        )
     if search and not found:
         yield _none(audit, search)
 

@@ -13,8 +13,8 @@ from ...errors import AuditError
 from ...metrics import rates
 from ...metrics.cells import PEOPLE, WEIGHT
 from ...people import Factor
+from ...stats.allowance import BESIDE
 from ...stats.intervals import wilson
-from ...study.candidates import flags_under
 from ...study.study import Study
 from ...tally.rows import TalliedRows, masses_by
 from ...verdicts.degenerate import HARDLY_ANY, RARE, unseen_sides
@@ -53,7 +53,7 @@ def _questions(study: Study) -> list[tuple[str, bool]]:
     settings, primary = study.settings, study.metrics.get(study.settings.primary or "")
     names = ["accuracy", *_ERRORS[settings.flag_means]]
     if not RARE <= rates.rate("prevalence", study.counts[study.lead, None][0]) <= 1 - RARE:
-        names = _ERRORS[None]  # accuracy would only find where the rarer outcome is more common
+        del names[0]  # it would only find where the rarer outcome is more common
     if (
         not study.tally.has_outcomes
         or unseen_sides(study.counts[study.lead, None][0], HARDLY_ANY).any()
@@ -81,15 +81,20 @@ class _Explorer:
         return max(math.ceil(_SMALLEST * self._everyone), self.study.settings.min_group_size, 1)
 
     @cached_property
+    def _factors(self) -> dict[str, Factor]:
+        groups = {each.name: Factor(each, None) for each in self.rows.people.attributes}
+        explored = {each.words.name: each for each in self.rows.people.explored}
+        return groups | {
+            n: own for n, own in explored.items() if folded(n) not in map(folded, groups)
+        }
+
+    @cached_property
     def _family(self) -> Family:
-        people, mass = self.rows.people, self.rows.mass
-        groups = [folded(each.name) for each in people.attributes]
-        factors = [Factor(each, None) for each in people.attributes]
-        factors += [each for each in people.explored if folded(each.words.name) not in groups]
+        groups = self.study.tally.attributes
         family = Family(
             [
-                levels_of(each, mass, self._fewest, is_group=at < len(groups))
-                for at, each in enumerate(factors)
+                levels_of(own, self.rows.mass, self._fewest, is_group=name in groups)
+                for name, own in self._factors.items()
             ]
         )
         if len(family) > MOST_SUBGROUPS:
@@ -112,9 +117,7 @@ class _Explorer:
     @cached_property
     def _tests(self) -> list[tuple[Rate, MaxT]]:
         study, found = self.study, []
-        cell = 2 * study.tally.outcome.astype(np.int8)[self.rows.segment] + flags_under(
-            study.rules[study.lead], study.tally
-        )
+        cell = study.cells_under(study.lead)
         questions = _questions(study)
         weights = np.array([1 + (name == "accuracy") for name, _ in questions])
         for (name, is_complement), part in zip(questions, weights / weights.sum(), strict=True):
@@ -127,7 +130,7 @@ class _Explorer:
             )
             tested = rate.testable(study.settings.min_group_size) & (self._people >= self._fewest)
             if tested.any():
-                alpha = study.allowance.of_each_asked
+                alpha = study.alpha * BESIDE
                 found.append(
                     (
                         rate,
@@ -148,6 +151,16 @@ class _Explorer:
             ),
             metrics=list(dict.fromkeys(rate.metric for rate, _ in self._tests)),
             fewest=self._fewest,
+            idle=[
+                name
+                for name, (fine, _) in zip(self._factors, self._family.columns, strict=True)
+                if not fine.conditions and name in self.study.settings.explore
+            ],
+            mixed=[
+                name
+                for name, own in self._factors.items()
+                if own.words.labels and own.numbers is not None
+            ],
             detectable=detectable,
         )
 
@@ -167,7 +180,7 @@ class _Explorer:
                 break
             members = self._family.members(found[2].subgroup)
             strata = 2 * strata + members
-            if all(self._shared(members, other) <= _MOST_SHARED for *_, other in shown):
+            if not any(self._repeats(found[2], members, *other[2:]) for other in shown):
                 shown.append((*found, members))
             if len(shown) == _MOST_SHOWN:
                 break
@@ -180,9 +193,13 @@ class _Explorer:
     def _masses(self, level: Codes | Bools, levels: int) -> Floats:
         return masses_by(level.astype(np.intp), levels, self.rows.mass)
 
-    def _shared(self, one: Bools, other: Bools) -> float:
-        _, either, both = self._masses(one.view(np.uint8) + other, 3)[:, PEOPLE]
-        return float(both / (either + both))
+    def _repeats(self, pick: Pick, members: Bools, earlier: Pick, theirs: Bools) -> bool:
+        """It has much the same people, or only narrows or widens a range."""
+        _, either, both = self._masses(members.view(np.uint8) + theirs, 3)[:, PEOPLE]
+        one, other = (
+            {c.column for c in self._family.conditions(p.subgroup)} for p in (pick, earlier)
+        )
+        return bool(both > (one != other) * _MOST_SHARED * (either + both))
 
     def _row(
         self, rate: Rate, test: MaxT, pick: Pick, members: Bools, every: Sequence[Bools]
@@ -222,7 +239,7 @@ class _Explorer:
         """No sum or difference of it, the groups and the other subgroups is of fewer people."""
         tally = self.study.tally
         columns = np.column_stack(
-            [tally.attributes[name].codes for name in self.study.settings.group]
+            [tally.attributes[name].codes for name in self.study.settings.group_columns]
         )
         mix = np.unique(columns, axis=0, return_inverse=True)[1].ravel()[self.rows.segment]
         for each in (*others, members):

@@ -20,7 +20,7 @@ class SubgroupsSection(Section):
 
     @property
     def answer(self) -> str:
-        found = (f for f in self.record.findings if f.section == self.id)
+        found = (f for f in self.record.findings if f.code in ("subgroup_gap", "no_subgroup"))
         return next((f"{f.headline}." for f in found), "What the search found is withheld.")
 
     def _plot(self, rows: list[Subgroup]) -> Plot:

@@ -1,5 +1,7 @@
 """Less discriminatory alternatives: single cut-offs beside the current rule."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ...arrays import Bools, Codes, Floats
@@ -19,6 +21,7 @@ from ...study.printing import on_own_scale, printed
 from ...study.selection import named_reference
 from ...study.study import Study
 from ...tally import Attribute
+from ...tally.tally import ByOutcome
 from .rows import Alternative, Alternatives
 
 _MOST_CELLS = 300_000  # groups × cut-offs, counted at a time
@@ -32,13 +35,30 @@ def less_discriminatory(study: Study) -> Alternatives | None:
     attribute = most_uneven(study, "current")
     if attribute is None:
         return None
-    sweep = problem.sweep if attribute is problem.groups else candidates.sweep(tally, attribute)
+    probable = study.probable.get(attribute.name)
+    sweep = (
+        problem.sweep
+        if probable or attribute is problem.groups
+        else candidates.sweep(tally, attribute)
+    )
     overall = np.concatenate([sweep.overall.counts, study.counts["current", None]])
-    by_group = _beside_today(sweep.by_group, _today(study, attribute))
-    disparity = Disparity(study, by_group, named_reference(study.settings, attribute))
+    reference, by_group = named_reference(study.settings, attribute), sweep.by_group
+    if probable:
+        by_group = np.array(
+            [
+                candidates.Candidates.at(sweep.overall.starts, own).counts
+                for own in _groups(study, attribute)
+            ]
+        )
+        today = probable.masses(study.cells_under("current"), 6)
+        regressed = probable.unmixed(_beside_today(by_group, today))[: len(attribute.labels)]
+    by_group = _beside_today(by_group[: len(attribute.labels)], _today(study, attribute))
+    disparity = Disparity(study, by_group, reference)
     performance = problem.performance(overall)
 
     gains = is_material(disparity) & ~rates.is_trivial(overall)
+    if probable:  # both estimates must gain
+        gains &= Disparity(study, regressed, reference).gain > 0
     unknown_cost = gains & ~_cost_is_known(overall)
     floor = study.settings.margin + rates.SLACK
     qualifies = gains & ~unknown_cost & (performance >= performance[-1] - floor)
@@ -49,7 +69,7 @@ def less_discriminatory(study: Study) -> Alternatives | None:
         qualifies &= balanced >= balanced[-1] - floor
     lopsided = qualifies & disparity.more_lopsided
     found, worse_elsewhere = np.flatnonzero(qualifies & ~lopsided), {}
-    for other in tally.attributes.values():
+    for other in map(study.attribute, tally.attributes | study.probable):
         if other is not attribute and len(other.labels) > 1 and len(found):
             worse = _made_worse(study, other, sweep.overall.starts[found])
             found, worse_elsewhere[other.name] = found[~worse], int(worse.sum())
@@ -88,7 +108,17 @@ def less_discriminatory(study: Study) -> Alternatives | None:
 
 
 def _today(study: Study, attribute: Attribute) -> Floats:
-    return study.counts["current", attribute.name][: len(attribute.labels)]
+    return study.of_known_groups("current", attribute.name)
+
+
+def _groups(study: Study, attribute: Attribute) -> Iterator[ByOutcome]:
+    tally, rows = study.tally, study.tally.rows
+    if attribute.name not in study.probable:
+        return tally.groups(attribute)
+    assert rows is not None and rows.people.score is not None
+    return study.probable[attribute.name].scores(
+        rows.people.score * tally.direction, tally.outcome[rows.segment]
+    )
 
 
 def _beside_today(by_group: Floats, today: Floats) -> Floats:
@@ -98,7 +128,7 @@ def _beside_today(by_group: Floats, today: Floats) -> Floats:
 def _made_worse(study: Study, attribute: Attribute, starts: Floats) -> Bools:
     """Which cut-offs raise this attribute's disparity. Its tiny groups would only add noise."""
     kept = sizeable(study, _today(study, attribute))
-    groups = [own for own, keep in zip(study.tally.groups(attribute), kept, strict=False) if keep]
+    groups = [own for own, keep in zip(_groups(study, attribute), kept, strict=False) if keep]
     worse = []
     for part in np.array_split(starts, 1 + len(starts) * len(groups) // _MOST_CELLS):
         counts = np.array([candidates.Candidates.at(part, own).counts[:-1] for own in groups])

@@ -83,7 +83,12 @@ def less_discriminatory(audit: Lookup) -> Iterator[Finding]:
         if by_ratio
         else f"narrows the spread in {audit.words.metric(metric)}"
     )
-    real_gap = audit.spread["current", attribute, metric].beyond_chance
+    if attribute in audit.settings.probable_group:
+        by += " (weighted estimate)"
+        own = (row for row in audit.record.probable if row.attribute == attribute)
+        real_gap = any(row.p_value is not None and row.p_value < audit.alpha / 10 for row in own)
+    else:
+        real_gap = audit.spread["current", attribute, metric].beyond_chance
     finding = partial(
         Finding,
         code="no_alternative",

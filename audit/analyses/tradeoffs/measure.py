@@ -18,7 +18,7 @@ def measure(study: Study) -> Rows:
         return Rows(changes=changes)
     held_out = list(held_out_rows(study, study.learned))
     if not study.problem.groups.labels:
-        return Rows(changes=changes, held_out=held_out)
+        return Rows(changes=changes, held_out=held_out, alternatives=less_discriminatory(study))
     asked = any(rule.by_group for rule in study.rules.values())
     by_group = asked or thresholds_by_group_suit(study.settings)
     return Rows(

@@ -36,7 +36,7 @@ def frontier(shown: Shown) -> list[FrontierPoint]:
 def alternatives(shown: Shown) -> Alternatives | None:
     found, vary_by = shown.audit.record.alternatives, shown.audit.record.vary_by
     searched_by = {found.attribute or vary_by, *found.worse_elsewhere} if found else set()
-    return None if searched_by & set(shown.partial) else found
+    return None if searched_by & {*shown.partial, *shown.unshown_probable} else found
 
 
 def sweep(shown: Shown) -> Path | None:

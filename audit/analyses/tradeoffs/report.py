@@ -78,7 +78,12 @@ class TradeoffsSection(Section):
 
     @property
     def applies(self) -> bool:
-        return bool(self.view.pairs or self.record.held_out or "sweep" in self.figures())
+        return bool(
+            self.view.pairs
+            or self.record.held_out
+            or self.record.alternatives
+            or "sweep" in self.figures()
+        )
 
     def figures(self) -> Gallery:
         view, record, found = self.view, self.record, {}

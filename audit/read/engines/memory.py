@@ -53,7 +53,7 @@ def typed_batches(table: Table, roles: Sequence[Role], settings: Settings) -> It
             column = with_labels(role, column, labels, settings)
         if role.part == "time":
             return time_of_day(column)
-        if role.declared.kind is Kind.FACTOR and not role.edges:
+        if role.declared.kind is Kind.FACTOR and not (role.edges or role.as_labels):
             column = part_of(role, column)
         if role.is_number:
             return pa.array(numbers.read(role, column, batch.place))

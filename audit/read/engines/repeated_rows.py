@@ -104,8 +104,9 @@ def by_person(
     if "weight" in rows:
         entries["weight"] = reduced(np.fmax, rows["weight"], np.nan)
         entries["weights_differ"] = reduced(np.fmin, rows["weight"], np.nan) < entries["weight"]
-    for key in (role.key for role in roles if role.kind is Kind.SCORE or role.part == "numbers"):
-        score = rows[key]
+    how = {Kind.SCORE: aggregate, Kind.NUMBER: "mean"}
+    for role in (role for role in roles if role.kind in how and role.key in rows):
+        key, score, aggregate = role.key, rows[role.key], how[role.kind]
         scored = counts - np.bincount(person[np.isnan(score)], minlength=len(counts))
         if key == "score":
             entries["unscored_rows"] = counts - scored

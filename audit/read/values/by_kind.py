@@ -6,11 +6,13 @@ from ...settings.roles import Kind
 from ..cells import LONGEST_NAME
 from ..roles import Role
 from .coding import Coding, Distinct
-from .dates import code_periods
+from .dates import code_periods, looks_like_dates
+from .factors import holds_dates
 from .groups import code_groups
 from .labels import code_labels
 from .stages import code_as_decision, code_stage
 
+_MOST_PERIODS = 60  # as labels
 _CODERS = {
     Kind.GROUP: code_groups,
     Kind.DATE: code_periods,
@@ -25,6 +27,13 @@ def coding_of(role: Role, distinct: Distinct, settings: Settings) -> Coding:
             f"{role.title} has a value of {longest:,} characters, where a label may have "
             f"{LONGEST_NAME:,}. Shorten it, or check that it is the right column."
         )
+    if (
+        role.part == "words"
+        and not role.as_labels
+        and len(values := [*filter(str.strip, distinct.present())]) > _MOST_PERIODS
+        and looks_like_dates(values[:20])
+    ):
+        raise holds_dates(role)
     if role.option == "decision" and settings.stage:
         return code_as_decision(role, distinct, settings)
     return _CODERS[role.kind](role, distinct, settings)

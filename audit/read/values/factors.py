@@ -25,7 +25,7 @@ def part_of(role: Role, column: Column) -> Column:
         ]
     cells = as_arrow(column)
     if pa.types.is_temporal(cells.type):
-        raise AuditError(f"{role.title} holds dates. Give a number or a label, such as the year.")
+        raise holds_dates(role)
     if is_text(cells):
         numeric = _are_numbers(cells)
         return pc.if_else(numeric if wants_numbers else pc.invert(numeric), cells, None)
@@ -36,5 +36,14 @@ def part_of(role: Role, column: Column) -> Column:
     )
 
 
+def holds_dates(role: Role) -> AuditError:
+    return AuditError(
+        f"{role.title} holds dates. Give a number or a label, such as the year. To compare "
+        "periods, use --date-column and --every."
+    )
+
+
 def _are_numbers(text: Any) -> Any:
-    return pc.match_substring_regex(text, _LIKE_A_NUMBER).fill_null(False)
+    """A leading zero marks a code, such as a postcode."""
+    is_code = pc.match_substring_regex(text, r"^\s*0\d")
+    return pc.and_not(pc.match_substring_regex(text, _LIKE_A_NUMBER), is_code).fill_null(False)

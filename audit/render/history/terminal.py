@@ -11,7 +11,9 @@ HYPOTHETICAL = "The rule is hypothetical, so this is no verdict on the system."
 def summary(history: History) -> str:
     periods = history.periods
     if history.kind == "comparison":
-        lines = [f"{p.label}: {counted(p.people)}, {p.strategy}, {p.rule}" for p in periods]
+        lines = [
+            f"{p.label}: {counted(p.people, *p.units)}, {p.strategy}, {p.rule}" for p in periods
+        ]
     else:
         span = " to ".join(dict.fromkeys(periods[end].label for end in (0, -1)))
         lines = [f"{counted(len(periods), 'period', 'periods')}, {span}: {history.strategy}."]

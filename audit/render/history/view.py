@@ -8,6 +8,7 @@ from functools import cached_property
 from ...periods import phrases
 from ...periods.findings import steps_of
 from ...periods.measures import HEADLINES, POPULATION
+from ...periods.probable import RATIOS
 from ...record import Finding
 from ...record.lookup import gathered, keyed
 from ...record.over_time import History, Period, Reading, Shift
@@ -206,6 +207,10 @@ class HistoryView:
             column,
             sorted(self.groups[column][:MOST_GROUPS], key=self._places.__getitem__),
         )
+
+    def estimated(self, name: str) -> list[Band]:
+        groups = dict.fromkeys(row.group for row in self.history.impact if row.attribute == name)
+        return self._bands(RATIOS, name, list(groups))
 
     def population(self, column: str) -> list[Band]:
         groups = sorted(self.groups[column][:MOST_GROUPS], key=self._places.__getitem__)

@@ -1,0 +1,3 @@
+"""What is left of each gap after legitimate factors, and does one stand in for the group?"""
+
+ORDER = 32

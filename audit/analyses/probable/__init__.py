@@ -1,0 +1,3 @@
+"""How do the groups fare that are known only as a probability?"""
+
+ORDER = 18
