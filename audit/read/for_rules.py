@@ -72,7 +72,11 @@ def one_file(path: Path) -> File:
 def _for_rules(settings: Settings) -> Settings:
     """Without the columns that a rule does not need, and a new table may lack."""
     return settings.model_copy(
-        update={o: None for o in ROLES if not ROLES[o].for_rules} | {"challengers": []}
+        update={
+            option: Settings.model_fields[option].default
+            for option in (*ROLES, "challengers")
+            if option not in ROLES or not ROLES[option].for_rules
+        }
     )
 
 

@@ -127,4 +127,8 @@ def test_hmda_from_the_raw_file_to_a_signed_review(shared, command):
     path = (shared / "hmda.csv").as_posix()
     assert command(f"run {path} {flags}")[0] == 0 and command(f"verify one {path}")[0] == 0
     black = row(load("one").record.adjusted, group="Black or African American")
-    assert black.raw == pytest.approx(109 / 410 - 18 / 67) and black.low < 0 < black.high
+    table = pd.read_csv(path).query("action_taken <= 3")
+    table = table.dropna(subset=["income", "debt_to_income_ratio"])
+    approved = (table.action_taken != 3).groupby(table.derived_race).mean()
+    assert black.raw == pytest.approx(approved["Black or African American"] - approved["White"])
+    assert black.low < 0 < black.high
