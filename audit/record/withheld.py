@@ -11,6 +11,7 @@ class Withheld(Part):
     below: int
     left_out_under: int = 0  # fewer people than this, if any, are in no figure or total
     people: dict[str, int] = {}  # those in no row, for each attribute that lacks some
+    probable: Many[str] = []  # the probable attributes that lack some groups, or all
     thresholds: Many[str] = []  # the strategies that lack some, and so cannot be applied
     parts: Many[str] = []  # whatever else was taken out, as a sentence names it
 

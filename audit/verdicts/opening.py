@@ -128,6 +128,9 @@ def _of_clear_gaps(audit: Lookup, first: Finding) -> str:
         same_gap &= not first.of_a_part and other is not first
         if other.code in _QUALIFYING and same_gap and {*first.groups[:2]} <= {*other.groups}:
             qualifier = _QUALIFYING[other.code].format(audit.strata_name)
+            proxies = (f.attribute for f in audit.record.findings if f.code == "proxy")
+            if other.code == "gap_explained" and first.attribute in proxies:
+                qualifier = "it lies mostly in a control that may stand in for the group"
             return f"{sentence}; {qualifier.replace('it ', 'that gap ', several)}"
     return sentence
 

@@ -73,7 +73,8 @@ def question(finding: Finding) -> tuple[object, ...]:
         return (finding.code,)
     if finding.code in _ON_ERRORS:
         return "errors", finding.attribute, finding.harmed, finding.severity == "primary"
-    return finding.code, finding.attribute, finding.stage
+    whom = finding.harmed if finding.section == "probable" and finding.stratum else None
+    return finding.code, finding.attribute, finding.stage, whom
 
 
 def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:

@@ -278,7 +278,7 @@ def also_worse_off(first: Gap, others: Iterable[Gap]) -> tuple[str, list[str]]:
         gap
         for gap in others
         if (gap.metric, gap.harms) == (first.metric, True)
-        and gap.group != first.group
+        and gap.group not in (first.group, first.against)
         and (gap.value > gap.other) == (first.value > first.other)
     ]
     names = {

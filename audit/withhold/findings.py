@@ -95,13 +95,13 @@ def _notice(shown: Shown) -> Iterator[Finding]:
             brief="They count in the checks, but not in the figures shown.",
             severity="limit",
         )
-    if shown.partial:
+    if partial := [*shown.partial, *sorted(shown.unshown_probable)]:
         yield Finding(
             code="groups_withheld",
             status="note",
             headline="Some groups are withheld",
             message=f"To protect groups of fewer than {counted(shown.asked)}, some rows by "
-            f"{shown.whole.words.by(list(shown.partial), most=4)} are left out. The figures shown "
+            f"{shown.whole.words.by(partial, most=4)} are left out. The figures shown "
             "do not speak for them.",
             brief="That protects small groups. The figures shown do not speak for them.",
             section="data",
@@ -146,7 +146,7 @@ def _part_named(shown: Shown, finding: Finding) -> str:
 
 def _qualified(shown: Shown, finding: Finding, was_assessed: bool) -> Finding:
     """No sentence may seem to speak for groups that it has not seen."""
-    partial = finding.attribute in shown.incomplete
+    partial = finding.attribute in (*shown.incomplete, *shown.unshown_probable)
     if not (partial or (shown.incomplete and finding.attribute is None and finding.strategy)):
         return finding
     if finding.status == "not_assessable":

@@ -52,7 +52,9 @@ def withhold(
     earlier = record.withheld
     if below <= (earlier.below if earlier else 0):
         return record
-    if earlier and (earlier.people or earlier.thresholds or earlier.left_out_under):
+    if earlier and (
+        earlier.people or earlier.probable or earlier.thresholds or earlier.left_out_under
+    ):
         raise AuditError(
             f"This record already withholds groups under {earlier.below:,}, and lacks what it "
             f"takes to protect those under {below:,}. Start from the full record, or run the "
@@ -110,6 +112,7 @@ def _account(shown: Shown, left: Record) -> Withheld:
         below=shown.asked,
         left_out_under=(shown.left_out // shown.below + 1) * shown.below * bool(shown.left_out),
         people=shown.partial,
+        probable=sorted(shown.unshown_probable),
         thresholds=[
             name
             for name in shown.audit.strategies

@@ -85,7 +85,7 @@ def test_a_control_that_acts_by_steps_leaves_no_false_gap():
     ("change", "code", "said"),
     [
         ({"denied": lambda t: t.x0 < -0.5}, "fit_separates", "alone fix nearly every"),
-        ({"x2": lambda t: t.g.str.upper()}, "fit_separates", "wholly from the reference"),
+        ({"x2": lambda t: t.g.str.upper()}, "fit_separates", "does not fix a gap"),
         (
             {"x2": lambda t: t.x2 + 4 * (t.g == "b")},
             "poor_overlap",
@@ -132,3 +132,22 @@ def test_hmda_from_the_raw_file_to_a_signed_review(shared, command):
     approved = (table.action_taken != 3).groupby(table.derived_race).mean()
     assert black.raw == pytest.approx(approved["Black or African American"] - approved["White"])
     assert black.low < 0 < black.high
+
+
+def test_a_gap_among_those_who_lack_a_control_gets_no_all_clear():
+    table = applicants(0, 6000)
+    table["x0"] += 0.8 * (table.g == "b")
+    table["denied"] = np.random.default_rng(1).random(6000) < 0.2
+    lacking = (table.g == "b") & (table.index % 4 == 0)
+    table.loc[lacking, ["x0", "denied"]] = [np.nan, True]
+    codes = set(controlled(table).findings.code)
+    assert "gap_among_lacking" in codes and "gap_unclear_after_controls" not in codes
+
+
+def test_another_cut_off_for_one_group_is_a_gap_that_remains():
+    table = applicants(0, 4000)
+    table["denied"] = table.x0 < np.where(table.g == "b", -0.5, -1)
+    result = controlled(table)
+    between = table.x0[table.g == "b"].between(-1, -0.5).mean()
+    assert result.adjusted.adjusted[0] == pytest.approx(-between, abs=0.02)
+    assert "treated unalike" in findings(result, "gap_after_controls")[0].message

@@ -142,3 +142,24 @@ def test_a_few_sure_people_are_withheld():
     result = audit(table, **PROBABLE, suppress_below=11, standard="uniform-guidelines")
     assert result.probable.empty and findings(result, "gap_withheld") and page_of(result)
     assert "%" not in findings(result, "four_fifths")[0].message
+
+
+def test_people_with_no_probabilities_hold_up_a_pass():
+    table = proxied(0, 8000)
+    table.loc[:399, COLUMNS], table.loc[:399, "denied"] = np.nan, True
+    result = audit(table, **PROBABLE, tolerance={"impact_ratio": 0.8}, gate="current")
+    assert result.exit_status == 3 and "no probabilities fare unlike the rest" in answer(result)
+
+
+def test_opposite_gaps_in_two_strata_are_both_told():
+    parts = [proxied(0, 6000, 0.25).assign(sex="F"), proxied(1, 6000, -0.19).assign(sex="M")]
+    found = findings(audit(pd.concat(parts), **PROBABLE, within="sex"), "probable_gap")
+    assert {(f.stratum, f.harmed) for f in found if f.rank} >= {("F", "pr_b"), ("M", "pr_a")}
+
+
+def test_a_tiny_probable_group_does_not_take_the_large_ones_with_it():
+    table = proxied(0, 3000, 0.2).assign(pr_d=0.0)
+    table.loc[:5, [*COLUMNS, "pr_d"]] = [0, 0, 0, 1]
+    options = PROBABLE | {"probable_group": {"race": [*COLUMNS, "pr_d"]}}
+    result = audit(table, **options, suppress_below=11)
+    assert set(result.probable.group) == {"pr_a", "pr_b"} and findings(result, "probable_gap")

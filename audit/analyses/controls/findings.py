@@ -14,8 +14,8 @@ from ...stats.allowance import BESIDE
 from ...verdicts.gap import Gap
 from ...verdicts.phrases import interval
 from ...verdicts.wording import who
-from ...words import listed, percent, quoted
-from .rows import DECIDED, Adjusted, Attribution
+from ...words import listed, percent, quoted, upper_first
+from .rows import BY_GROUP, DECIDED, Adjusted, Attribution
 from .telling import adjusted_as_told, attributions_as_told, unit_of
 
 CAUTION = (
@@ -50,12 +50,45 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
         worst = max(
             large, key=lambda each: (each.after > 1, each.raw > 1, max(each.after, each.raw))
         )
-        yield _on_a_gap(
-            audit, worst, [each for each in large if each.after > 1 and each is not worst]
-        )
+        others = [each for each in large if each.after > 1 and each is not worst]
+        lost = list(_left_with_the_lacking(audit, large))[:1]
+        yield from lost
+        if not lost or worst.after > 1:
+            found = _on_a_gap(audit, worst, others)
+            together = f", over every {audit.strata_name} together" * bool(audit.strata_name)
+            yield found.model_copy(update={"headline": found.headline + together})
         yield from _proxies(audit, [each for each in large if each.raw > 1])
         yield from _overlap(audit, large)
     yield from _on_the_controls(audit)
+
+
+def _left_with_the_lacking(audit: Lookup, judged: list[_Judged]) -> Iterator[Finding]:
+    """To leave out those who lack a control can take a gap away before any control does."""
+    unit = unit_of(audit)
+    for own in judged:
+        row = own.rows[0]
+        whole, raw = own.side * (row.of_everyone or 0), own.side * (row.raw or 0)
+        if whole - raw > max(whole, (row.raw_high or 0) - (row.raw_low or 0)) / 2 and whole > 0:
+            brief = (
+                f"Leaving them out takes it from {unit.figure(whole)} to {unit.apart(raw)}, before "
+                "any control. So the controls cannot be said to account for it."
+            )
+            yield Finding(
+                code="gap_among_lacking",
+                status="note",
+                strategy=audit.lead,
+                attribute=row.attribute,
+                metric=unit.name,
+                headline=f"The gap for {who(audit, row.attribute, row.group)} lies mostly among "
+                "people who lack a control",
+                message=brief,
+                step=f"Find out why {audit.counted(row.lacking)} in {quoted(row.group)} lack a "
+                "control.",
+                section="controls",
+                groups=[row.group, row.reference],
+                size=1,
+                severity="context",
+            )
 
 
 def _judged(audit: Lookup, rows: list[Adjusted], needed: float) -> _Judged:
@@ -117,7 +150,10 @@ def _on_a_gap(audit: Lookup, own: _Judged, others: list[_Judged]) -> Finding:
             if exact
             else None,
         )
-    detail = f" What is left has a {interval(audit, row.low, row.high, unit.figure)}."
+    left = "By regression, what" if row.method else "What"
+    detail = f" {left} is left has a {interval(audit, row.low, row.high, unit.figure)}."
+    if row.reason == BY_GROUP:
+        brief += f" {upper_first(BY_GROUP)}, so people who are alike in them are treated unalike."
     if row.odds_ratio is not None:
         harm = (
             f"not being {audit.decision}"
@@ -137,8 +173,9 @@ def _on_a_gap(audit: Lookup, own: _Judged, others: list[_Judged]) -> Finding:
             harmed=row.group if audit.settings.flag_means else None,
             headline=f"A gap for {subject} {'remains' if own.raw > 1 else 'appears'} after the "
             "controls",
-            message=f"{brief}{detail}{also * bool(others)} That does not show its cause. {CAUTION}",
-            brief=f"{brief} That does not show its cause.",
+            message=f"{brief}{detail}{also * bool(others)}"
+            + f" That does not show its cause. {CAUTION}" * (row.reason != BY_GROUP),
+            brief=brief + " That does not show its cause." * (row.reason != BY_GROUP),
             step=f"Compare the files of people in {quoted(row.group)} and {quoted(row.reference)} "
             "who are alike in the controls.",
             disparity=True,
@@ -179,12 +216,16 @@ def _proxies(audit: Lookup, clear: list[_Judged]) -> Iterator[Finding]:
     for row in attributions_as_told(audit):
         if row.control and (gap := raw.get((row.attribute, row.group))):
             part = (row.accounts_for or 0) / gap
-            tells = (row.auc or 0) >= _PROXY_AUC and (row.auc_low or 0) > 0.6
+            sure = (row.auc_low or 0) > (0.55 if row.auc_unmixed else 0.6)
+            tells = (row.auc_unmixed or row.auc or 0) >= _PROXY_AUC and sure
             found += [(part, row)] * (tells and part >= _PROXY_PART)
     for part, row in sorted(found, key=lambda each: -each[0])[:1]:
         name = audit.words.column(row.control)
+        auc = f"{row.auc:.2f}"
+        if row.auc_unmixed:
+            auc += f" weighted, or {row.auc_unmixed:.2f} by regression"
         brief = (
-            f"It tells {quoted(row.group)} from the reference with an AUC of {row.auc:.2f}, and "
+            f"It tells {quoted(row.group)} from the reference with an AUC of {auc}, and "
             f"accounts for {unit_of(audit).apart(abs(row.accounts_for or 0))} of the gap."
         )
         yield Finding(
@@ -193,7 +234,8 @@ def _proxies(audit: Lookup, clear: list[_Judged]) -> Iterator[Finding]:
             strategy=audit.lead,
             attribute=row.attribute,
             headline=f"The control {name} may stand in for {audit.label(row.attribute)}",
-            message=f"{brief} That is {'all' if part > 1 else percent(part)} of it. A coin toss "
+            message=f"{brief} That is {'all' if part > 1 else percent(part)} of "
+            f"{'the weighted gap' if row.auc_unmixed else 'it'}. A coin toss "
             "gives 0.50. The data cannot tell whether its use is justified.",
             brief=brief,
             step=f"Record why {name} is needed, and try the decisions without it.",
@@ -245,10 +287,14 @@ def _on_the_controls(audit: Lookup) -> Iterator[Finding]:
             f"In {listed(mixed)}, numbers count as numbers, and each band or word as a category."
         )
         yield note(code="mixed_control", headline="", message=message)
-    if fixing := [column(own.name) for own in controls if own.fixes]:
+    if fixing := [
+        f"{listed(map(quoted, own.fixing), 3, 'or') or 'a rare value'} in {column(own.name)}"
+        for own in controls
+        if own.fixes
+    ]:
         message = (
-            f"Everyone with some value of {listed(fixing, last='or')} gets the same decision, so "
-            "the fit separates there. Those people add nothing to a gap after the controls."
+            f"Everyone with {listed(fixing, last='or')} gets the same decision, so the fit "
+            "separates there. Those people add nothing to a gap after the controls."
         )
         yield note(code="fit_separates", headline="", message=message)
     if coded := [own.name for own in controls if 2 < own.numbers <= _MOST_CODES and not own.labels]:

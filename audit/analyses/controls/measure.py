@@ -21,10 +21,10 @@ from . import effects
 from .fit import Design, Fit, first_fit
 from .people import Controlled, Members
 from .proxies import told_apart
-from .rows import DECIDED, Adjusted, Attribution, Coefficient, Rows
+from .rows import BY_GROUP, DECIDED, Adjusted, Attribution, Coefficient, Rows
 from .terms import matrix, with_bends
 
-_FEWEST_EVENTS = 3
+_FEWEST_EVENTS, _MOSTLY = 3, 0.5
 _FEW_BEHIND = 0.1  # the variance of a coefficient that about ten events stand behind
 _NEARLY_EXACT = 0.02  # of the errors that a fit with no terms makes
 
@@ -132,6 +132,11 @@ class _Review:
         gap = own.gap(others, 0 * others)
         return Difference(0, gap.value[0], gap.error[0])
 
+    def _separation(self, at: int) -> float:
+        """How much of a true difference from the reference the weighted one keeps."""
+        own = (self.members.shares[at + 1] - self.members.shares[0]) * self.people.mass[:, WEIGHT]
+        return max(float(self._contrasts[at] @ own) / 2, 1e-9)
+
     def rows(self) -> Rows:
         members, people, sample = self.members, self.people, self.people.sample
         fit = self._without_groups if members.are_probable else self._fit
@@ -143,6 +148,7 @@ class _Review:
                 members.shares[group, sample] * self._bent.mass[:, WEIGHT] for group in (at + 1, 0)
             )
             told = list(told_apart(self._bent.terms, x, own, others, self._names, self._alpha))
+            separation = self._separation(at) if members.are_probable else np.nan
             unmatched.append(np.nan if members.are_probable else told[-1].unmatched)
             attributions += [
                 Attribution(
@@ -150,6 +156,9 @@ class _Review:
                     group=label,
                     control=name,
                     **_stored(accounts_for=part, auc=each.auc, auc_low=each.low),
+                    **_stored(
+                        auc_unmixed=np.clip(0.5 + (each.auc - 0.5) / separation, each.auc, 1)
+                    ),
                 )
                 for name, part, each in zip(
                     [*self._names, None], [*parts[at], parts[at].sum()], told, strict=True
@@ -178,7 +187,16 @@ class _Review:
                 )
             )
             figures["unmatched"], place = unmatched[at], 1 + len(fit.design.terms) + at
-            if not (reason := self._why_not(at + 1, place)):
+            if method != "regression" and members.lacking[[0, at + 1]].round().any():
+                figures["of_everyone"] = members.of_everyone[at + 1] - members.of_everyone[0]
+            if (reason := self._why_not(at + 1, place, unmatched[at])) == BY_GROUP:
+                after = self._where_it_separates(at, scale * values[at])
+                figures |= zip(
+                    ("adjusted", "low", "high"),
+                    (after.value, *after.interval(self._alpha)),
+                    strict=True,
+                )
+            elif not reason:
                 figures |= zip(
                     ("adjusted", "low", "high", "p_value"),
                     (after.value, *after.interval(self._alpha), after.p_value),
@@ -203,7 +221,12 @@ class _Review:
                 **_stored(**figures),
             )
 
-    def _why_not(self, group: int, place: int) -> str | None:
+    def _where_it_separates(self, at: int, value: float) -> Difference:
+        """The fit has no errors then. The gap is as sure as what the controls alone leave over."""
+        left, variances = effects.of_residuals(self._without_groups, self._contrasts[[at]])
+        return Difference(0, value, abs(value) * rates.divide(np.sqrt(variances[0]), abs(left[0])))
+
+    def _why_not(self, group: int, place: int, unmatched: float) -> str | None:
         people, pair = self.people, self.members.shares[[0, group]]
         weight, response = people.mass[:, WEIGHT], people.response
         if people.is_linear:
@@ -219,18 +242,20 @@ class _Review:
                 f"it or the reference has fewer than {_FEWEST_EVENTS} people"
                 + " with one of the two decisions" * (not people.is_linear)
             )
-        return (
-            None if self._fit.is_fixed[place] else "the controls tell it wholly from the reference"
-        )
+        if self._fit.is_fixed[place] and not (self._is_exact(self._fit) and not people.is_linear):
+            return None
+        if self._is_exact(self._fit) and unmatched < _MOSTLY:
+            return BY_GROUP
+        return "the data does not fix a gap between people who are alike"
+
+    def _is_exact(self, fit: Fit) -> bool:
+        weight, response = self.people.mass[:, WEIGHT], self.people.response
+        usual = _NEARLY_EXACT * weight @ abs(response - np.average(response, weights=weight))
+        return bool(weight @ abs(fit.residuals) <= usual)
 
     @cached_property
     def _is_decided(self) -> bool:
-        weight, response = self.people.mass[:, WEIGHT], self.people.response
-        usual = _NEARLY_EXACT * weight @ abs(response - np.average(response, weights=weight))
-        return bool(
-            weight @ abs(self._fit.residuals) <= usual
-            and weight @ abs(self._without_groups.residuals) <= usual
-        )
+        return self._is_exact(self._fit) and self._is_exact(self._without_groups)
 
     def _with_interval(self, place: int) -> Floats:
         variance, by_model = self._fit.covariance[place, place], self._fit.inverse[place, place]
@@ -256,7 +281,9 @@ class _Review:
             figures = (
                 self._with_interval(place) / scale * (abs(people.scale) if people.is_linear else 1)
             )
-            usable = self._fit.is_fixed[place] and not self._is_decided
+            usable = self._fit.is_fixed[place] and (
+                people.is_linear or not self._is_exact(self._fit)
+            )
             yield Coefficient(
                 attribute=members.attribute,
                 column=column,

@@ -13,7 +13,7 @@ from ...metrics import rates
 from ...metrics.cells import PEOPLE, WEIGHT
 from ...people import Factor
 from ...study.selection import Yardstick
-from ...study.steps import MOST_GROUPS
+from ...study.steps import FEWEST_A_STEP, MOST_GROUPS
 from ...study.study import Study
 from ...words import listed, quoted
 from .rows import Control
@@ -29,6 +29,7 @@ class Members(NamedTuple):
     shares: Floats  # (groups, places): each one's part in each group; last, in all the others
     lacking: Floats  # each group's people who lack a control
     are_probable: bool
+    of_everyone: Floats  # each group's figure, with those people
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,7 @@ class Controlled:
                 shares,
                 lacking,
                 name in study.probable,
+                favoured[order],
             )
 
     def described(self) -> Iterator[Control]:
@@ -130,11 +132,13 @@ class Controlled:
                 for each in (self.mass[:, PEOPLE], self.mass[:, PEOPLE] * self.response)
             )
             numbers = np.zeros(0) if own.numbers is None else own.numbers[self.entries[self.sample]]
+            fixing = (sizes > 0) & ((sums == 0) | (sums == sizes)) & (not self.is_linear)
+            named = np.flatnonzero(fixing & (sizes >= FEWEST_A_STEP))
             yield Control(
                 name=own.words.name,
                 numbers=min(len(np.unique(numbers[~np.isnan(numbers)])), _FEW_NUMBERS),
                 labels=int(np.count_nonzero(sizes)),
                 lacking=round(self.everyone[~is_known(own), PEOPLE].sum()),
-                fixes=not self.is_linear
-                and bool(((sizes > 0) & ((sums == 0) | (sums == sizes))).any()),
+                fixes=bool(fixing.any()),
+                fixing=[own.words.labels[code] for code in named],
             )

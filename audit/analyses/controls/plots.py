@@ -25,7 +25,9 @@ def breakdown(
     for name, value in ordered:
         bars.append((name, at - value, value, PALETTE[5]))
         at -= value
-    bars.append(("Left after them", 0.0, at, PALETTE[1]))
+    bars.append(
+        ("Not accounted for" if row.adjusted is None else "Left after them", 0.0, at, PALETTE[1])
+    )
     names = style.told_apart([bar[0] for bar in bars], 18 if style.on_a_phone() else 32, 1)
     figure, (axes,) = style.grid(
         1, 1, 0.22 * len(bars), top=0.05, left=style.margin_for(names), right=0.6

@@ -19,7 +19,7 @@ def published(shown: Shown) -> Rows:
         return Rows()
     rare = {(row.attribute, row.column) for row in record.coefficients if are_few(row.people)}
     return Rows(
-        controls=record.controls,
+        controls=[own.model_copy(update={"fixing": []}) for own in record.controls],
         adjusted=[row for row in record.adjusted if row.attribute not in gone],
         attributions=[row for row in record.attributions if row.attribute not in gone],
         coefficients=[

@@ -13,7 +13,13 @@ from .findings import CAUTION
 from .rows import Adjusted, Attribution
 from .telling import adjusted_as_told, attributions_as_told, unit_of
 
-_ON_A_GAP = ("gap_after_controls", "gap_explained", "gap_unclear_after_controls", "fit_separates")
+_ON_A_GAP = (
+    "gap_after_controls",
+    "gap_explained",
+    "gap_unclear_after_controls",
+    "fit_separates",
+    "gap_among_lacking",
+)
 
 
 class ControlsSection(Section):

@@ -7,6 +7,7 @@ from pydantic import Field
 from ...rows import Many, Part
 
 DECIDED = "the controls alone fix nearly every result"
+BY_GROUP = "the controls and the group together fix nearly every result"
 
 
 class Adjusted(Part):
@@ -21,6 +22,7 @@ class Adjusted(Part):
     raw: float | None
     raw_low: float | None
     raw_high: float | None
+    of_everyone: float | None = None  # the raw gap with those who lack a control
     adjusted: float | None = None  # standardised to the group's own people
     low: float | None = None
     high: float | None = None
@@ -40,6 +42,7 @@ class Attribution(Part):
     accounts_for: float | None  # of the raw gap, in its units
     auc: float | None = None  # at telling the group from the reference, on held-out people
     auc_low: float | None = None
+    auc_unmixed: float | None = None  # of a probable group, whose mixing draws `auc` to a half
 
 
 class Coefficient(Part):
@@ -58,6 +61,7 @@ class Control(Part):
     labels: int
     lacking: int
     fixes: bool  # everyone with one of its labels gets the same decision
+    fixing: Many[str] = []  # those labels, but for any that only a few people have
 
 
 class Rows(Part):

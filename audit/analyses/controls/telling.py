@@ -7,6 +7,7 @@ from .rows import Adjusted, Attribution
 _FROM = {
     "raw": "raw", "raw_low": "raw_high", "raw_high": "raw_low",
     "adjusted": "adjusted", "low": "high", "high": "low", "with_curves": "with_curves",
+    "of_everyone": "of_everyone",
 }  # fmt: skip
 
 

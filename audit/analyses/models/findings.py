@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
+from ...metrics.rates import SIZEABLE
 from ...record import Finding, Lookup
 from ...verdicts.gap import Gap
 from ...verdicts.phrases import interval
@@ -135,6 +136,9 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
             f"the share {audit.decision} from {percent(first.share)} to {percent(run.share)}"
         )
     text = f"{audit.model_named(run.model)} takes {listed(changes)}." if changes else ""
+    was, now = (ratio_by_regression(audit, each) for each in (audit.record.models[0], run))
+    if was is not None and now is not None:
+        text += f" By regression, the ratio goes from {ratio(was)} to {ratio(now)}."
     if lacking := audit.unscored_by(run.model):
         text += f" That leaves out the {audit.counted(lacking)} for whom it has no result."
     for loss in run.losses[:1]:
@@ -142,6 +146,18 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
     if run.worse_by and run.verdict != "worse elsewhere":
         text += f" It clearly widens the disparity by {audit.words.by(run.worse_by, most=3)}."
     return text
+
+
+def ratio_by_regression(audit: Lookup, run: ModelRun) -> float | None:
+    """The lowest, where its attribute is a probable one."""
+    fewest = max(audit.settings.min_group_size, SIZEABLE * audit.record.data.people)
+    subject = run.model if run.verdict else audit.lead, run.attribute, "regression"
+    own = (
+        row for row in audit.record.probable if (row.strategy, row.attribute, row.method) == subject
+    )
+    return min(
+        (row.ratio for row in own if row.ratio is not None and row.people >= fewest), default=None
+    )
 
 
 def _subject(audit: Lookup, row: NoWorse) -> str:
@@ -236,7 +252,7 @@ def _check(audit: Lookup, row: NoWorse) -> Finding:
             f"change{_pair(audit, row)} is {shown(change or 0)}{unit} "
             f"({interval(audit, low, high, shown)}), where {'more' if is_spread else 'less'} is "
             "worse."
-        )
+        ) + f" That is the {row.method} estimate." * bool(row.method)
         message += {
             "fail": " That loss is beyond the margin, and more than chance.",
             "inconclusive": " A loss beyond the margin cannot be ruled out." * (not row.unscored),

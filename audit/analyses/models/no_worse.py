@@ -53,6 +53,10 @@ class Margin:
                 for each in (apart, apart.regressed)
                 if each
             )
+            if first:
+                first[0] = first[0].model_copy(update={"method": "weighted"})
+                check = check.model_copy(update={"method": "regression"})
+                check, first[0] = sorted((check, first[0]), key=lambda each: each.low or 0)
             if first and first[0].status != check.status:  # a verdict needs both estimates
                 check = next(c for c in (check, *first) if c.status != "pass")
                 check = check.model_copy(update={"status": "inconclusive"})

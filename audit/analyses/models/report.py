@@ -10,7 +10,7 @@ from ...render.plots.style import Plot
 from ...render.section import Gallery, Section
 from ...words import upper_first
 from . import plots
-from .findings import ranked_challengers
+from .findings import ranked_challengers, ratio_by_regression
 from .rows import ModelRun, Paired
 
 _VERDICTS = {
@@ -56,6 +56,9 @@ class ModelsSection(Section):
     def verdict(self, run: ModelRun) -> str:
         in_use = "in use" if self.view.in_use else "the first"
         return _VERDICTS.get(run.verdict or "", run.verdict or in_use)
+
+    def regressed(self, run: ModelRun) -> float | None:
+        return ratio_by_regression(self.view, run)
 
     def rule(self, run: ModelRun) -> str:
         view = self.view
@@ -115,6 +118,8 @@ class ModelsSection(Section):
             f". {better} is more "
             f"even{', and further right is more accurate' * (first.performance is not None)}."
         )
+        if first.attribute in view.settings.probable_group:
+            note += " These are weighted estimates, which can understate a gap."
         return Picture(self._plot, f"Each model's disparity by {view.label(first.attribute)}", note)
 
 

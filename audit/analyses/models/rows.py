@@ -58,6 +58,7 @@ class NoWorse(Part):
     change: float | None = None
     low: float | None = None
     high: float | None = None
+    method: Literal["weighted", "regression"] | None = None  # of a probable attribute
     identical: bool = False
     unscored: float = 0  # the share that it has no result for, where that rules out a pass
 

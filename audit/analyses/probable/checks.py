@@ -17,7 +17,7 @@ from ...verdicts.checks import WITHIN_EACH, why_no_verdict
 from ...verdicts.limits import COVERED, Limit
 from ...words import percent
 from .rows import Joint
-from .wording import pair_in_figures, ratio_in_figures
+from .wording import pair_in_figures, ratio_in_figures, unknown_in_figures
 
 _STRATA_COST = 5  # as for groups that are known
 
@@ -86,6 +86,8 @@ def _judged(audit: Lookup, joint: Joint, limit: Limit, tables: int) -> dict[str,
         opening = "Both estimates show it."
     elif (least >= 0).all():
         status, opening = _unless_in_doubt(audit, joint, named, large)
+        if status == "pass" and (doubt := _unknown_could_overturn(audit, joint, limit, large)):
+            status, opening = "inconclusive", doubt
     return {
         "status": status,
         "message": f"{opening} {figures}",
@@ -97,6 +99,21 @@ def _judged(audit: Lookup, joint: Joint, limit: Limit, tables: int) -> dict[str,
         if status == "inconclusive"
         else None,
     }
+
+
+def _unknown_could_overturn(audit: Lookup, joint: Joint, limit: Limit, large: Bools) -> str | None:
+    """Let all those with no probabilities belong to any one group."""
+    if not (joint.unknown and (figures := unknown_in_figures(audit, joint, audit.alpha))):
+        return None
+    own, unknown = TwoEstimates.of(joint), joint.unknown
+    values, people = own.values[0, large], own.people[large]
+    joined = (values * people + unknown.value * unknown.people) / (people + unknown.people)
+    both = np.append(values, joined)
+    if limit.metric != limit.plain_metric and audit.settings.flag_means == "harm":
+        both = 1 - both
+    if both.min() >= limit.ratio * both.max() - limit.spread:
+        return None
+    return f"The people with no probabilities could overturn it. {figures}"
 
 
 def _unless_in_doubt(

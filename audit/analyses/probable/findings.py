@@ -18,10 +18,10 @@ from ...verdicts.gaps import HURTS, allowance_of
 from ...verdicts.phrases import under_lead
 from ...verdicts.ranking import severity_of
 from ...verdicts.wording import verbs, who, words_for
-from ...words import quoted
+from ...words import listed, quoted
 from .checks import checks as checks
 from .rows import Joint
-from .wording import ASSUMPTIONS, pair_in_figures, ratio_in_figures
+from .wording import ASSUMPTIONS, pair_in_figures, ratio_in_figures, unknown_in_figures
 
 
 class _Worst(NamedTuple):
@@ -51,10 +51,43 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
             if each.joint.metric in ("positive_rate", audit.settings.primary)
         ]
         told += [each for each in on_errors[:1] if each not in told]
-        yield from (_gap(audit, each) for each in told or clear[:1])
+        yield from (_gap(audit, each) for each in told)
+        yield from _in_strata(audit, [each for each in clear if each.joint.stratum], told)
+        yield from _unlike_the_rest(audit, joints[0])
         if not clear:
             doubts = [each for each in found if each.strengths.max() > 1 and not each.joint.stratum]
             yield _disagreement(audit, doubts[0]) if doubts else _no_gap(audit, found[0])
+
+
+def _in_strata(audit: Lookup, clear: list[_Worst], overall: list[_Worst]) -> Iterator[Finding]:
+    """One finding for each group that is worst off somewhere, naming every such stratum."""
+    for group, (first, *others) in gathered(clear, "group").items():
+        finding, where = _gap(audit, first), [quoted(each.joint.stratum or "") for each in others]
+        also = f" It also shows in {listed(where, 12)}." * bool(where)
+        update: dict[str, object] = {"message": finding.message + also}
+        if any((each.group, each.joint.metric) == (group, first.joint.metric) for each in overall):
+            update["severity"] = "explained"
+        yield finding.model_copy(update=update)
+
+
+def _unlike_the_rest(audit: Lookup, joint: Joint) -> Iterator[Finding]:
+    if sentence := unknown_in_figures(
+        audit, joint, allowance_of(audit).share(audit.lead, "unknown")
+    ):
+        by, doubt = audit.label(joint.attribute), " They may belong mostly to one group."
+        yield Finding(
+            code="unknown_group_gap",
+            status="note",
+            strategy=audit.lead,
+            attribute=joint.attribute,
+            headline=f"People whose {by} has no probabilities fare unlike the rest",
+            message=f"{sentence} That is more than chance.{doubt}",
+            brief=sentence + doubt,
+            step=f"Find the probabilities of {by} for those who lack them.",
+            section="probable",
+            disparity=True,
+            severity="gap",
+        )
 
 
 def _is_sought(audit: Lookup, metric: str) -> bool:

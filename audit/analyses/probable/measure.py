@@ -15,7 +15,7 @@ from ...study.probable import METHODS, Probable
 from ...study.study import Study
 from ...verdicts.degenerate import HARDLY_ANY, unseen_sides
 from ...words import UNKNOWN
-from .rows import Joint, ProbableRate, Rows
+from .rows import Joint, ProbableRate, Rows, Unknown
 
 
 def measure(study: Study) -> Rows:
@@ -85,7 +85,10 @@ def _stored(figures: Floats) -> Any:
 def _joint(
     probable: Probable, own: TwoEstimates, strategy: str, metric: str, stratum: str | None = None
 ) -> Joint:
-    known = len(probable.attribute.labels)
+    known, unknown = len(probable.attribute.labels), None
+    if own.groups[known:] and np.isfinite(own.errors[0, -1]):
+        people, value, error = _stored(np.array([own.people, own.values[0], own.errors[0]])[:, -1])
+        unknown = Unknown(people=people, value=value, error=error)
     return Joint(
         strategy=strategy,
         attribute=probable.attribute.name,
@@ -95,6 +98,7 @@ def _joint(
         people=_stored(own.people[:known]),
         values=_stored(own.values[:, :known]),
         covariances=_stored(own.covariances[:, :known, :known]),
+        unknown=unknown,
     )
 
 

@@ -26,6 +26,14 @@ class ProbableRate(Part):
     shortfall: float | None = None
 
 
+class Unknown(Part):
+    """The people whom the probabilities leave over, by the weighted estimate."""
+
+    people: float
+    value: float
+    error: float
+
+
 class Joint(Part):
     """One figure in every known group. The groups share people, so their errors go together."""
 
@@ -37,6 +45,7 @@ class Joint(Part):
     people: Many[float]
     values: Many[Many[float | None]]  # by method
     covariances: Many[Many[Many[float | None]]]
+    unknown: Unknown | None = None
 
 
 class Rows(Part):

@@ -43,7 +43,8 @@ class StrataSection(Section):
 
     @property
     def applies(self) -> bool:
-        return bool(self.record.within or self.record.strata or self.own_findings)
+        has_figures = self.record.within or self.record.strata
+        return bool(self.own_findings or (has_figures and self.view.counted_attributes))
 
     @cached_property
     def own_findings(self) -> list[Finding]:
@@ -59,6 +60,8 @@ class StrataSection(Section):
             return "Some of the figures that would tell are withheld."
         at_a_step = any(f.code == "stage_gap" and f.stratum for f in self.record.findings)
         none = f"No clear gap was found among people with the same {self.view.strata_name}"
+        by = f", by {self.view.words.by(self.view.settings.group)}"
+        none += by * bool(self.view.settings.probable_group)
         return told[0] if told else f"{none}{', other than at a step' * at_a_step}."
 
     @cached_property
@@ -142,7 +145,9 @@ class StrataSection(Section):
     @property
     def listed(self) -> list[str]:
         """The columns whose every row the appendix has room for."""
-        sizes = {by: sum(map(len, self.rows.get(by, {}).values())) for by in self.view.columns}
+        sizes = {
+            by: sum(map(len, self.rows.get(by, {}).values())) for by in self.view.settings.group
+        }
         return [by for by, size in sizes.items() if 0 < size <= _MOST_LISTED]
 
 

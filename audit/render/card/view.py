@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from ...analyses.probable.rows import ProbableRate
 from ...analyses.results.rows import Spread
 from ...analyses.selection.rows import Impact
 from ...record import Finding, Lookup, Record
@@ -39,11 +40,17 @@ class CardView(View):
     def listed(self) -> dict[str, list[Group]]:
         """The groups of each attribute's table: the largest, where there are too many."""
         found = {}
-        for name in self.attributes:
+        for name in self.counted_attributes:
             room = MOST_LISTED + 1 if name in self.columns else _MOST_INTERSECTIONS
             largest = {g.group for g in sorted(self.groups[name], key=lambda g: -g.people)[:room]}
             found[name] = [group for group in self.groups[name] if group.group in largest]
         return found
+
+    @cached_property
+    def estimated(self) -> dict[str, dict[str, list[ProbableRate]]]:
+        """By probable attribute and group, the weighted and the regression estimate."""
+        own = gathered((r for r in self.record.probable if r.strategy == self.lead), "attribute")
+        return {name: gathered(rows, "group") for name, rows in own.items()}
 
     @cached_property
     def in_tables(self) -> list[str]:
