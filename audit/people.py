@@ -94,6 +94,8 @@ class People:
     stratum: Grouping | None = None
     period: Grouping | None = None  # labels in time order: "2026", "2026 Q1" or "2026-01"
     further: dict[str, Any] = field(default_factory=dict)  # challengers' columns, with blanks
+    given: dict[str, Any] = field(default_factory=dict)  # each model's tier, class or amount
+    actual: Any = None  # the true class or amount
     explored: tuple[Factor, ...] = ()
     controls: tuple[Factor, ...] = ()
     chances: dict[str, Floats] = field(default_factory=dict)  # by attribute: (groups, entries)
@@ -133,7 +135,7 @@ class People:
                 return Factor(pick(column.words), pick(column.numbers))
             if column is self.chances:
                 return {name: own[:, entries] for name, own in column.items()}
-            if column is self.further:
+            if column is self.further or column is self.given:
                 return {name: pick(own) for name, own in column.items()}
             if isinstance(column, tuple):
                 return tuple(map(pick, column))

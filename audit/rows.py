@@ -40,6 +40,7 @@ class Counts(OfGroup):
     weights: Cells | None = None  # under --weight
     weight_squares: Cells | None = None
     products: Annotated[list[Cells], Field(min_length=6, max_length=6)] | None = None  # see `cells`
+    further: Many[Many[float]] = []  # see `tasks`; by people alone, or by all three masses
 
 
 class MixCounts(Counts):

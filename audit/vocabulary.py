@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from .metrics.definitions import in_prose
-from .rows import Part
+from .metrics.tasks import MEAN, Task, cut_name
+from .rows import Many, Part
 from .words import CROSS, SYMBOLS, folded, listed, quoted, upper_first
 
 FLAGGED, HAD_IT = "flagged", "had the outcome"
@@ -40,6 +41,9 @@ class Vocabulary(Part):
     decision: str = FLAGGED  # as in "37% were …"
     outcome: str = HAD_IT  # as in "people who …"
     labels: dict[str, str] = {}  # by column
+    task: Task | None = None
+    tiers: Many[str] = []
+    amount: str | None = None  # what its column is called
 
     @property
     def no_outcome(self) -> str:
@@ -70,15 +74,23 @@ class Vocabulary(Part):
     def column(self, name: str | None) -> str:
         return quoted(self.label(name))
 
+    @property
+    def decisions(self) -> dict[str, str]:
+        """By metric: the decision and, with tiers, that at each lower cut."""
+        lower = {cut_name(cut): placed_in(self.tiers, cut) for cut in range(2, len(self.tiers))}
+        return {"positive_rate": self.decision} | lower
+
     def metric(self, name: str) -> str:
         """In mid-sentence, after "the"."""
-        own = {"positive_rate": f"share {self.decision}", "prevalence": f"share who {self.outcome}"}
+        own = {metric: f"share {decision}" for metric, decision in self.decisions.items()}
+        own |= {"prevalence": f"share who {self.outcome}", MEAN: f"mean {self.amount}"}
         return own.get(name) or in_prose(name)
 
     def heading(self, metric: str) -> str:
         """Over a column or a panel, in everyday words."""
         own = {
-            "positive_rate": self.decision,
+            **self.decisions,
+            MEAN: self.metric(MEAN),
             "prevalence": self.outcome,
             "false_positive_rate": f"wrongly {self.decision}",
             "false_negative_rate": self.missed,
@@ -104,6 +116,10 @@ def people_in(group: str, attribute: str) -> str | None:
     """Women or men, where that is plainly what a group holds."""
     of_sex = re.search("sex|gender", attribute, re.IGNORECASE) and CROSS not in attribute
     return next((n for n, names in _PEOPLE.items() if of_sex and folded(group) in names), None)
+
+
+def placed_in(tiers: Sequence[str], cut: int) -> str:
+    return f"placed in {quoted(tiers[cut - 1])}{' or above' * (cut > 1)}" if tiers else ""
 
 
 def decision_name(column: str | None, values: Sequence[str], meaning: str | None) -> str:

@@ -71,6 +71,8 @@ def percent(fraction: float) -> str:
 
 def amount(value: float) -> str:
     """A figure in its own units, to three decimals where it is small."""
+    if 999.95 <= abs(value) < 1e12:
+        return f"{value:,.0f}".replace("-", "−")
     if abs(value) >= 10 or 1e-12 < abs(value) < 0.01:
         return number(value, 4 if abs(value) > 1 else 2)
     return f"{round(value, 3) + 0:.3f}".replace("-", "−")

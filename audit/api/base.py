@@ -54,7 +54,8 @@ class BaseResult(ABC, Generic[_Stored]):
         name : str
             Of an audit: "histogram", "groups", "calibration", "sweep", "shrinkage", "frontier",
             "roc", "precision-recall", "net-benefit", "strata", "funnel",
-            "models", "subgroups", "controls" or "probable".
+            "models", "subgroups", "controls", "probable", "tiers", "classes" or
+            "distributions".
             Over time: "overall", "spreads", "results" or "population".
         by : str, optional
             The attribute. By default the first that the figure can be drawn by.

@@ -15,6 +15,8 @@ def audit(
     decision: Columns | None = None,
     flag_means: Literal["benefit", "harm"] | None = None,
     out: FilePath | None = None,
+    task: Literal["multiclass", "regression"] | None = None,
+    tiers: Texts | None = None,
     positive: Texts | None = None,
     flagged: Texts | None = None,
     lower_is_positive: bool | None = None,
@@ -115,6 +117,10 @@ def audit(
         whether being flagged is good for the person
     out : FilePath, optional
         where to write (default: reports/<data's name>)
+    task : Literal["multiclass", "regression"], optional
+        classes in --decision, or amounts in --score
+    tiers : Texts, optional
+        the ranked values of --decision, the best first
     positive : Texts, optional
         an outcome value that counts as positive, or a bound: ">=1000"
     flagged : Texts, optional

@@ -13,7 +13,6 @@ from ..metrics.cells import WEIGHT
 from ..metrics.frames import MetricFrame, metric_frame
 from ..pipeline.apply import AuditedRule
 from ..record import Lookup, Record
-from ..record.counts import cells_of
 from ..render.pages import Layout, in_frame
 from ..render.tables import frame_of, further_frame, sheet_of
 from ..render.terminal import summary
@@ -114,6 +113,31 @@ class Result(BaseResult[Record]):
         return frame_of(self.record, "stages")
 
     @property
+    def tiers(self) -> pd.DataFrame:
+        """Under `tiers`: each group's `share` in each tier, and its `rate` at or above it."""
+        return frame_of(self.record, "tiers")
+
+    @property
+    def classes(self) -> pd.DataFrame:
+        """Under `task="multiclass"`: each class's recall and precision, by group."""
+        return frame_of(self.record, "classes")
+
+    @property
+    def confusions(self) -> pd.DataFrame:
+        """The classes that are taken for others, each group's most telling first."""
+        return frame_of(self.record, "confusions")
+
+    @property
+    def distributions(self) -> pd.DataFrame:
+        """Under `task="regression"`: medians and percentiles of the amounts, or of the errors."""
+        return frame_of(self.record, "distributions")
+
+    @property
+    def amount_gaps(self) -> pd.DataFrame:
+        """Each group's mean less the reference's; with outcomes, its over-prediction."""
+        return frame_of(self.record, "amount_gaps")
+
+    @property
     def exit_status(self) -> int:
         """Under `gate`: 0 if every check passes, 1 if one fails, 3 if one is undecided."""
         gate = self.record.settings.gate
@@ -157,8 +181,8 @@ class Result(BaseResult[Record]):
         labels = [group.group or "" for group in audit.known_groups(attribute)]
         if not labels:
             raise AuditError(f'No group of "{attribute}" is known and shown, so there is no frame.')
-        cells = cells_of([audit.counts[strategy, attribute, label] for label in labels])
-        overall = cells_of([audit.counts[strategy, None, None]])
+        cells = audit.cells([audit.counts[strategy, attribute, label] for label in labels])
+        overall = audit.cells([audit.counts[strategy, None, None]])
         metrics = [audit.definitions[name] for name in audit.measured]
         return metric_frame(cells[..., WEIGHT], overall[..., WEIGHT], metrics, attribute, labels)
 

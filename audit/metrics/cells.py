@@ -10,6 +10,9 @@ CORRECT = (TN, TP)
 FLAGGED = (FP, TP, FLAGGED_NOT_KNOWN)
 
 
+# Tiers, classes and amounts add further cells after these six; see `tasks`.
+FURTHER = len(EVERYONE)
+
 # The last axis of every count: people, their total weight, and their squared weights' total.
 PEOPLE, WEIGHT, SQUARES = 0, 1, 2
 # Where each row is one of a person's decisions, six more can follow: over people, the sum of their

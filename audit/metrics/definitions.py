@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ..rows import Part
 from ..words import amount, percent, points, upper_first
 from .cells import CORRECT, EVERYONE, FLAGGED, FN, FP, KNOWN, TN, TP
 
@@ -15,6 +16,25 @@ class Share:
     numerator: tuple[int, ...]
     denominator: tuple[int, ...]
     when_empty: str
+
+
+class Shape(Part):
+    """How one person's amount, or error, is spread over everyone. Small groups borrow from it."""
+
+    mean: float = 0
+    deviation: float = 1
+    skewness: float = 0
+    kurtosis: float = 3
+
+
+@dataclass(frozen=True)
+class Average:
+    """The mean of something that each person has, from the cells of its sum and its squares."""
+
+    total: int
+    squares: int
+    is_root: bool = False
+    shape: Shape | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +55,8 @@ class Metric:
     of_everyone: bool = False  # the function ignores outcomes, so people with none count too
     searchable: bool = True  # quick enough to work out at every threshold
     sizes: Callable[[Any], Any] | None = None  # from counts, where the function cannot give them
+    of_further: Callable[[Any], Any] | None = None  # a function of the further cells' weights
+    average: Average | None = None
 
     @property
     def needs_outcomes(self) -> bool:
@@ -45,6 +67,12 @@ class Metric:
     @property
     def is_share(self) -> bool:
         return self.bounds == (0, 1) and self.name not in SCORE_METRICS
+
+    @property
+    def two_deviations(self) -> float:
+        """Of one person's value; 1 for a share. Gaps are ranked by their size against it."""
+        shape = self.average and self.average.shape
+        return (2 * shape.deviation if shape else 0) or 1
 
     def figure(self, value: float) -> str:
         """For a table, whose note gives the unit."""
@@ -167,6 +195,7 @@ OF_SCORES = (
 )
 _SPELLED = {
     "f1": "F1",
+    "macro_f1": "macro F1",
     "f1_score": "F1 score",
     "mcc": "MCC",
     "matthews_corrcoef": "Matthews correlation",

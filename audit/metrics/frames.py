@@ -23,13 +23,14 @@ def metric_values(counts: Floats, metrics: Sequence[Metric]) -> Floats:
     A frame is costly to set up, and costs as much again for each group and each function. So
     there is one frame, with one function, and groups with the same cells are measured once.
     """
-    weights = counts[..., WEIGHT].reshape(-1, 6)
+    width = counts.shape[-2]
+    weights = counts[..., WEIGHT].reshape(-1, width)
     values = np.full((len(weights), len(metrics)), np.nan)
     if (peopled := weights.any(axis=1)).any():
         distinct, own = np.unique(weights[peopled], axis=0, return_inverse=True)
 
         def every_metric(y_true: Any, y_pred: Any, sample_weight: Any) -> Floats:
-            cells = _cells(y_true, y_pred, sample_weight)
+            cells = _cells(y_true, y_pred, sample_weight, width)
             return np.array([_value(metric, cells) for metric in metrics])
 
         frame = _frame({"all": every_metric}, distinct, np.arange(len(distinct)))
@@ -39,7 +40,9 @@ def metric_values(counts: Floats, metrics: Sequence[Metric]) -> Floats:
 
 def metric_tables(tables: Mapping[Key, Floats], metrics: Sequence[Metric]) -> dict[Key, Floats]:
     """`metric_values` for several tables of groups at once."""
-    values = metric_values(np.concatenate([np.empty((0, 6, 3)), *tables.values()]), metrics)
+    if not tables:
+        return {}
+    values = metric_values(np.concatenate(list(tables.values())), metrics)
     ends = np.cumsum([len(table) for table in tables.values()])
     return dict(zip(tables, np.split(values, ends), strict=False))
 
@@ -59,7 +62,7 @@ def metric_frame(
             # Only the call for everyone gets every row. People in no group's row count there too.
             if len(y_true) == rows:
                 return _value(metric, overall[0].tolist())
-            return _value(metric, _cells(y_true, y_pred, sample_weight))
+            return _value(metric, _cells(y_true, y_pred, sample_weight, weights.shape[1]))
 
         return measure
 
@@ -82,14 +85,14 @@ def _frame(functions: dict[str, Callable[..., Any]], weights: Floats, groups: An
     )
 
 
-def _cells(y_true: Any, y_pred: Any, sample_weight: Any) -> list[float]:
-    return list(np.bincount(2 * y_true + y_pred, sample_weight, 6).tolist())
+def _cells(y_true: Any, y_pred: Any, sample_weight: Any, width: int) -> list[float]:
+    return list(np.bincount(2 * y_true + y_pred, sample_weight, width).tolist())
 
 
 def _value(metric: Metric, cells: list[float]) -> float:
     """Fairlearn's and scikit-learn's own functions turn 0/0 into 0; this gives NaN."""
-    if metric.function:
-        return float(rates.rate(metric, np.repeat(cells, 3).reshape(6, 3)))
+    if not metric.shares:
+        return float(rates.rate(metric, np.repeat(cells, 3).reshape(-1, 3)))
     shares = [
         sum(cells[i] for i in share.numerator)
         / (sum(cells[i] for i in share.denominator) or math.nan)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from .cells import EVERYONE, FLAGGED, KNOWN, PEOPLE, PRODUCTS, SQUARES, WEIGHT
+from .cells import EVERYONE, FLAGGED, FURTHER, KNOWN, PEOPLE, PRODUCTS, SQUARES, WEIGHT
 from .definitions import METRICS, Metric, Share
 
 SLACK = 1e-12  # 0.8 − 0.7 is a little over 0.1 in floating point
@@ -28,11 +28,15 @@ def _indicator(cells: tuple[int, ...]) -> Floats:
 
 
 def total(counts: Floats, cells: Iterable[int] = EVERYONE, mass: int = WEIGHT) -> Any:
+    if counts.shape[-2] > FURTHER:
+        return counts[..., list(cells), mass].sum(axis=-1)
     return counts[..., mass] @ _indicator(tuple(cells))
 
 
 def mass_of(counts: Floats, cells: Sequence[int] = EVERYONE) -> Floats:
     """People, weight and squared weight, added over these cells."""
+    if counts.shape[-2] > FURTHER:
+        return np.asarray(counts[..., list(cells), :PRODUCTS].sum(axis=-2))
     return _indicator(tuple(cells)) @ counts[..., :PRODUCTS]
 
 
@@ -44,13 +48,15 @@ def four_cells(metric: Metric, counts: Floats) -> Floats:
     """The people whom a function is of."""
     cells = counts[..., KNOWN, :]
     if metric.of_everyone:
-        cells[..., :2, :] += counts[..., 4:, :]
+        cells[..., :2, :] += counts[..., 4:FURTHER, :]
     return cells
 
 
 def rate(metric: Metric | str, counts: Floats) -> Any:
     """A name must be that of a metric which every audit has."""
     metric = METRICS[metric] if isinstance(metric, str) else metric
+    if metric.of_further:
+        return metric.of_further(counts[..., FURTHER:, WEIGHT])
     if metric.function:
         with np.errstate(all="ignore"):
             return metric.function(four_cells(metric, counts)[..., WEIGHT])
@@ -61,6 +67,8 @@ def why_undefined(metric: Metric, counts: Floats) -> str:
     """For one group."""
     if metric.needs_outcomes and not total(counts, KNOWN):
         return "no known outcomes"
+    if metric.average:
+        return "so few people would give their own amounts away"
     if metric.sizes:
         return "its function is not at hand, to work it out for these people"
     empty = [share.when_empty for share in metric.shares if not total(counts, share.denominator)]

@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Literal
 
+from ..metrics.cells import FURTHER
+from ..metrics.tasks import cuts_of
 from ..record.over_time import HISTORY_VERSION, History, Period
 from ..record.remembered import definitions_in
 from ..settings.own import OwnMetric, name_of
@@ -53,12 +55,17 @@ def _timeline(
     entries = audits.entries
     strategies = [entry.followed(strategy) for entry in entries]
     rows = Rows.of(entries, audits.withheld)
+    terms.require_one_task(entries)
     definitions = definitions_in(_added_metrics(entries), [entry.record for entry in entries])
+    latest = entries[-1].audit
+    definitions = (
+        latest.definitions if latest.settings.task else definitions | cuts_of(latest.settings.tiers)
+    )
     samples = samples_of(entries, strategies, rows, definitions)
     harmless = {terms.RULE, terms.SCORE} if apart else {terms.RULE}
     series = list(accumulate(int(bool(set(ways) - harmless)) for ways in breaks))
     rule_series = list(accumulate(int(bool(ways)) for ways in breaks))
-    seen = incomplete(samples.cells[:, 0], series)
+    seen = incomplete(samples.cells[:, 0, :FURTHER], series)
     doubts = [own or entry.doubt for own, entry in zip(seen, entries, strict=True)]
     periods = [
         Period(

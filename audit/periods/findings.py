@@ -280,12 +280,18 @@ def _obstacle(history: History, audits: Audits, shifts: list[Shift]) -> str | No
     ]
     if all(entry.audit.group[None, None].small for entry in run[:-1]):
         return "The earlier periods have too few people to judge it by."
-    if "positive_rate" not in tested or (latest.known_outcomes and "accuracy" not in tested):
+    if history.received not in tested or (
+        latest.known_outcomes and audit.main_metric not in tested
+    ):
         return "No earlier period under this rule has outcomes that it could be compared with."
     wanted = {history.primary, *audit.settings.bounded_metrics}
     for name in (n for n in map(name_of, history.added_metrics) if n in wanted - tested):
         return f"Its {history.words.metric(name)} could not be compared with an earlier period's."
-    if not (history.flag_means or any(measure_of(metric).better for metric in tested)):
+    if not (
+        history.flag_means
+        or history.words.task
+        or any(measure_of(metric).better for metric in tested)
+    ):
         return f"There are no outcomes. {_meaning_unstated(history)}"
     return None
 

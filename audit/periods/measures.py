@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..metrics.definitions import METRICS, Metric
+from ..metrics.tasks import OF_TASKS, is_a_cut
 from ..vocabulary import Vocabulary
 
 
@@ -17,7 +18,8 @@ class Measure:
 
 # A mirrored metric is one minus another, so it would only repeat that one's comparisons.
 RATES = [name for name, metric in METRICS.items() if not metric.mirrors]
-HEADLINES = [name for name in RATES if METRICS[name].headline]
+_USUAL = OF_TASKS | METRICS
+HEADLINES = [name for name in {**METRICS, **OF_TASKS} if _USUAL[name].headline]
 _OTHERS = {
     "impact_ratio": Measure(needs_rule=True),
     "auc": Measure(needs_outcomes=True, better="higher"),
@@ -28,9 +30,9 @@ OTHER_MEASURES = list(_OTHERS)
 POPULATION = ("share", "prevalence", "mean_score")  # who was assessed, not how they fared
 
 
-def measure_of(name: str, definitions: Mapping[str, Metric] = METRICS) -> Measure:
+def measure_of(name: str, definitions: Mapping[str, Metric] = _USUAL) -> Measure:
     """Only which way an added metric is better takes its definition."""
-    metric = definitions.get(name) or Metric(name, "", "")
+    metric = definitions.get(name) or Metric(name, "", "", of_everyone=is_a_cut(name))
     return _OTHERS.get(name) or Measure(
         metric.depends_on_rule, metric.needs_outcomes, metric.better
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..metrics.tasks import MEAN
 from ..record.finding import Severity
 from ..record.over_time import History, Shift
 from ..verdicts.ranking import pressing, severity_of
@@ -52,7 +53,7 @@ def values(shift: Shift) -> tuple[str, str]:
 def describe(shift: Shift, history: History) -> str:
     words, (before, after) = history.words, values(shift)
     if shift.kind == "gap" and shift.before < 0:
-        before = f"{points(-shift.before)} points the other way"
+        before = f"{before.removeprefix('−')} the other way"
     compared = (
         f"{after} in {history.called(shift.later)}, against {before} in "
         f"{history.called(shift.earlier)}"
@@ -69,7 +70,7 @@ def describe(shift: Shift, history: History) -> str:
 
 def severity(history: History, shift: Shift) -> Severity:
     metric = "positive_rate" if shift.kind == "ratio" else shift.metric
-    direct = bool(shift.verdict) and metric in (*HEADLINES, "auc")
+    direct = bool(shift.verdict) and metric in (*HEADLINES, *history.words.decisions, "auc")
     primary = history.primary if shift.kind != "gap" else None
     return severity_of(metric, shift.size or 0, primary, direct=direct)
 
@@ -78,7 +79,10 @@ def most_telling(history: History, shifts: Sequence[Shift]) -> list[Shift]:
     """As gaps are ranked. An intersection mostly repeats its parts, and a gap its two groups."""
 
     def key(shift: Shift) -> tuple[object, ...]:
-        repeats = shift.attribute not in (None, *history.columns), shift.kind == "gap"
+        repeats = (
+            shift.attribute not in (None, *history.columns),
+            (shift.kind == "gap") != (shift.metric == MEAN),
+        )
         weight = _WHO_GETS_IT if shift.metric == "positive_rate" else 1
         return *repeats, *pressing(severity(history, shift), (shift.size or 0) * weight)
 

@@ -81,7 +81,7 @@ def _estimate(timeline: Timeline, measure: str) -> tuple[Floats, Floats, Floats]
 
 def _why_undefined(timeline: Timeline, measure: str, counts: Floats) -> str:
     metric = timeline.definitions.get("balanced_accuracy" if measure == "auc" else measure)
-    if metric and not metric.sizes and np.isnan(rates.rate(metric, counts)):
+    if metric and not (metric.sizes and metric.function) and np.isnan(rates.rate(metric, counts)):
         return rates.why_undefined(metric, counts)
     return "not measured"
 
@@ -90,7 +90,8 @@ def spread_readings(timeline: Timeline, *, without_small: bool = False) -> Itera
     cells = timeline.samples.cells
     present = timeline.samples.mass()[..., PEOPLE] > 0
     small = rates.is_small(cells, timeline.min_group_size)
-    for metric in (*HEADLINES, *(name for name in timeline.rates if name not in METRICS)):
+    followed = (name for name in timeline.rates if name in HEADLINES or name not in METRICS)
+    for metric in sorted(followed, key=lambda name: name not in HEADLINES):
         values = timeline.values[metric]
         if np.isnan(values).all():
             continue

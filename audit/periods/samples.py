@@ -8,9 +8,10 @@ import numpy as np
 
 from ..arrays import Codes, Floats
 from ..metrics import rates
-from ..metrics.cells import EVERYONE, FN, FP, TN, TP, WEIGHT
-from ..metrics.definitions import METRICS, Metric
-from ..record.counts import cells_of
+from ..metrics.cells import EVERYONE, FN, FP, FURTHER, TN, TP, WEIGHT
+from ..metrics.definitions import Metric
+from ..metrics.tasks import ONES
+from ..record.counts import with_further
 from ..stats.intervals import Estimates, auc_size
 from ..words import UNKNOWN
 from .entry import Entry, GroupKey, key_of
@@ -69,14 +70,18 @@ class Samples:
     def mass(self, cells: Sequence[int] = EVERYONE) -> Floats:
         return rates.mass_of(self.cells, cells)
 
-    def masses(self, measure: str) -> list[tuple[Floats, Floats]]:
+    def masses(self, measure: str, metric: Metric | None = None) -> list[tuple[Floats, Floats]]:
         """The top and the bottom of each share that the measure is the mean of."""
         if measure == "share":
             return [(self.mass(), self.everyone)]
         if measure in self.averaged:
             size, ranked = np.moveaxis(self.averaged[measure], -1, 0)[..., None].repeat(3, axis=-1)
             return [(ranked, size)]
-        return [(self.mass(s.numerator), self.mass(s.denominator)) for s in METRICS[measure].shares]
+        assert metric is not None
+        if average := metric.average:  # as for `scores`
+            sums = self.cells[..., [ONES, average.total, average.squares], :]
+            return [(sums[..., WEIGHT], sums[..., 0, :])]
+        return [(self.mass(s.numerator), self.mass(s.denominator)) for s in metric.shares]
 
 
 def samples_of(
@@ -86,17 +91,26 @@ def samples_of(
     definitions: Mapping[str, Metric],
 ) -> Samples:
     shape = len(entries), len(rows.names)
-    cells, everyone = np.zeros((*shape, 6, 3)), np.zeros((*shape, 3))
+    totals = (
+        entry.audit.counts[name, None, None]
+        for entry, name in zip(entries, strategies, strict=True)
+    )
+    width = max(
+        len(entries[-1].audit.settings.tiers), with_further(list(totals)).shape[1] - FURTHER
+    )
+    cells, everyone = np.zeros((*shape, FURTHER + width, 3)), np.zeros((*shape, 3))
     ranking, scores = np.zeros((*shape, 2)), np.zeros((*shape, 3))
     for period, (entry, strategy) in enumerate(zip(entries, strategies, strict=True)):
         audit = entry.audit
         groups = [g for g in entry.record.groups if key_of(g.attribute, g.group) in rows.index]
         present = [rows.index[key_of(g.attribute, g.group)] for g in groups]
-        own = cells_of([audit.counts[strategy, g.attribute, g.group] for g in groups])
+        own = with_further([audit.counts[strategy, g.attribute, g.group] for g in groups], width)
         cells[period, present] = own
         # A group that an audit lacks had no people, unless that audit withholds groups.
         counted = [row for row, name in enumerate(rows.names) if name[0] in audit.attributes]
-        everyone[period, present if entry.record.withheld else counted] = cells[period, 0].sum(0)
+        everyone[period, present if entry.record.withheld else counted] = rates.mass_of(
+            cells[period, 0]
+        )
         everyone[period, 0] = 0
         classes = (rates.effective_size(own, outcome) for outcome in ((TN, FP), (FN, TP)))
         rarer = np.minimum(*classes)
@@ -106,10 +120,12 @@ def samples_of(
                 size = auc_size(quality.auc, quality.auc_low, least, audit.settings.confidence)
                 ranking[period, row] = size, size * quality.auc
             if quality and quality.mean_score is not None and quality.score_sd is not None:
-                mean, weight = quality.mean_score, cells[period, row, :, WEIGHT].sum()
+                mean, weight = quality.mean_score, rates.total(cells[period, row])
                 scores[period, row] = weight * np.array([1, mean, mean**2 + quality.score_sd**2])
     averaged = {"auc": ranking}
-    for metric in (metric for metric in definitions.values() if metric.function):
+    for metric in (
+        metric for metric in definitions.values() if not (metric.shares or metric.average)
+    ):
         each = Estimates.of(metric, cells)
         averaged[metric.name] = np.nan_to_num(
             np.stack([each.sizes[0], (each.sizes * each.shares)[0]], axis=-1)

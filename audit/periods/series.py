@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Codes, Floats
 from ..metrics import rates
 from ..metrics.cells import PEOPLE
+from ..metrics.definitions import Average
 from ..stats.combined import (
     Logarithm,
     Mean,
@@ -79,6 +80,11 @@ class Series:
     parts: list[tuple[float, Floats]]
     choices: Any = 1  # the figures that the data could have picked in each one's place
 
+    @property
+    def average(self) -> Average | None:
+        metric = self.timeline.definitions.get(self.metric)
+        return metric.average if metric else None
+
     def contrast(self, at: Windows) -> Contrast:
         inflation, terms, sides = self._inflation(at), [], []
         for coefficient, totals in self.parts:
@@ -93,7 +99,7 @@ class Series:
         return Contrast(before, after, terms, self.timeline.independent)
 
     def _estimates(self, old: Floats, new: Floats, inflation: Any) -> list[Any]:
-        is_mean = self.metric == "mean_score"
+        is_mean = self.metric == "mean_score" or bool(self.average)
         one, other = (Proportion.of(sums[:, 0] * (not is_mean), sums[:, 1]) for sums in (old, new))
         sides = [a.as_uneven_as(b).thinned(inflation) for a, b in ((one, other), (other, one))]
         if is_mean:
@@ -139,7 +145,7 @@ def series_of(timeline: Timeline, measure: str, periods: Sequence[int]) -> Itera
     elif measure == "mean_score":
         sums = [(samples.scores, samples.mass() * (samples.scores[..., :1] > 0))]
     else:
-        sums = samples.masses(measure)
+        sums = samples.masses(measure, timeline.definitions.get(measure))
     totals = [_running(np.stack(pair, axis=-2)) for pair in sums]
     seen = np.all([(whole[..., PEOPLE] > 0).sum(axis=0) > 1 for _, whole in sums], axis=0)
 

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Codes, Floats
 from ..metrics import rates
 from ..metrics.definitions import distinct_metric
+from ..metrics.tasks import MEAN, is_a_cut
 from ..record.over_time import Shift
 from ..stats.contrasts import cohens_h
 from ..words import listed
@@ -86,9 +87,9 @@ def _classes(series: Series) -> Codes:
     timeline = series.timeline
     of_column = [timeline.rows.names[row][0] in (None, *timeline.columns) for row in series.row]
     metric = "positive_rate" if series.kind == "ratio" else series.metric
-    own = _MAIN if metric in HEADLINES else _OTHER
+    own = _MAIN if metric in HEADLINES or is_a_cut(metric) else _OTHER
     own = _PRIMARY if timeline.primary and metric == distinct_metric(timeline.primary) else own
-    return np.where(np.array(of_column) & (series.kind != "gap"), own, _OTHER)
+    return np.where(np.array(of_column) & ((series.kind == "gap") == (metric == MEAN)), own, _OTHER)
 
 
 def _shifts(series: Series, alphas: Floats) -> Iterator[Shift]:
@@ -146,12 +147,17 @@ def _rows(series: Series, at: Windows, contrast: Contrast) -> Iterator[Shift]:
     low, high = contrast.interval(timeline.alpha)
     if series.kind == "ratio":
         low, high = np.exp(low), np.exp(high)
-    elif series.metric != "mean_score":
+    elif series.metric != "mean_score" and not series.average:
         low, high = np.clip([low, high], *((-2, 2) if series.kind == "gap" else (-1, 1)))
     metric = timeline.definitions.get(series.metric)
-    least, most = metric.bounds if metric else (0, 1)
+    least, most = metric.bounds if metric and not series.average else (0, 1)
     levels = least + (most - least) * np.array([contrast.before, contrast.after])
     figures = np.vstack([levels, (most - least) * np.array([low, high])])
+    if series.average and series.average.is_root:
+        roots = np.sqrt(figures[:2])
+        figures = np.vstack([roots, rates.divide(figures[2:], roots.sum(axis=0))])
+    if (series.kind, series.metric, metric and metric.better) == ("gap", MEAN, "higher"):
+        figures = -figures[[0, 1, 3, 2]]  # so that the group named first is the one worse off
     for entry, (figure, start, split, _, end) in enumerate(zip(*at, strict=True)):
         attribute, group = timeline.rows.names[series.row[figure]]
         against = None if series.against is None else timeline.rows.names[series.against[figure]][1]
@@ -168,7 +174,7 @@ def _rows(series: Series, at: Windows, contrast: Contrast) -> Iterator[Shift]:
             pooled=bool(split - start > 1 or end - split > 1),
             metric=series.metric,
             kind=series.kind,
-            own_units=(least, most) != (0, 1),
+            own_units=bool(metric and not metric.is_share),
             against=against,
             before=rates.stable(before) or 0,
             after=rates.stable(after) or 0,
@@ -191,8 +197,12 @@ def _sizes(series: Series, contrast: Contrast, alpha: Floats) -> Floats:
     if series.kind == "ratio":  # as a move of the group's own rate
         rate = np.exp(contrast.terms[1][1].value)
         return np.asarray(abs(cohens_h(rate, rate / np.exp(vouched))))
-    if series.metric == "mean_score":
+    if series.metric == "mean_score" or (series.metric, series.kind) == (MEAN, "value"):
         return np.zeros(len(vouched))
+    if series.average:
+        if series.average.is_root:
+            vouched = rates.divide(vouched, np.sqrt(contrast.before) + np.sqrt(contrast.after))
+        return np.asarray(abs(vouched) / series.timeline.definitions[series.metric].two_deviations)
     middle = 0.5 if series.kind == "gap" else (contrast.before + contrast.after) / 2
     return np.asarray(abs(cohens_h(middle + vouched / 2, middle - vouched / 2)))
 
@@ -206,6 +216,8 @@ def _verdict(series: Series, before: float, after: float) -> Verdict:
     meaning = series.timeline.meanings[series.periods[-1]]
     if series.metric == "positive_rate" and meaning:
         better = "higher" if meaning == "benefit" else "lower"
+    if series.metric == MEAN:  # prices move for everyone, so only a gap in them is judged
+        return None if series.kind != "gap" else "worse" if abs(after) > abs(before) else "better"
     if series.kind == "gap" or not better:
         return None
     return "better" if (after > before) == (better == "higher") else "worse"

@@ -40,6 +40,23 @@ def differences(one: Lookup, other: Lookup) -> Iterator[str]:
         yield MEANING
 
 
+def require_one_task(entries: Sequence[Entry]) -> None:
+    def named(entry: Entry) -> str:
+        words = entry.audit.words
+        tasks = {"multiclass": "classes", "regression": "errors in amounts", None: "yes or no"}
+        return (
+            f"the tiers {listed(map(folded, words.tiers), 20)}"
+            if words.tiers
+            else tasks.get(words.task, "amounts")
+        )
+
+    for entry in (entry for entry in entries if named(entry) != named(entries[-1])):
+        raise AuditError(
+            f"The audit of {entry.label} is of {named(entry)}, and that of {entries[-1].label} is "
+            f"of {named(entries[-1])}. They have no figures to compare. Name audits of one kind."
+        )
+
+
 def _filtered_by(audit: Lookup) -> set[str]:
     """The values may differ, as where each audit keeps its own year."""
     return set(map(folded, [*audit.settings.only, *audit.settings.drop]))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..analyses.results.rows import Spread
-from ..metrics.definitions import METRICS
 from ..record import Finding, Lookup
 from ..record.over_time import Period, Tracked
 from ..rows import Group
@@ -14,7 +13,6 @@ from ..words import lower_first
 from .entry import Entry, GroupKey, key_of
 from .measures import HEADLINES, opening
 
-_CODES = {"accuracy": "accuracy_spread", "positive_rate": "positive_rate_spread"}
 _STATES = ("new", "open", "unconfirmed", "closed")
 
 
@@ -86,11 +84,11 @@ def _concerns(audit: Lookup, strategy: str) -> Iterator[_Concern]:
             spread = audit.spread.get((strategy, attribute, metric))
             if spread and spread.beyond_chance:
                 yield _Concern(
-                    _CODES.get(metric, "error_rate_gap"),
+                    "error_rate_gap" if metric.startswith("false_") else f"{metric}_spread",
                     attribute,
                     f"{opening(metric, audit.words)} differs by {audit.label(attribute)}",
                     spread.clearest,
-                    METRICS[metric].needs_outcomes,
+                    audit.unit(metric).needs_outcomes,
                     partial(_narrowed, spread),
                 )
 

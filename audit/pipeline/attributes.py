@@ -12,6 +12,7 @@ from ..record.record import AttributeColumns
 from ..settings.options import Options
 from ..tally import Tally, build_tally
 from ..tally.build import mix_sizes
+from ..tally.further import further_cells
 from ..verdicts.standard import standards_of
 from ..words import CROSS
 
@@ -25,8 +26,12 @@ def tally_of(
     """Give `attributes` for a tally that must match another's."""
     chosen = attributes or attributes_of(people, settings)
     columns = [each.columns for each in chosen]
-    keep_rows = bool(settings.challengers or settings.needs_every_row)
-    return build_tally(people, settings.direction, columns, keep_rows=keep_rows)
+    keep_rows = bool(settings.challengers or settings.needs_every_row or people.given)
+    tally = build_tally(people, settings.direction, columns, keep_rows=keep_rows)
+    if not (people.given and tally.rows):
+        return tally
+    first, task = next(iter(people.given)), settings.kind_of_task
+    return replace(tally, further=further_cells(tally.rows, first, task, len(settings.tiers)))
 
 
 def attributes_of(people: People, settings: Options) -> list[AttributeColumns]:

@@ -1,6 +1,6 @@
 """Decide which strategies run, and get each one's rule."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..errors import AuditError
@@ -36,6 +36,8 @@ class RuleSet:
         settings: Options,
     ) -> None:
         strategy = find_strategy(name, settings)
+        if settings.task and settings.outcome:
+            strategy = replace(strategy, label="Model in use", summary="Its own predictions.")
         self.rules[name] = rule
         self.strategies[name] = StrategyRun(
             name=name,
@@ -62,7 +64,7 @@ class RuleSet:
 def wanted(settings: Options) -> dict[str, bool]:
     """The strategies to run, each with whether it was asked for by name."""
     names = dict.fromkeys(map(name_of, settings.strategy), True)
-    if settings.score and not settings.strategy and not settings.rules:
+    if settings.score and not (settings.strategy or settings.rules or settings.task):
         names = dict.fromkeys(DEFAULT_STRATEGIES, False)
         if not (settings.group and thresholds_by_group_suit(settings)):
             del names["varying"]

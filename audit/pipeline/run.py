@@ -14,6 +14,7 @@ from ..record.over_time import OverTime
 from ..settings import Settings, require_columns
 from ..settings.exclusions import names
 from ..settings.options import NO_DECISIONS
+from ..tally.further import shapes_of
 from ..withhold import withhold
 from ..words import listed, quoted
 from .attributes import tally_of
@@ -56,6 +57,9 @@ def run(
     def read_table(keep: list[float], *, apart: str | None = None, **changes: Any) -> People:
         people = read(source, reading.model_copy(update=changes), keep=keep, apart=apart)
         progress("Measuring")
+        if settings.task == "regression" and settings.kind_of_task:
+            shapes = shapes_of(people, settings.score or "", settings.kind_of_task)
+            people = replace(people, data=people.data.model_copy(update={"shapes": shapes}))
         nameless = people.data.model_copy(update={"sha256": ""})
         return replace(people, data=nameless) if as_frame else people
 

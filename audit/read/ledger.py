@@ -23,6 +23,7 @@ from .engines.entries import Coded, Entries
 from .engines.repeated_rows import disagreement_note, recurrence, settle
 from .prepare import Preparation
 from .roles import Role, unmatched_unknowns
+from .tasks import ACTUAL, GIVEN, with_task
 from .totals import check_counted_groups, check_summed_score
 from .values.coding import MOST_GROUPS, Coding, recoded, tallied, too_many_values
 
@@ -39,6 +40,7 @@ def account(
     combined = settings.id is not None and not settings.keeps_each_row
     recurring = recurrence(entries, codings)
     disagree = settle(entries, codings) if combined else {}
+    classes = with_task(coded, roles, settings)
     derived = derive(coded, roles, settings)
     if settings.count is not None:
         check_counted_groups(entries, codings)
@@ -112,6 +114,7 @@ def account(
         merges=[merge for coding in named for merge in coding.merges],
         notes=notes,
         score_digits=coded.score_digits,
+        classes=classes,
         **_of_persons(entries),
     )
     started = everyone and _people(data, everyone, _fields(everyone, roles, codings, settings))
@@ -164,10 +167,14 @@ def _fields(
         elif role.is_challenger:
             fields.setdefault("further", {})[role.column] = column
             continue
-        elif role.kind is Kind.YES_NO and role.declared.required:
+        elif role.option == "decision":
             column = column == YES
         repeats = isinstance(getattr(settings, role.option), list | tuple | dict)
         fields[into] = (*fields.get(into, ()), column) if repeats else column
+    fields["given"] = {r.column: entries[GIVEN + r.key] for r in roles if GIVEN + r.key in entries}
+    fields["actual"] = entries.get(ACTUAL)
+    if settings.task == "regression":  # no threshold applies, and no one is flagged
+        fields |= {"score": None, "decision": np.zeros(_length(entries), bool)}
     if "chances" in fields:
         fields["chances"] = chances_of(fields["chances"], settings)
         nobody = Grouping(settings.group_columns[0], (), np.zeros(_length(entries), np.int8))

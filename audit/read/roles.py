@@ -18,7 +18,7 @@ from .cells import LONGEST_NAME, MISSING, all_shown, shown
 from .unknowns import Unknowns, check_bare_codes, unknown_flag
 
 _PARTS = {"numbers": Kind.NUMBER, "words": Kind.GROUP, "day": Kind.DATE, "time": Kind.NUMBER}
-_OF_LABELS = (Kind.GROUP, Kind.YES_NO, Kind.STAGE, Kind.FACTOR)
+_OF_LABELS = (Kind.GROUP, Kind.YES_NO, Kind.TIER, Kind.CLASS, Kind.STAGE, Kind.FACTOR)
 # One column may be both of a pair. That of TP, FP, FN and TN is both decision and outcome.
 _SHARING = {("outcome", "decision"), ("decision", "stage"), ("ethnicity", "group")}
 
@@ -35,6 +35,7 @@ class Role:
     bound_as_typed: str = ""  # of an amount that is to be yes or no, such as ">=1000"
     as_labels: bool = False  # its numbers are codes
     part: str = ""  # one of `_PARTS`, where a column is read in two
+    under_task: Kind | None = None  # what it holds in place of yes or no
     unknown: Unknowns = field(default_factory=Unknowns, compare=False)
 
     @property
@@ -43,7 +44,7 @@ class Role:
 
     @property
     def kind(self) -> Kind:
-        return _PARTS.get(self.part, self.declared.kind)
+        return self.under_task or _PARTS.get(self.part, self.declared.kind)
 
     @property
     def is_challenger(self) -> bool:
@@ -63,7 +64,7 @@ class Role:
 
     @property
     def is_coded(self) -> bool:
-        return self.kind in (Kind.GROUP, Kind.YES_NO, Kind.STAGE, Kind.DATE)
+        return self.kind in (Kind.GROUP, Kind.YES_NO, Kind.TIER, Kind.CLASS, Kind.STAGE, Kind.DATE)
 
     def __str__(self) -> str:
         return f"column {shown(self.column)} ({flag(self.option)})"
@@ -77,7 +78,8 @@ def roles_of(settings: Settings, *, apart: str | None = None) -> list[Role]:
     edges = {folded(name): tuple(values) for name, values in settings.bins.items()}
     roles = []
     for option, declared in ROLES.items():
-        kind = declared.kind
+        under_task = _under_task(option, settings) if declared.kind is Kind.YES_NO else None
+        kind = under_task or declared.kind
         first = 0 if getattr(settings, option) else 1  # where only challengers have one
         for index, column in enumerate(named_in(dict(settings), option), first):
             own, bare = stated_for(column, dict(settings))
@@ -89,6 +91,7 @@ def roles_of(settings: Settings, *, apart: str | None = None) -> list[Role]:
                 as_labels=edges.get(folded(column)) == (),
                 splits_people=option == apart,
                 bound_as_typed=_bound(option, settings) if kind is Kind.YES_NO else "",
+                under_task=under_task,
                 unknown=Unknowns(own, bare if kind in _OF_LABELS else []),
             )
             roles += _in_parts(role, settings)
@@ -104,6 +107,12 @@ def roles_of(settings: Settings, *, apart: str | None = None) -> list[Role]:
             "--id takes a row as part of one person, and --count as many people. Give one of them."
         )
     return roles
+
+
+def _under_task(option: str, settings: Settings) -> Kind | None:
+    if settings.task:
+        return Kind.CLASS if settings.task == "multiclass" else Kind.SCORE
+    return Kind.TIER if settings.tiers and option == "decision" else None
 
 
 def _in_parts(role: Role, settings: Settings) -> list[Role]:
@@ -201,7 +210,7 @@ def twins_differ(role: Role, names: Sequence[str]) -> AuditError:
 
 def _may_share(one: Role, other: Role) -> bool:
     if (one.option, other.option) in _SHARING:
-        return True
+        return one.option != "outcome" or not other.under_task
     if one.part and (one.option, one.column) == (other.option, other.column):
         return True
     if one.declared.kind is Kind.FACTOR:

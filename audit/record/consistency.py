@@ -30,8 +30,10 @@ def first_gap(record: Record) -> str | None:
     rows = {(strategy, *group) for strategy in audit.strategies for group in audit.group}
     if set(audit.counts) != rows:
         return "its counts do not match its groups and strategies"
+    if not _has_further_cells(audit):
+        return "its counts do not match its tiers, classes or amounts"
     metrics = {row.metric for row in record.metrics}
-    if not {"positive_rate"} <= metrics <= set(record.settings.definitions):
+    if not {audit.received} <= metrics <= set(record.settings.definitions):
         return "its list of metrics is not valid"
     found = {(row.strategy, row.attribute, row.group, row.metric) for row in record.metrics}
     if found != {(*row, metric) for row in rows for metric in metrics}:
@@ -46,3 +48,12 @@ def first_gap(record: Record) -> str | None:
         if (rules[0].group is not None) if rules else (strategy != "current"):
             return f"the overall threshold of {strategy} is missing"
     return None
+
+
+def _has_further_cells(audit: Lookup) -> bool:
+    settings = audit.settings
+    width = {"multiclass": 3 * len(audit.record.data.classes), "regression": 5, "amounts": 3}.get(
+        settings.kind_of_task or "", len(settings.tiers)
+    )
+    own = (row.further or [[]] for row in audit.record.counts if row.strategy == "current")
+    return all(len(masses) in (1, 3) and set(map(len, masses)) == {width} for masses in own)

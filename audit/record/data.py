@@ -2,6 +2,7 @@
 
 import math
 
+from ..metrics.definitions import Shape
 from ..rows import Many, Part
 from ..words import counted
 
@@ -57,6 +58,8 @@ class Data(Part):
     merges: Many[Merge] = []
     notes: Many[Note] = []
     score_digits: int | None = None  # significant digits kept, where scores were put on a grid
+    classes: Many[str] = []
+    shapes: dict[str, Shape] = {}  # by metric of an amount
 
     @property
     def units(self) -> tuple[str, str]:

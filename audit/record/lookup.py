@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -12,14 +12,18 @@ from ..analyses.scores.rows import Quality
 from ..analyses.selection.rows import Impact
 from ..analyses.stages.rows import StageRate
 from ..analyses.strata.rows import StratumCounts, StratumRate, Within
+from ..analyses.tiers.rows import TierRate
 from ..analyses.tradeoffs.rows import Change, HeldOut
+from ..arrays import Floats
 from ..errors import AuditError, suggestion
 from ..metrics.cells import FLAGGED
 from ..metrics.definitions import SCORE_METRICS, Metric
+from ..metrics.tasks import cuts_of, metrics_of
 from ..rows import Counts, Group
 from ..settings.models import Model
 from ..settings.options import STATED_RULES
 from ..words import CROSS, UNKNOWN, counted, listed
+from .counts import at_cut, cells_of, with_further
 from .data import Missing
 from .record import Finding, Record, Threshold
 from .remembered import definitions_in
@@ -153,6 +157,10 @@ class Lookup:
         return gathered(self.record.stages, "attribute", "stratum", "stage")
 
     @cached_property
+    def tier_rates(self) -> dict[tuple[str | None, str | None, int], list[TierRate]]:
+        return gathered(self.record.tiers, "attribute", "stratum", "place")
+
+    @cached_property
     def row_counts(self) -> dict[tuple[str, str], Counts]:
         return keyed(self.record.row_counts, "attribute", "group")
 
@@ -173,10 +181,26 @@ class Lookup:
 
     @cached_property
     def definitions(self) -> dict[str, Metric]:
-        return definitions_in(self.settings.added_metrics, [self.record])
+        settings = self.settings
+        if settings.task:
+            return metrics_of(settings.kind_of_task, settings.flag_means, self.record.data.shapes)
+        return definitions_in(settings.added_metrics, [self.record]) | cuts_of(settings.tiers)
+
+    def cells(self, rows: Sequence[Counts], cut: int = 1) -> Floats:
+        """Stored counts as an array that the audit's metrics can be taken of."""
+        if cut > 1:
+            return at_cut(with_further(rows), cut)
+        return with_further(rows) if self.settings.task else cells_of(rows)
+
+    @property
+    def received(self) -> str:
+        """The metric of what a group gets: the share flagged, or else the task's first."""
+        return self.main_metric if self.settings.task else "positive_rate"
 
     @property
     def main_metric(self) -> str:
+        if self.settings.task:
+            return next(iter(self.definitions))
         return "accuracy" if self.record.scale.has_outcomes else "positive_rate"
 
     @cached_property
@@ -222,6 +246,8 @@ class Lookup:
     @property
     def performance(self) -> str:
         """What searches and sweeps call the figure that they raise."""
+        if self.settings.task:
+            return self.words.metric(self.main_metric)
         equal = self.settings.cost_fp == self.settings.cost_fn
         return "accuracy" if equal else "cost-weighted accuracy"
 
@@ -243,6 +269,8 @@ class Lookup:
 
     def flags_all_or_none(self, strategy: str) -> str | None:
         """Whom a rule flags, if it tells no one apart."""
+        if self.settings.task:
+            return None
         cells = self.counts[strategy, None, None].people
         flagged = sum(cells[cell] for cell in FLAGGED)
         return {0: "no one", sum(cells): "everyone"}.get(flagged)

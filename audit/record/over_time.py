@@ -6,6 +6,7 @@ from typing import Annotated, Final, Literal
 from pydantic import Field
 
 from ..metrics.definitions import Metric
+from ..metrics.tasks import cuts_of, metrics_of
 from ..rows import Many, OfGroup, Part
 from ..settings.metric_names import definitions_of
 from ..settings.own import OwnMetric
@@ -121,7 +122,14 @@ class History(Part):
 
     @property
     def definitions(self) -> dict[str, Metric]:
-        return definitions_of(self.added_metrics)
+        if self.words.task:
+            return metrics_of(self.words.task, self.flag_means)
+        return definitions_of(self.added_metrics) | cuts_of(self.words.tiers)
+
+    @property
+    def received(self) -> str:
+        """As `Lookup.received`."""
+        return next(iter(self.definitions)) if self.words.task else "positive_rate"
 
     def called(self, label: str) -> str:
         """In a comparison: an audit's system, or else its score, or else its letter."""

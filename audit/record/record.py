@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Final, Literal
 from pydantic import Field, create_model
 
 from .. import catalogue
+from ..analyses.amounts import rows as amounts
 from ..analyses.benefit import rows as benefit
 from ..analyses.categories import rows as categories
 from ..analyses.checks import rows as checks
+from ..analyses.classes import rows as classes
 from ..analyses.controls import rows as controls
 from ..analyses.models import rows as models
 from ..analyses.probable import rows as probable
@@ -18,6 +20,7 @@ from ..analyses.selection import rows as selection
 from ..analyses.stages import rows as stages
 from ..analyses.strata import rows as strata
 from ..analyses.subgroups import rows as subgroups
+from ..analyses.tiers import rows as tiers
 from ..analyses.tradeoffs import rows as tradeoffs
 from ..rows import Counts, Group, Many, MixCounts, Part
 from ..settings.stored import StoredSettings
@@ -103,7 +106,10 @@ class _Opening(Part):
 if TYPE_CHECKING:  # so that editors know the rows of the built-in analyses
 
     class _Analyses(
+        amounts.Rows,
         benefit.Rows,
+        classes.Rows,
+        tiers.Rows,
         categories.Rows,
         checks.Rows,
         controls.Rows,

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from .. import words
 from ..errors import AuditError, flag
-from ..metrics.definitions import in_prose, label_of
+from ..metrics.definitions import METRICS, in_prose, label_of
 from ..settings import make_settings
 from ..verdicts.phrases import place_of
 from .references import with_references
@@ -93,6 +93,7 @@ def _environment(overrides: Path | None, *, trim: bool) -> jinja2.Environment:
     environment.filters |= {"name": isolated, "prose": prose}
     environment.globals |= {
         "UNKNOWN": words.UNKNOWN,
+        "SHARE": METRICS["accuracy"],  # how any share is printed
         "place_of": place_of,
     }
     return environment

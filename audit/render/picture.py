@@ -93,7 +93,7 @@ def of_metric(
 def described(view: View, metric: str) -> str:
     words = view.words
     return {
-        "positive_rate": f"Share {words.decision}",
+        **{name: f"Share {decision}" for name, decision in words.decisions.items()},
         "false_positive_rate": f"{words.heading(metric)}, of people who {words.no_outcome}",
         "false_negative_rate": f"{words.heading(metric)}, of people who {words.outcome}",
         "calibration": f"Share who {words.outcome}",

@@ -84,10 +84,12 @@ def tables(record: Record) -> dict[str, pd.DataFrame]:
     """Every table with something in it, with one number or text in each cell."""
     found = {name: frame_of(record, name) for name in _LISTS}
     for counts in (frame for frame in found.values() if {"people", "weights"} <= {*frame}):
-        counts.pop("products")
+        counts.drop(columns=["products", "further"], inplace=True)
         for mass in ("people", "weights", "weight_squares"):
             if (cells := counts.pop(mass)).notna().any():
                 counts[[f"{mass}_{cell}" for cell in _CELLS]] = cells.tolist()
+    if record.settings.task:  # its six cells are no true or false positives
+        found = {name: frame for name, frame in found.items() if "people_tp" not in frame}
     for name, rows in _FURTHER.items():
         found[name] = sheet_of(record, name) if name in found else pd.DataFrame(rows(record))
     in_use = Lookup(record).in_use

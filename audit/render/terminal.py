@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ..analyses.checks.rows import Requirement
 from ..record import Finding, Lookup, Record
 from ..verdicts import opening
-from ..words import percent, points, printable
+from ..words import printable
 
 _WIDTH = 85  # of a message, after its indent
 
@@ -42,7 +42,7 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
 
 
 def _strategies(audit: Lookup) -> list[str]:
-    metrics = ["positive_rate", "accuracy"][: 1 + audit.record.scale.has_outcomes]
+    metrics = list(dict.fromkeys([audit.received, audit.main_metric]))
     labels = [audit.words.heading(metric) for metric in metrics]
     rows = [["Strategy", "Rule", *labels, f"Its spread by {audit.label(audit.record.vary_by)}"]]
     rows += [_row(audit, name, metrics) for name in audit.strategies]
@@ -59,5 +59,6 @@ def _row(audit: Lookup, name: str, metrics: list[str]) -> list[str]:
     overall, gap = (audit.held_out.get((name, by, "accuracy")) for by in (None, attribute))
     if audit.strategies[name].searched and overall and gap and overall.value is not None:
         label, values[-1], spread = f"{name} (held-out)", overall.value, gap.value
-    shown = "undefined" if spread is None else f"{points(spread)} points"
-    return [label, audit.rule_in_brief(name), *map(percent, values), shown]
+    unit = audit.unit(audit.main_metric)
+    shown = "undefined" if spread is None else unit.apart(spread)
+    return [label, audit.rule_in_brief(name), *map(unit.shown, values), shown]

@@ -13,6 +13,7 @@ from ..record import Finding, Lookup, Record
 from ..record.lookup import gathered
 from ..record.record import Threshold
 from ..rows import Group
+from ..settings.own import name_of
 from ..words import UNKNOWN, group_key, listed, quoted, whole
 
 MOST_ROWS = 24  # groups in one table or figure; the appendix lists the others in brief
@@ -88,7 +89,7 @@ class View(Lookup):
 
     @cached_property
     def added(self) -> list[str]:
-        return [name for name in self.measured if name not in METRICS]
+        return [name for name in map(name_of, self.settings.added_metrics) if name in self.measured]
 
     def in_body(self, section: str) -> list[str]:
         """The columns, and any intersection that adds to what they show."""
@@ -201,9 +202,12 @@ class View(Lookup):
         text = self.definitions[metric].meaning
         return self.words.worded(text) if metric in METRICS else text
 
-    def categories(self, strategy: str, stratum: str | None = None) -> dict[str, list[Category]]:
-        """By attribute."""
-        return gathered(self._categories[strategy, stratum], "attribute")
+    def categories(
+        self, strategy: str, stratum: str | None = None
+    ) -> dict[str | None, dict[str, list[Category]]]:
+        """By tier, and then by attribute."""
+        tables = gathered(self._categories[strategy, stratum], "tier")
+        return {tier: gathered(rows, "attribute") for tier, rows in tables.items()}
 
     @cached_property
     def _categories(self) -> dict[tuple[str, str | None], list[Category]]:
@@ -218,6 +222,14 @@ class View(Lookup):
     def decided_by(self) -> str | None:
         """What in the table counts as the decision, where that is no cut-off."""
         settings, column = self.settings, self.words.column
+        if settings.task:
+            what = "class" if settings.decision else "prediction" if settings.outcome else "amount"
+            return f"the {what} in {column(settings.decision or settings.score)}"
+        if settings.tiers:
+            return (
+                f"the tier in {column(settings.decision)}, from "
+                f"{listed(map(quoted, settings.tiers[:: len(settings.tiers) - 1]), last='down to')}"
+            )
         if settings.selected:
             return f"the count in {column(settings.selected)}, of those in {column(settings.count)}"
         if settings.stage and not settings.has_own_decision:

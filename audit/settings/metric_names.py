@@ -6,6 +6,7 @@ from typing import Any
 
 from ..metrics.definitions import METRICS, SCORE_METRICS, Metric
 from ..metrics.further import FURTHER
+from ..metrics.tasks import MEAN, OF_TASKS, Task, metrics_of
 from ..metrics.tolerances import IMPACT_RATIO, tolerances
 from . import values
 from .own import OwnMetric, name_of
@@ -25,6 +26,13 @@ _OURS = {
 }
 
 
+_OF_TASKS = {
+    "mae": "mean_absolute_error",
+    "rmse": "root_mean_squared_error",
+    "f1_macro": "macro_f1",
+    "mean_prediction": "mean",
+    "mean_amount": "mean",
+}
 _ALWAYS_KNOWN = (*METRICS, "f1", "mcc")
 # Groups differ in these two wherever the outcome is more common in one.
 PRIMARY_METRICS = tuple(
@@ -40,14 +48,26 @@ def definitions_of(added: Added) -> dict[str, Metric]:
     return METRICS | {metric.name: metric for metric in further if metric}
 
 
+def of_task(typed: str, task: Task, *, ratios: bool = False) -> str:
+    """Our name for one of its metrics."""
+    names = list(metrics_of(task))
+    plain = re.sub("|".join(_OF_TASKS), lambda found: _OF_TASKS[found[0]], typed.strip().lower())
+    valid = [*names, *(f"{name}_ratio" for name in names if ratios)]
+    return metric_named(typed if typed in valid else plain, valid)
+
+
 def names_of_limits(metrics: Collection[str]) -> list[str]:
     return [*metrics, IMPACT_RATIO, *(f"{name}_ratio" for name in metrics)]
 
 
-def stated_tolerances(value: Any, added: Added) -> dict[str, float]:
-    definitions = definitions_of([*_ALWAYS_KNOWN, *added]) | SCORE_METRICS
+def stated_tolerances(value: Any, added: Added, task: Task | None) -> dict[str, float]:
+    definitions = (
+        metrics_of(task) if task else definitions_of([*_ALWAYS_KNOWN, *added]) | SCORE_METRICS
+    )
 
     def known(name: str) -> str:
+        if task:
+            return of_task(name, task, ratios=True)
         return _among_all(name, names_of_limits(definitions), names_of_limits(FURTHER))
 
     stated = values.pairs(value, "accuracy=0.05", values.number, known)
@@ -60,7 +80,7 @@ def stated_tolerances(value: Any, added: Added) -> dict[str, float]:
     named = {known(name): bound for name, bound in stated.items()}
     for name, bound, metric, is_ratio in tolerances(named, definitions):
         own = (FURTHER | definitions)[metric]
-        if is_ratio and own.bounds[0] < 0:
+        if is_ratio and own.bounds[0] < 0 and metric != MEAN:
             raise ValueError(
                 f"{metric} can be negative, so a ratio of it means nothing. Bound its spread, as "
                 f"in {metric}=0.1"
@@ -79,7 +99,9 @@ def stated_tolerances(value: Any, added: Added) -> dict[str, float]:
     return named
 
 
-def primary_metric(value: Any, added: Added) -> str:
+def primary_metric(value: Any, added: Added, task: Task | None) -> str:
+    if task:
+        return of_task(getattr(value, "__name__", value), task)
     own = [name for name in map(name_of, added) if name not in METRICS]
     typed = getattr(value, "__name__", value)
     name = _among_all(typed, list(dict.fromkeys([*PRIMARY_METRICS, IMPACT_RATIO, *own])), FURTHER)
@@ -93,6 +115,9 @@ def _among_all(typed: str, usual: Collection[str], further: Collection[str]) -> 
     except ValueError:
         if typed in further:
             return typed
+        if typed in OF_TASKS:
+            task = "multiclass" if OF_TASKS[typed].is_share else "regression"
+            raise ValueError(f"{typed} is a metric of --task {task}") from None
         raise
 
 

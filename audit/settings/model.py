@@ -7,6 +7,8 @@ from pydantic import ValidationInfo, field_validator, model_validator
 
 from ..errors import suggestion
 from ..words import folded, listed, quoted
+from . import tasks
+from .metric_names import of_task
 from .models import MODEL_OPTIONS, with_challengers
 from .options import BY_DATE, STRATEGIES, Options, Parsed, columns_in
 from .preparing import recodes, values_by_column
@@ -46,7 +48,9 @@ class Settings(Options):
             except ValueError as error:
                 raise ValueError(f"--recode: {error}") from None
         has_own_decision = given.get("decision") or given.get("cutoff") is not None
-        if many(given.get("stage")) and not (given.get("flag_means") or has_own_decision):
+        if many(given.get("tiers")) and not (given.get("flag_means") or given.get("task")):
+            own["flag_means"] = "benefit"
+        elif many(given.get("stage")) and not (given.get("flag_means") or has_own_decision):
             own["flag_means"] = "benefit"  # to pass every step
         elif _PLAINLY_GOOD.search(str(given.get("selected"))) and not given.get("flag_means"):
             own["flag_means"] = "benefit"
@@ -57,10 +61,13 @@ class Settings(Options):
     def _parsed(cls, value: Any, info: ValidationInfo) -> Any:
         marks = cls.model_fields[info.field_name or ""].metadata
         mark = next((mark for mark in marks if isinstance(mark, Parsed)), None)
+        task = tasks.kind_of(info.data.get("task"), info.data.get("outcome"))
+        if task and info.field_name == "metric":
+            return [of_task(name, task) if isinstance(name, str) else "" for name in many(value)]
         if mark and mark.with_metrics:
             # Where `metric` was refused, its error is the one to tell.
             unset = cls.model_fields[info.field_name or ""].default
-            return mark.parse(value, info.data["metric"]) if "metric" in info.data else unset
+            return mark.parse(value, info.data["metric"], task) if "metric" in info.data else unset
         return mark.parse(value) if mark else value
 
     @model_validator(mode="after")
@@ -83,6 +90,10 @@ class Settings(Options):
 
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
+        fields = type(self).model_fields
+        stated = {name: value for name, value in self if value != fields[name].default}
+        for message in tasks.refusals(stated):
+            raise ValueError(message)
         for holds, message in self._conflicts():
             if holds:
                 raise ValueError(message)

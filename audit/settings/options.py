@@ -14,6 +14,7 @@ from .. import vocabulary as own_words
 from ..errors import flag
 from ..metrics.definitions import METRICS, SCORE_METRICS, Metric
 from ..metrics.further import FURTHER
+from ..metrics.tasks import Task, metrics_of
 from ..metrics.tolerances import Tolerance, tolerances
 from ..vocabulary import Vocabulary
 from ..words import folded
@@ -24,6 +25,7 @@ from .own import OwnMetric, OwnStrategy, Standard, name_of
 from .preparing import Recodes, values_by_column
 from .probable import column_meant, probable_groups
 from .roles import ROLES, named_in
+from .tasks import kind_of, task_named, tiers_named
 from .values import Cutoff
 
 FORMATS = ("html", "pdf", "json", "xlsx", "csv", "card")
@@ -65,7 +67,7 @@ class Parsed:
     """What turns a value as it was typed into the one that is kept."""
 
     parse: Callable[..., Any]
-    with_metrics: bool = False  # it also takes the value of `metric`
+    with_metrics: bool = False  # it also takes the value of `metric`, and the task
 
 
 def _choice(*valid: str) -> Parsed:
@@ -84,13 +86,13 @@ def _gate(value: Any) -> str:
     return functions.strategy_named(value, STRATEGIES)
 
 
-def _standards(value: Any, added: Added) -> list[str | Standard]:
+def _standards(value: Any, added: Added, task: Task | None) -> list[str | Standard]:
     def own(standard: Standard) -> Standard:
         if standard.name.lower() in STANDARDS or not (standard.tolerance or standard.requirements):
             raise ValueError(
                 f'"{standard.name}" needs a name of its own, and a tolerance or a requirement'
             )
-        limits = stated_tolerances(standard.tolerance, added)
+        limits = stated_tolerances(standard.tolerance, added, task)
         return standard.model_copy(update={"tolerance": limits})
 
     chosen: dict[str, str | Standard] = {}
@@ -133,6 +135,12 @@ class Options(BaseModel):
     )
     out: Path | None = _option(FIRST, "FOLDER", "where to write (default: reports/<data's name>)")
 
+    task: Annotated[str | None, Parsed(task_named)] = _option(
+        TABLE, "multiclass|regression", "classes in --decision, or amounts in --score"
+    )
+    tiers: Annotated[list[str], Parsed(tiers_named)] = _option(
+        TABLE, "A,B,C", "the ranked values of --decision, the best first", []
+    )
     positive: Texts = _option(
         TABLE, "LABEL", 'an outcome value that counts as positive, or a bound: ">=1000"', []
     )
@@ -307,6 +315,20 @@ class Options(BaseModel):
         return [first.model_copy(update={"name": name}), *self.challengers]
 
     @property
+    def kind_of_task(self) -> Task | None:
+        """None for yes or no, and for tiers."""
+        return kind_of(self.task, self.outcome)
+
+    @property
+    def favours(self) -> str | None:
+        """What a flag means, where there are impact ratios. A task has none."""
+        return None if self.task else self.flag_means
+
+    @property
+    def has_further_cells(self) -> bool:
+        return bool(self.task or self.tiers)
+
+    @property
     def gated_challenger(self) -> str | None:
         return next((model.name for model in self.challengers if model.name == self.gate), None)
 
@@ -359,6 +381,8 @@ class Options(BaseModel):
     @property
     def added_metrics(self) -> list[str | OwnMetric]:
         """Those beyond the usual ones. To bound one, or to make it primary, also adds it."""
+        if self.task:
+            return []
         named = [*(limit.metric for limit in self.every_tolerance), self.primary or ""]
         added = {
             name_of(each): each for each in (*self.metric, *(n for n in named if n in FURTHER))
@@ -367,6 +391,8 @@ class Options(BaseModel):
 
     @property
     def definitions(self) -> dict[str, Metric]:
+        if self.task:
+            return metrics_of(self.kind_of_task, self.flag_means)
         return definitions_of(self.added_metrics)
 
     def metric_named(self, name: str) -> Metric:
@@ -442,7 +468,11 @@ class Options(BaseModel):
         flagged = [] if self.stage or self.decision == self.outcome else self.flagged
         outcome = labels.get(folded(self.outcome or ""), self.outcome)
         return Vocabulary(
+            task=self.kind_of_task,
+            tiers=self.tiers,
+            amount=labels.get(folded(self.score or ""), self.score) if self.task else None,
             decision=self.decision_name
+            or own_words.placed_in(self.tiers, 1)
             or own_words.decision_name(self.decision_column, flagged, self.flag_means),
             outcome=self.outcome_name or own_words.outcome_name(outcome, self.positive),
             labels={
@@ -454,7 +484,7 @@ class Options(BaseModel):
 
     @property
     def has_current(self) -> bool:
-        return self.cutoff is not None or self.decision_column is not None
+        return self.cutoff is not None or bool(self.decision_column or self.task)
 
 
 def columns_in(options: Mapping[str, Any]) -> list[str]:
@@ -469,6 +499,7 @@ NO_DECISIONS: dict[str, Any] = {
     "selected": None,
     "stage": [],
     "flagged": [],
+    "tiers": [],
     "challengers": [],
 }
 OPTIONS = {

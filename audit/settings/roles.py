@@ -15,6 +15,8 @@ class Kind(Enum):
     AMOUNT = auto()  # how much a row stands for: a number that is not negative
     YES_NO = auto()  # a person has yes if any of their rows has
     STAGE = auto()  # passed, failed or withdrew; a person has the first of these that a row has
+    TIER = auto()  # one of --tiers; a person has the best that a row has
+    CLASS = auto()  # any label; a person's rows must agree
     GROUP = auto()  # a label, or a number in bands; not known if a person's rows disagree
     DATE = auto()  # placed in a period; a person has their first
     ID = auto()

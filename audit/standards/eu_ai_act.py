@@ -5,7 +5,7 @@ from functools import partial
 
 from ..record import Finding, Lookup
 from ..verdicts.standard import Item, StandardMethod, given, under_current_rule
-from ..words import percent, quoted
+from ..words import quoted
 
 
 def findings(audit: Lookup) -> Iterator[Finding]:
@@ -15,23 +15,28 @@ def findings(audit: Lookup) -> Iterator[Finding]:
         message = "The data has no outcomes."
         yield finding(status="not_assessable", headline=headline, message=message)
         return
-    overall = audit.metric(audit.lead, "accuracy")
+    unit = audit.unit(audit.main_metric)
+    overall, end = audit.metric(audit.lead, unit.name), "highest" if unit.average else "lowest"
+    value, low, high = (unit.shown(own or 0) for own in (overall.value, overall.low, overall.high))
     message = (
-        f"Tested on {audit.record.date}, accuracy under {audit.under(audit.lead)} is "
-        f"{percent(overall.value or 0)} "
-        f"({percent(overall.low or 0)} to {percent(overall.high or 0)})."
+        f"Tested on {audit.record.date}, {audit.words.metric(unit.name)} under "
+        f"{audit.under(audit.lead)} is {value} ({low} to {high})."
     )
-    spreads = [audit.spread[audit.lead, column, "accuracy"] for column in audit.columns]
-    lowest = [(spread.attribute, spread.lowest) for spread in spreads if spread.lowest]
-    for attribute, group in lowest:
-        value = percent(audit.value(audit.lead, "accuracy", attribute, group))
-        message += f" By {audit.label(attribute)}, it is lowest for {quoted(group)}, at {value}."
-    groups = [group for _, group in lowest]
+    spreads = [audit.spread[audit.lead, column, unit.name] for column in audit.columns]
+    worst = [(spread.attribute, getattr(spread, end)) for spread in spreads if spread.lowest]
+    for attribute, group in worst:
+        value = unit.shown(audit.value(audit.lead, unit.name, attribute, group))
+        message += f" By {audit.label(attribute)}, it is {end} for {quoted(group)}, at {value}."
+    groups = [group for _, group in worst]
     yield finding(status="note", headline=headline, message=message, groups=groups)
 
 
 def items(audit: Lookup) -> Iterator[Item]:
-    yield Item("Art. 10(2)(f): examination for bias", "results", "The same for the training data.")
+    yield Item(
+        "Art. 10(2)(f): examination for bias",
+        "amounts" if audit.words.task == "amounts" else "results",
+        "The same for the training data.",
+    )
     yield given(audit, "Art. 10(2)(g): measures against bias", "signoff", "review_decision")
     yield under_current_rule(
         audit, "Art. 13(3)(b)(v): performance for specific groups", "results", "outcome"

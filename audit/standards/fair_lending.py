@@ -16,7 +16,7 @@ from ..words import quoted, ratio
 
 
 def findings(audit: Lookup) -> Iterator[Finding]:
-    for attribute in audit.settings.group:
+    for attribute in audit.settings.group * (not audit.settings.task):
         rows = audit.impact[audit.lead, attribute]
         compared = [row for row in rows if row.p_value is not None]
         finding = partial(
@@ -53,8 +53,18 @@ def findings(audit: Lookup) -> Iterator[Finding]:
 def items(audit: Lookup) -> Iterator[Item]:
     named = ("flag_means", "reference")
     section = "selection" if audit.settings.group else "probable"
-    yield under_current_rule(audit, "Adverse impact ratios against control groups", section, *named)
-    if audit.settings.group:
+    if audit.settings.task:
+        own = "amounts" if audit.settings.score else "results"
+        yield given(
+            audit,
+            "Gaps against control groups",
+            own if audit.settings.group else section,
+            "reference",
+        )
+    else:
+        text = "Adverse impact ratios against control groups"
+        yield under_current_rule(audit, text, section, *named)
+    if audit.settings.group and not audit.settings.task:
         yield given(audit, "Standardised mean differences of scores", section, "score", *named)
     yield given(audit, "Gaps after legitimate factors, and proxies", "controls", "control")
     yield search_for_alternatives(audit, "The search for a less discriminatory alternative")

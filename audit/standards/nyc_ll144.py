@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+import numpy as np
+
 from ..analyses.categories.rows import Category
+from ..arrays import Floats
 from ..metrics import rates
-from ..metrics.cells import PEOPLE
+from ..metrics.cells import FURTHER, PEOPLE
 from ..record import Finding, Lookup
-from ..record.counts import cells_of
+from ..record.counts import at_cut, cells_of, with_further
 from ..rows import Counts
 from ..settings.exclusions import is_excluded
 from ..stats.ratios import Favoured
@@ -35,26 +38,46 @@ def categories(audit: Lookup) -> Iterator[Category]:
                 if is_excluded(audit.settings, columns, group.members, group.people / everyone)
             }
             rows = [audit.counts[strategy, attribute, group.group] for group in groups]
-            yield from _table(audit, rows, excluded, everyone, None)
+            yield from _tables(audit, rows, excluded, everyone, None)
             for stratum, own in audit.strata(strategy, attribute).items():
                 (total,) = audit.stratum_rates[strategy, None, stratum]
-                yield from _table(audit, own, excluded, total.people, stratum)
+                yield from _tables(audit, own, excluded, total.people, stratum)
 
 
-def _table(
+def _tables(
     audit: Lookup,
     rows: Sequence[Counts],
     excluded: set[str | None],
     everyone: int,
     stratum: str | None,
 ) -> Iterator[Category]:
-    meaning, counts = audit.settings.flag_means, cells_of(rows)
+    """A tool that classifies people gets a table for each class."""
+    if not (rows and rows[0].further):
+        yield from _table(audit, rows, cells_of(rows), excluded, everyone, stratum=stratum)
+        return
+    counts = with_further(rows)
+    for place, tier in enumerate(audit.settings.tiers):
+        first = np.concatenate([counts[:, :FURTHER], np.roll(counts[:, FURTHER:], -place, 1)], 1)
+        yield from _table(
+            audit, rows, at_cut(first, 1), excluded, everyone, stratum=stratum, tier=tier
+        )
+
+
+def _table(
+    audit: Lookup,
+    rows: Sequence[Counts],
+    counts: Floats,
+    excluded: set[str | None],
+    everyone: int,
+    **part: str | None,
+) -> Iterator[Category]:
+    meaning = audit.settings.flag_means
     favoured, people = Favoured(counts, meaning), rates.total(counts, mass=PEOPLE).round()
     selected = rates.total(counts, rates.favoured_cells(meaning), PEOPLE).round()
     kept = [place for place, row in enumerate(rows) if row.group not in excluded]
     # The rule's reference is the highest category, however small.
     top = max(reversed(kept), key=lambda at: (favoured.shares[at], people[at]), default=None)
-    flags_anyone = rows and audit.value(rows[0].strategy, "positive_rate") > 0
+    flags_anyone = rows and (part.get("tier") or audit.value(rows[0].strategy, "positive_rate") > 0)
     if top is not None and not (favoured.shares[top] and flags_anyone and meaning):
         top = None
     for place, row in enumerate(rows):
@@ -64,7 +87,7 @@ def _table(
         yield Category(
             standard=NAME,
             strategy=row.strategy,
-            stratum=stratum,
+            **part,
             attribute=row.attribute or "",
             group=row.group or "",
             people=people[place],
@@ -80,7 +103,9 @@ def _table(
 def findings(audit: Lookup) -> Iterator[Finding]:
     for strategy in _strategies(audit):
         rows = [r for r in audit.record.categories if (r.strategy, r.stratum) == (strategy, None)]
+        rows = [row for row in rows if row.tier == rows[0].tier]
         kind = "selection" if strategy == "current" else "scoring"
+        tier = f", in the best tier, {quoted(rows[0].tier)}" if rows and rows[0].tier else ""
         finding = partial(Finding, code="ll144_ratios", strategy=strategy, section="categories")
         lowest = [
             min(rated, key=lambda row: row.ratio or 0)
@@ -110,7 +135,7 @@ def findings(audit: Lookup) -> Iterator[Finding]:
         together = f", over every {audit.strata_name} together" * bool(audit.settings.within)
         yield finding(
             status="note",
-            headline=f"Local Law 144: impact ratios of {kind} rates{together}",
+            headline=f"Local Law 144: impact ratios of {kind} rates{tier}{together}",
             message=f"Against the highest category, the lowest ratio is {listed(parts, 4)}.{few} "
             "The law sets no pass mark, and these ratios make no allowance for chance.",
             brief=f"The lowest is {listed(parts, 4)}.{few} The law sets no pass mark.",

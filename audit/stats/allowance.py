@@ -23,7 +23,13 @@ BESIDE = 0.3
 
 
 def asked_of(settings: Options) -> list[str]:
-    return ["stages"] * bool(settings.stage)
+    asked = {
+        "stages": settings.stage,
+        "tiers": settings.tiers[2:],
+        "classes": settings.task == "multiclass",
+        "given_the_prediction": settings.kind_of_task == "regression",
+    }
+    return [question for question, applies in asked.items() if applies]
 
 
 @dataclass(frozen=True)

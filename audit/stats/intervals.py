@@ -6,18 +6,22 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 from statsmodels.stats.proportion import proportion_confint
 
 from ..arrays import Floats
 from ..metrics import rates
-from ..metrics.cells import PRODUCTS
-from ..metrics.definitions import METRICS, Metric, Share
+from ..metrics.cells import PRODUCTS, SQUARES, WEIGHT
+from ..metrics.definitions import METRICS, Average, Metric, Shape, Share
 from ..metrics.rates import wilson_size
+from ..metrics.tasks import ONES
+from .combined import moments
 from .contrasts import Margins, pair_count, widest_lead
 from .function_size import size_of
 
 # Under this many events, Wilson's bound strays too often at the levels of simultaneous intervals.
 _FEW_EVENTS = 10
+_MOST_BORROWED = 1000  # people's worth of everyone's variance
 _ENOUGH_FOR_DELONG = 50  # people with the rarer outcome
 
 
@@ -56,7 +60,9 @@ class Estimates:
     @classmethod
     def of(cls, metric: Metric | str | Sequence[Share], counts: Floats) -> "Estimates":
         metric = METRICS[metric] if isinstance(metric, str) else metric
-        if isinstance(metric, Metric) and metric.function:
+        if isinstance(metric, Metric) and metric.average:
+            return Means.of_sums(metric.average, counts)
+        if isinstance(metric, Metric) and not metric.shares:
             counts = counts[..., :PRODUCTS]
             (low, high), values = metric.bounds, rates.rate(metric, counts)
             sizes = metric.sizes(counts) if metric.sizes else size_of(metric, counts)
@@ -81,7 +87,7 @@ class Estimates:
 
     @property
     def as_shares(self) -> "Estimates":
-        return Estimates(self.shares, self.sizes)
+        return replace(self, lowest=0, span=1)
 
     def in_shares(self, margins: Margins) -> Margins:
         return margins._replace(values=margins.values - self.lowest).times(1 / self.span)
@@ -118,17 +124,103 @@ class Estimates:
         """Newcombe's interval on every pair at once. Every group's value must be defined."""
         margins = self.strict_margins(alpha / pair_count(len(self.values)))
         low, high = (float(widest_lead(margins, margins, side)[1].max()) for side in (-1, 1))
-        full = high > 0.9995 * self.span  # "99.998" would feign precision
-        return max(low, 0.0), float(self.span) if full else high
+        full = high > 0.9995 * self.widest  # "99.998" would feign precision
+        return max(low, 0.0), self.widest if full else high
 
-    def variances(self, shares: Floats) -> Floats:
-        """Of each group's share, were these the true ones."""
+    @property
+    def widest(self) -> float:
+        """How far apart two groups can be."""
+        return float(self.span)
+
+    @property
+    def chance_variances(self) -> Floats:
+        """Of each group's share, were all alike. No events at all proves no precision, so the
+        pooled rate is moved a little to one half."""
+        everyone = self.sizes.sum(axis=1, keepdims=True)
+        shares = (self.pooled * everyone + 2) / (everyone + 4)
         return np.asarray((shares * (1 - shares) / self.sizes).sum(axis=0) / len(self.shares) ** 2)
+
+    def by_chance(self, draws: int, seed: int) -> Floats:
+        """Simulated shares, (groups, draws), where every group has the pooled rate."""
+        sizes = np.maximum(self.sizes.round(), 1).astype(np.int64)[..., None]
+        # Draws run along the last axis, so that the sampler is set up once for each group.
+        hits = np.random.default_rng(seed).binomial(
+            sizes, self.pooled.clip(0, 1).round(9)[..., None], (*self.sizes.shape, draws)
+        )
+        return np.asarray((hits / sizes).mean(axis=0))
 
     @property
     def pooled(self) -> Floats:
         pooled = (self.shares * self.sizes).sum(axis=1) / self.sizes.sum(axis=1)
         return np.asarray(pooled[:, None])
+
+
+@dataclass(frozen=True)
+class Means(Estimates):
+    """Amounts, as shares of a span of four standard deviations about everyone's mean.
+
+    A small sample of a skewed amount shows too little variance just when its mean is far out. So a
+    group's variance is at least a blend with everyone's, and its interval leans to the long tail.
+    """
+
+    variances: Any = None  # of one person's share
+    skewness: float = 0
+
+    @classmethod
+    def of_sums(cls, average: Average, counts: Floats) -> "Means":
+        shape = average.shape or Shape()
+        mean, variance, sizes = mean_in(counts, average)
+        if average.is_root:
+            mean, variance = np.sqrt(mean), np.nan_to_num(rates.divide(variance, 4 * mean))
+        # Groups' true variances are taken to differ by about a third.
+        borrowed = min(10 * (shape.kurtosis - 1), _MOST_BORROWED)
+        blend = (sizes * variance + borrowed * shape.deviation**2) / (sizes + borrowed)
+        span = 4 * shape.deviation or 1
+        lowest = shape.mean - span / 2
+        variances = np.maximum(variance, blend) / span**2
+        return cls(
+            ((mean - lowest) / span)[None], sizes[None], lowest, span, variances, shape.skewness
+        )
+
+    def __getitem__(self, groups: Any) -> "Means":
+        own = {name: getattr(self, name)[:, groups] for name in ("shares", "sizes")}
+        return replace(self, **own, variances=self.variances[groups])
+
+    def complement(self) -> "Means":
+        return replace(self, shares=1 - self.shares, skewness=-self.skewness)
+
+    def margins(self, alpha: float) -> Margins:
+        """Student's, with Cornish and Fisher's term for skewness on the long side."""
+        sizes, z = self.sizes[0], -ndtri(alpha / 2)
+        error = self.span * np.sqrt(self.variances / sizes)
+        plain = -stdtrit(np.maximum(sizes - 1, 1), alpha / 2) * error
+        lean = error * self.skewness * (2 * z**2 + 1) / (6 * np.sqrt(sizes))
+        return Margins(self.values, plain - lean.clip(max=0), plain + lean.clip(0))
+
+    strict_margins = margins
+
+    @property
+    def widest(self) -> float:
+        return np.inf
+
+    @property
+    def chance_variances(self) -> Floats:
+        return np.asarray(np.average(self.variances, weights=self.sizes[0]) / self.sizes[0])
+
+    def by_chance(self, draws: int, seed: int) -> Floats:
+        noise = np.random.default_rng(seed).standard_normal((len(self.variances), draws))
+        return np.asarray(noise * np.sqrt(self.chance_variances)[:, None])
+
+
+def mean_in(counts: Floats, average: Average) -> tuple[Floats, Floats, Floats]:
+    """The mean, one person's variance, and the effective size."""
+    sums = counts[..., [ONES, average.total, average.squares], :]
+    mean, variance = moments(sums[..., WEIGHT])
+    ones, total, squares = np.moveaxis(sums[..., SQUARES], -1, 0)
+    # Kish's size is too large where heavy people are the unusual ones.
+    linearised = (squares - 2 * mean * total + mean**2 * ones).clip(0) / np.where(ones, ones, 1)
+    sizes = rates.kish(sums[..., 0, :]) / np.fmax(rates.divide(linearised, variance), 1).round(6)
+    return mean, variance * sizes / np.maximum(sizes - 1, 1), sizes
 
 
 def ratio_interval(

@@ -13,6 +13,7 @@ from ..arrays import Floats
 from ..metrics import rates
 from ..metrics.cells import PEOPLE, SQUARES, WEIGHT
 from ..metrics.definitions import Metric, Share
+from ..metrics.tasks import FEWEST_WITH_AMOUNTS
 
 _BOTH = np.array([[[0, 0], [0, 1]], [[1, 0], [1, 1]]], float)  # the two rules' values in each cell
 _DIFFER = np.array([[0, 1], [1, 0]], float)
@@ -143,9 +144,50 @@ class PairedShares:
         return Difference(before, after, np.sqrt(variance * (group != other)))
 
 
+@dataclass(frozen=True)
+class PairedMeans:
+    """An amount under two models. After a joint count's three masses come the weighted sums of
+    the first amount, of its change and of that squared, and then the last two by squared weights.
+    """
+
+    joint: Floats
+    usual: float  # as if one more person moved by this much, so that no change is no certainty
+
+    @staticmethod
+    def terms(before: Floats, after: Floats) -> list[Floats]:
+        return [before, after - before, (after - before) ** 2]
+
+    @staticmethod
+    def of_terms(sums: Floats) -> Floats:
+        """From the sums of 1 and of `terms`, as (…, 4, 3), to the last axis of `joint`."""
+        return np.concatenate([sums[..., 0, :], sums[..., 1:, WEIGHT], sums[..., 2:, SQUARES]], -1)
+
+    @cached_property
+    def change(self) -> Difference:
+        people, weight, squares, *sums = np.moveaxis(self.joint.sum(axis=(-4, -3, -2)), -1, 0)
+        before, moved, squared = (rates.divide(own, weight) for own in sums[:3])
+        robust = sums[4] - 2 * moved * sums[3] + moved**2 * squares
+        variance = rates.divide(
+            np.maximum(robust, (squared - moved**2) * squares).clip(0), weight**2
+        )
+        error = np.sqrt(variance + rates.divide(self.usual, people) ** 2) * (
+            1 + rates.divide(4, people)
+        )
+        enough = np.where(people >= FEWEST_WITH_AMOUNTS, 1, np.nan)
+        return Difference(before * enough, (before + moved) * enough, error)
+
+    def gap(self, group: Any, other: Any) -> Difference:
+        before, after, error = self.change
+        return Difference(
+            before[group] - before[other],
+            after[group] - after[other],
+            np.hypot(error[group], error[other]) * (group != other),
+        )
+
+
 def margins_of(joint: Floats) -> tuple[Floats, Floats]:
     """The counts under each of the two rules."""
-    shape = (*joint.shape[:-4], 6, 3)
+    joint, shape = joint[..., :3], (*joint.shape[:-4], 6, 3)
     return joint.sum(axis=-2).reshape(shape), joint.sum(axis=-3).reshape(shape)
 
 

@@ -56,11 +56,13 @@ def candidates_of(tally: Tally, settings: Options, lead: Rule) -> list[Candidate
     columns |= people.further
     for model in settings.models:
         stated = settings.cutoff_of(model)
-        score: Any = columns[model.score] if model.score else None
+        score: Any = columns[model.score] if model.score and not settings.task else None
         score = -score if score is not None and settings.direction_of(model) < 0 else score
         rule, scored = None, _scored(model, columns) if found else None
         if not found:
             flags = flags_under(lead, tally)
+        elif settings.task == "regression":
+            flags = found[0].flags
         elif score is None or model.decision:
             flags, rule = columns[model.decision] == YES, "as recorded"
         elif stated:

@@ -18,6 +18,7 @@ from scipy.stats import rankdata
 from ..arrays import Bools, Codes, Floats
 from ..metrics import rates
 from ..metrics.cells import NO, NOT_KNOWN, WEIGHT, YES
+from ..metrics.tasks import terms_of
 from ..people import People
 from .candidates import flags_under
 from .study import Study
@@ -36,7 +37,7 @@ def with_measured_likeness(study: Study) -> People:
     everyone = _Groups(
         person, rows.mass[:, WEIGHT], np.zeros(len(person), int), rows.clusters(None)
     )
-    of_lead = list(_rates(study, cell, every=True))
+    of_lead = [*_rates(study, cell, every=True), *_beyond_yes_or_no(study)]
     figures = [*of_lead, *_further(study, outcome)]
     parts = _least_parts(everyone, figures, cell)[cell]
     further = everyone.shortfall(figures, parts)
@@ -55,6 +56,17 @@ def _rates(study: Study, cell: Codes, *, every: bool) -> Iterator[_Figure]:
             (share,) = metric.shares
             inside, among = (np.isin(range(6), own) for own in (share.numerator, share.denominator))
             yield inside.astype(float)[cell], among[cell]
+
+
+def _beyond_yes_or_no(study: Study) -> Iterator[_Figure]:
+    assert study.tally.rows is not None
+    people, task = study.tally.rows.people, study.settings.kind_of_task
+    for given in list(people.given.values())[:1]:
+        if task in ("regression", "amounts"):
+            terms = terms_of(task, given, people.actual)[:-1]
+            yield from ((np.nan_to_num(term), ~np.isnan(term)) for term in terms)
+        for cut in range(2, len(study.settings.tiers)):
+            yield (given < cut).astype(float), np.ones(len(given), bool)
 
 
 def _further(study: Study, outcome: Codes) -> Iterator[_Figure]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..metrics import rates
-from ..metrics.cells import KNOWN, PEOPLE, PRODUCTS, SQUARES, WEIGHT
+from ..metrics.cells import FURTHER, KNOWN, PEOPLE, PRODUCTS, SQUARES, WEIGHT
 from ..people import Grouping
 from ..rows import Counts, Group, MixCounts
 from ..words import CROSS, UNKNOWN
@@ -26,7 +26,7 @@ def group_rows(study: Study) -> Iterator[Group]:
                 attribute=attribute,
                 group=label,
                 members=list(members[row]) if row < len(members) else [],
-                people=round(counts[row, :, PEOPLE].sum()),
+                people=round(counts[row, :FURTHER, PEOPLE].sum()),
                 known_outcomes=round(counts[row, KNOWN, PEOPLE].sum()),
                 effective_size=sizes[row],
                 small=bool(small[row]),
@@ -44,7 +44,9 @@ def _persons(study: Study, attribute: str | None) -> list[int]:
 
 def count_rows(study: Study) -> Iterator[Counts]:
     for (strategy, attribute), counts in study.counts_for_intervals.items():
-        for label, cells in zip(study.labels[attribute], stored_cells(study, counts), strict=True):
+        by = study.tally.attributes[attribute] if attribute else None
+        stored = stored_cells(study, counts, study.further(strategy, by))
+        for label, cells in zip(study.labels[attribute], stored, strict=True):
             yield Counts(strategy=strategy, attribute=attribute, group=label, **cells)
 
 
@@ -64,20 +66,22 @@ def partly_known_rows(study: Study) -> Iterator[MixCounts]:
     members = [[labels[code] for labels, code in zip(names, mix, strict=True)] for mix in mixes]
     by = Grouping(finest.name, tuple(map(CROSS.join, members)), codes)
     for strategy in study.rules:
-        cells = stored_cells(study, study.count(strategy, by)[:-1])
+        cells = stored_cells(study, study.count(strategy, by)[:-1], study.further(strategy, by))
         for label, mix, counts in zip(by.labels, members, cells, strict=True):
             yield MixCounts(
                 strategy=strategy, attribute=by.name, group=label, members=mix, **counts
             )
 
 
-def stored_cells(study: Study, counts: Floats) -> Iterator[dict[str, Any]]:
+def stored_cells(study: Study, counts: Floats, further: Floats | None) -> Iterator[dict[str, Any]]:
     """Each row of counts as the fields of `Counts`."""
-    weighted = study.tally.weighted
-    for masses in counts.swapaxes(1, 2).tolist():
+    weighted, has_squares = study.tally.weighted, study.tally.weighted or study.tally.clustered
+    sums = None if further is None else further.reshape(-1, *further.shape[-2:]).swapaxes(1, 2)
+    for row, masses in enumerate(counts[:, :FURTHER].swapaxes(1, 2).tolist()):
         yield {
             "people": masses[PEOPLE],
             "weights": masses[WEIGHT] if weighted else None,
-            "weight_squares": masses[SQUARES] if weighted or study.tally.clustered else None,
+            "weight_squares": masses[SQUARES] if has_squares else None,
             "products": masses[PRODUCTS:] if any(map(any, masses[PRODUCTS:])) else None,
+            "further": [] if sums is None else sums[row, : 3 if has_squares else 1].tolist(),
         }

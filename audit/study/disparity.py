@@ -25,13 +25,15 @@ _MOST_PAIRED = 100  # groups, the largest
 def followed_metric(study: Study) -> str:
     """The metric whose spread is followed."""
     settings = study.settings
+    if settings.task:
+        return study.main_metric.name
     named = (settings.primary, *settings.bounded_metrics, "accuracy", "positive_rate")
     metrics = (study.metrics[name] for name in named if name in study.metrics)
     return next(metric.name for metric in metrics if metric.searchable and metric.is_share)
 
 
 def measure_of(study: Study) -> str:
-    return IMPACT_RATIO if study.settings.flag_means else followed_metric(study)
+    return IMPACT_RATIO if study.settings.favours else followed_metric(study)
 
 
 def _compared(study: Study, counts: Floats) -> Bools:
@@ -42,10 +44,10 @@ def _compared(study: Study, counts: Floats) -> Bools:
 def lowest_ratio(study: Study, by_group: Floats, named: int | None) -> Any:
     """The lowest impact ratio at each step, among the groups that are not small."""
     settings = study.settings
-    if not settings.flag_means or len(by_group) < 2:
+    if not settings.favours or len(by_group) < 2:
         return np.full(by_group.shape[1], np.nan)
     eligible = rates.may_be_reference(by_group[:, 0], settings.min_group_size)
-    ratios = Favoured(by_group, settings.flag_means).lowest_ratio(
+    ratios = Favoured(by_group, settings.favours).lowest_ratio(
         _compared(study, by_group[:, 0]), eligible if named is None else [named]
     )
     return np.where(rates.total(by_group, FLAGGED).any(axis=0), ratios, np.nan)
@@ -69,7 +71,7 @@ class Disparity:
     @cached_property
     def value(self) -> Any:
         """The lowest impact ratio; or, where a flag has no meaning, a spread."""
-        if self.study.settings.flag_means or len(self.by_group) < 2:
+        if self.study.settings.favours or len(self.by_group) < 2:
             return lowest_ratio(self.study, self.by_group, self.reference)
         compared = self.by_group[_compared(self.study, self.by_group[:, 0])]
         metric = self.study.metrics[self.metric or followed_metric(self.study)]
@@ -80,7 +82,7 @@ class Disparity:
         """Every group that could be the lowest, with every one that it could be held against."""
         counts, settings = self.by_group[:, 0], self.study.settings
         low = high = np.flatnonzero(_compared(self.study, counts))
-        if not settings.flag_means:
+        if not settings.favours:
             low = high = np.sort(
                 low[np.argsort(-rates.total(counts[low]), kind="stable")][:_MOST_PAIRED]
             )
@@ -92,13 +94,13 @@ class Disparity:
 
     @property
     def gain(self) -> Any:
-        return (self.value - self.value[-1]) * (1 if self.study.settings.flag_means else -1)
+        return (self.value - self.value[-1]) * (1 if self.study.settings.favours else -1)
 
     @cached_property
     def times_unfavourable(self) -> Any:
         """How many times as often the worst-off group gets that decision as the best-off."""
         groups = self.by_group[sizeable(self.study, self.by_group[:, 0])]
-        shares = 1 - rates.share_of(rates.favourable(self.study.settings.flag_means), groups)
+        shares = 1 - rates.share_of(rates.favourable(self.study.settings.favours), groups)
         with np.errstate(all="ignore"):
             return shares.max(axis=0) / shares.min(axis=0)
 
@@ -106,16 +108,17 @@ class Disparity:
     def more_lopsided(self) -> Any:
         """Flagging fewer lifts the ratio of those spared, although a harm falls more unevenly."""
         times = self.times_unfavourable
-        return (times > times[-1] * (1 + UNCHANGED)) & (self.study.settings.flag_means == "harm")
+        return (times > times[-1] * (1 + UNCHANGED)) & (self.study.settings.favours == "harm")
 
 
 def is_material(disparity: Disparity) -> Any:
-    today = disparity.value[-1]
-    if disparity.study.settings.flag_means:
-        least = np.clip(_RELATIVE_RATIO_GAIN * today, UNCHANGED, _RATIO_GAIN)
-    else:
-        least = max(_SPREAD_GAIN, _RELATIVE_SPREAD_GAIN * today)
-    return disparity.gain >= least - rates.SLACK
+    return disparity.gain >= least_material(disparity.study, disparity.value[-1]) - rates.SLACK
+
+
+def least_material(study: Study, today: Any) -> Any:
+    if study.settings.favours:
+        return np.clip(_RELATIVE_RATIO_GAIN * today, UNCHANGED, _RATIO_GAIN)
+    return max(_SPREAD_GAIN * study.unit_size, _RELATIVE_SPREAD_GAIN * today)
 
 
 def most_uneven(study: Study, strategy: str) -> Attribute | None:
@@ -131,7 +134,7 @@ def most_uneven(study: Study, strategy: str) -> Attribute | None:
         if attribute.labels
     }
     defined = [name for name, value in today.items() if np.isfinite(value)]
-    worst = min if study.settings.flag_means else max
+    worst = min if study.settings.favours else max
     return study.attribute(worst(defined, key=today.__getitem__)) if defined else None
 
 

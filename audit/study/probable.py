@@ -4,7 +4,7 @@ The weighted estimate counts each person in every group, in part. The regression
 figure to the probabilities, and reads it off for someone who is surely in the group.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -79,12 +79,7 @@ class Probable:
 
     def masses(self, kind: Codes, kinds: int, method: Method = "weighted") -> Floats:
         """As if counted: (groups, kinds, 3). Groups can be taken as independent, to be safe."""
-        parts, inflation = self.chances, 1
-        if method == "regression":  # whose errors in two groups run against each other
-            parts, inflation = (
-                np.nan_to_num(self._unmixing * self.sizes[:, [WEIGHT]]) @ self.chances,
-                2,
-            )
+        parts, inflation = self._parts(method)
         kind = kind.astype(np.intp)
         factors = ((own, own, inflation * own**2) for own in parts)
         sums = [
@@ -92,6 +87,19 @@ class Probable:
             for own in factors
         ]
         return np.array(sums).swapaxes(1, 2).clip(0)
+
+    def _parts(self, method: Method) -> tuple[Floats, int]:
+        """Each entry's part in each group, and a factor on the squares."""
+        if method == "weighted":
+            return self.chances, 1
+        # A regression's errors in two groups run against each other.
+        return np.nan_to_num(self._unmixing * self.sizes[:, [WEIGHT]]) @ self.chances, 2
+
+    def sums(self, terms: Sequence[Floats], method: Method = "weighted") -> Floats:
+        """As `masses`, of amounts: (groups, terms, 3)."""
+        (parts, inflation), own = self._parts(method), np.nan_to_num(np.array(terms, float))
+        factors = parts, parts, inflation * parts**2
+        return np.stack([f * m @ own.T for f, m in zip(factors, self.mass.T, strict=True)], axis=-1)
 
     def unmixed(self, counts: Floats) -> Floats:
         """Weighted counts, as the regression would have them. Only their rates mean anything."""

@@ -1,5 +1,6 @@
 """The rules of one audit, applied to everyone and counted on every attribute."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,14 +10,17 @@ import numpy as np
 from ..arrays import Codes, Floats
 from ..fit import Problem, Rule
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
-from ..metrics.cells import PEOPLE
+from ..metrics.cells import FURTHER, PEOPLE
 from ..metrics.definitions import Metric
 from ..metrics.frames import metric_tables
+from ..metrics.tasks import FEWEST_WITH_AMOUNTS, ONES, metrics_of, terms_of
 from ..people import Grouping
 from ..settings.options import Options
 from ..stats.allowance import Allowance, asked_of
 from ..tally import Attribute, Scores, Tally
+from ..tally.further import further_cells
 from ..tally.products import products_of
+from ..tally.rows import TalliedRows
 from ..words import UNKNOWN
 from .candidates import Candidate, candidates_of, flags_under
 from .probable import Probable
@@ -47,12 +51,42 @@ class Study:
         return next(iter(self.rules))
 
     @property
+    def main_metric(self) -> Metric:
+        """What a group is said to get: the share flagged, or else the task's first metric."""
+        metrics = self.metrics
+        return next(iter(metrics.values())) if self.settings.task else metrics["positive_rate"]
+
+    @cached_property
+    def unit_size(self) -> float:
+        """What a margin is a part of: 1 for a share, or else the usual size of the amount."""
+        shape = self.main_metric.average and self.main_metric.average.shape
+        if not shape:
+            return 1
+        return (
+            shape.mean if self.settings.outcome else math.hypot(shape.mean, shape.deviation)
+        ) or 1
+
+    def figure_of_each(self, column: str | None = None, rows: TalliedRows | None = None) -> Floats:
+        """Under a task, what `main_metric` is the mean of. NaN for someone who has none."""
+        rows = rows or self.tally.rows
+        assert rows is not None
+        people = rows.people
+        given, actual = people.given[column or next(iter(people.given))], people.actual
+        if self.settings.task == "regression":
+            return np.asarray(given if actual is None else abs(given - actual))
+        known = (given < len(people.data.classes)) & (actual < len(people.data.classes))
+        return np.where(known, given == actual, np.nan)
+
+    @property
     def alpha(self) -> float:
         return 1 - self.settings.confidence
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
         defined = self.definitions or self.settings.definitions
+        if task := self.settings.kind_of_task:
+            shapes = self.tally.rows.people.data.shapes if self.tally.rows else None
+            return metrics_of(task, self.settings.flag_means, shapes)
         return {n: m for n, m in defined.items() if self.tally.has_outcomes or not m.needs_outcomes}
 
     @cached_property
@@ -105,7 +139,37 @@ class Study:
         return self._of_challengers[strategy].sum(axis=1) if lacks_some else self.tally.mass
 
     def count(self, strategy: str, by: Grouping | None) -> Floats:
-        return self.tally.count(self.flagged[strategy], by, self.decided(strategy))
+        """Under a task, with its further cells."""
+        counts = self.tally.count(self.flagged[strategy], by, self.decided(strategy))
+        further = self.further(strategy, by) if self.settings.task else None
+        return counts if further is None else np.concatenate([counts, further], axis=-2)
+
+    @cached_property
+    def further_by_segment(self) -> dict[str, Floats]:
+        """Of the rule in use and the challengers. No other rule has tiers."""
+        rows, settings = self.tally.rows, self.settings
+        if self.tally.further is None:
+            return {}
+        return {"current": self.tally.further} | {
+            model.name: further_cells(
+                rows,
+                model.decision or model.score or "",
+                settings.kind_of_task,
+                len(settings.tiers),
+            )
+            for model in settings.challengers
+            if rows
+        }
+
+    def further(self, strategy: str, by: Grouping | None, *, of_any: bool = False) -> Floats | None:
+        """As `count`. Unless `of_any`, the amounts of a few people are left at zero."""
+        if (own := self.further_by_segment.get(strategy)) is None:
+            return None
+        sums = np.zeros((len(by.labels) + 1 if by else 1, *own.shape[1:]))
+        np.add.at(sums, by.codes if by else np.zeros(len(own), int), own)
+        if self.settings.task == "regression" and not of_any:
+            sums[sums[:, ONES - FURTHER, PEOPLE] < FEWEST_WITH_AMOUNTS] = 0
+        return sums if by else sums[0]
 
     @cached_property
     def probable(self) -> dict[str, Probable]:
@@ -126,7 +190,13 @@ class Study:
         """Counts by group. Those of a probable attribute are weighted."""
         groups = len(self.attribute(name).labels)
         if name in self.probable:
-            return self.probable[name].masses(self.cells_under(strategy), 6)[:groups]
+            own, task = self.probable[name], self.settings.kind_of_task
+            counts = own.masses(self.cells_under(strategy), 6)
+            if self.tally.rows and task in ("regression", "amounts"):
+                people = self.tally.rows.people
+                terms = terms_of(task, people.given[self.settings.score or ""], people.actual)
+                counts = np.hstack([counts, own.sums([~np.isnan(terms[0]), *terms])])
+            return counts[:groups]
         return self.counts[strategy, name][:groups]
 
     @cached_property
@@ -138,16 +208,21 @@ class Study:
         """By strategy and attribute, with a row for each of `labels`. A challenger has none for an
         attribute in one of whose groups it scored no one."""
         counts = {
-            (strategy, name): self.rows(self.flagged[strategy], name, self.decided(strategy))
+            (strategy, name): self._in_rows(strategy, name)
             for strategy in self.flagged
             for name in self.labels
             if self.is_in_full(strategy) or name in (None, *self.settings.group)
         }
         return {key: own for key, own in counts.items() if own[..., PEOPLE].any(axis=1).all()}
 
+    def _in_rows(self, strategy: str, attribute: str | None) -> Floats:
+        if attribute is None:
+            return self.count(strategy, None)[None]
+        return self.count(strategy, self.tally.attributes[attribute])[: len(self.labels[attribute])]
+
     @cached_property
     def counts_for_intervals(self) -> dict[tuple[str, str | None], Floats]:
-        if self.brief or not (self.tally.clustered and self.tally.rows):
+        if self.brief or self.settings.task or not (self.tally.clustered and self.tally.rows):
             return self.counts
         return {key: self._with_products(*key, own) for key, own in self.counts.items()}
 

@@ -44,6 +44,7 @@ class Tally:
     grid_digits: int | None  # set where scores were raised to a grid
     funnel: Funnel | None = None
     rows: TalliedRows | None = None
+    further: Floats | None = None  # (segments, cells, 3), of tiers, classes or amounts
     clustered: bool = False  # the squares allow for a person's rows being alike
 
     @property
@@ -121,6 +122,9 @@ class Tally:
                 digest.update(scores.mass[:, PEOPLE].tobytes())
                 # A cluster adds weights in no fixed order, which moves their last digits.
                 digest.update(scores.mass[:, WEIGHT].astype("<f4").tobytes())
+        if self.further is not None:
+            for part in np.frexp(self.further[..., WEIGHT]):  # a sum can be too large for <f4
+                digest.update(part.astype("<f4").tobytes())
         if self.funnel:
             digest.update(self.funnel.results.astype("<i8").tobytes())
             digest.update(self.funnel.mass[:, PEOPLE].tobytes())

@@ -87,6 +87,8 @@ def hypothetical_rules(audit: Lookup) -> Iterator[Finding]:
             message="No rule in use was given. The figures show what rules that could be used "
             "would do, and are no verdict on the system.",
             step="Audit the rule that is really in use, if there is one.",
-            hint="To audit the rule in use, give --cutoff or --decision.",
+            hint="To audit the rule in use, give --cutoff or --decision."
+            + " If the scores are amounts, such as prices, give --task regression."
+            * (not (audit.record.scale.probabilities or audit.record.scale.has_outcomes)),
             section="summary",
         )

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Codes, Floats
 from ..metrics.definitions import METRICS, distinct_metric
+from ..metrics.tasks import MEAN_ERROR, OF_TASKS
 from ..record import Lookup
 from ..stats.allowance import Allowance, asked_of
 from ..stats.contrasts import vouched_size
@@ -51,6 +52,18 @@ class GapFinder:
         tables = GroupTable.by_stratum(self.audit, self.table.strategy, self.table.attribute)
         return (GapFinder(table, self._coarser) for table in tables)
 
+    def at_lower_cuts(self) -> Iterator[Gap]:
+        """The cuts share an allowance. Half of it goes to any strata."""
+        audit, place = self.audit, (self.table.strategy, self.table.attribute)
+        cuts = range(2, len(audit.settings.tiers))
+        for cut in cuts:
+            alpha = self.alpha("tiers") / len(cuts) / (2 if audit.settings.within else 1)
+            for table in (
+                GroupTable.overall(audit, *place, cut),
+                *GroupTable.by_stratum(audit, *place, cut),
+            ):
+                yield from GapFinder(table, self._coarser)._in_rate("positive_rate", alpha)
+
     def at_steps(self) -> Iterator["GapFinder"]:
         tables = GroupTable.by_stage(self.audit, self.table.attribute)
         return (GapFinder(table, self._coarser) for table in tables)
@@ -66,6 +79,8 @@ class GapFinder:
         named = {distinct_metric(m): m for m in self.audit.measured if not self._metrics[m].mirrors}
         named |= {distinct_metric(primary): primary} if primary in self.audit.measured else {}
         metrics = [name for name in named.values() if self._metrics[name].depends_on_rule]
+        # Whether predictions run high is asked among people with the same prediction.
+        metrics = [name for name in metrics if name != MEAN_ERROR or name == primary]
         if table.stratum is not None:
             metrics = [name for name in metrics if _is_headline(name) or name == primary]
         for metric in metrics:
@@ -129,7 +144,7 @@ class GapFinder:
 
     def _is_favoured(self, group: int, against: int, size: float) -> bool:
         """It gets the favourable decision more often, and little more of the error that hurts."""
-        if not self.meaning:
+        if not self.meaning or self.audit.settings.task:
             return False
 
         def excess(estimates: Estimates) -> float:
@@ -145,7 +160,7 @@ class GapFinder:
     def gap(self, metric: str, estimates: Estimates, pair: Pair) -> Gap:
         table = self.table
         return Gap(
-            metric,
+            table.named(metric),
             table.attribute,
             table.labels[pair.worse],
             table.labels[pair.better],
@@ -174,4 +189,5 @@ class GapFinder:
 
 
 def _is_headline(metric: str) -> bool:
-    return metric in METRICS and METRICS[distinct_metric(metric)].headline
+    usual = OF_TASKS | METRICS
+    return metric in usual and usual[distinct_metric(metric)].headline

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ..metrics.definitions import METRICS, SCORE_METRICS, in_prose
+from ..metrics.tasks import MEAN_ERROR
 from ..record import Finding, Lookup
 from ..words import listed, lower_first, quoted
 from .phrases import detectable, under_lead
@@ -17,7 +18,7 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
     primary = audit.settings.primary
     if claims and (not primary or any(f.severity == "primary" for f in claims)):
         return
-    metric = primary if primary in audit.measured else "positive_rate"
+    metric = primary if primary in audit.measured else audit.received
     spreads = [audit.spread[audit.lead, column, metric] for column in audit.columns]
     spreads = [spread for spread in spreads if spread.detectable is not None]
     if not spreads or (primary and primary != metric and not audit.record.scale.has_outcomes):
@@ -29,14 +30,19 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
     what = [f"the share {audit.decision}", *["accuracy", "errors"] * errors]
     what += [in_prose(name) for name in audit.measured if errors and name not in METRICS]
     what += ["AUC", "average calibration"] * (errors and audit.record.scale.has_scores)
-    if claims and not errors and primary != "positive_rate":
+    what += ["the share in any lower tier or above"] * bool(audit.settings.tiers[2:])
+    if audit.settings.task:
+        what = [f"the {audit.words.metric(name)}" for name in audit.measured if name != MEAN_ERROR]
+        what += ["any class's recall"] * (audit.settings.task == "multiclass")
+        what += ["how far like predictions run high"] * (MEAN_ERROR in audit.measured)
+    if claims and not errors and primary != audit.received:
         return
     if claims and primary:
         subject = "average " * (primary == "calibration") + audit.words.metric(primary)
         what, where = [subject], f"in {subject} {where}"
-    thin = (
-        audit.definitions[metric].bounds in ((0, 1), (-1, 1)) and (weakest.detectable or 0) > _THIN
-    )
+    unit = audit.definitions[metric]
+    has_scale = bool(unit.average) or unit.bounds in ((0, 1), (-1, 1))
+    thin = has_scale and (weakest.detectable or 0) > _THIN * unit.two_deviations
     doubt = lower_first(detectable(audit, weakest))
     doubt = f"For the {audit.words.metric(metric)} by {audit.label(weakest.attribute)}, {doubt}"
     doubt *= not (claims and primary in SCORE_METRICS)

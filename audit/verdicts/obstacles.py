@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..metrics import rates
 from ..metrics.cells import KNOWN, PEOPLE, PRODUCTS
+from ..metrics.tasks import MEAN
 from ..metrics.tolerances import IMPACT_RATIO
 from ..record import Lookup
 from ..record.counts import cells_of
@@ -42,6 +43,8 @@ class Reason(NamedTuple):
 
 def _unseen_side(audit: Lookup, strategy: str, limit: Limit, factor: float) -> str | None:
     """A side with few outcomes, under this rule or the one in use, that the metric needs."""
+    if audit.settings.task:
+        return None
     needed = sides_needed(limit.plain_metric)
     rules = {strategy: ("", needed)}
     if audit.in_use not in (None, strategy) and strategy not in audit.same_as_lead:
@@ -61,6 +64,8 @@ def fixed_by_construction(audit: Lookup, strategy: str, limit: Limit) -> str | N
             return reason
     elif limit.plain_metric not in audit.measured:
         return "The data has no outcomes."
+    elif limit.is_ratio and limit.metric == MEAN and _has_a_negative_mean(audit, strategy):
+        return "A group's mean is not above zero, so a ratio says nothing. Bound the spread."
     elif whom := audit.flags_all_or_none(strategy):
         return f"{whom.capitalize()} is {audit.decision}, so no one is told apart."
     if side := _unseen_side(audit, strategy, limit, HARDLY_ANY):
@@ -69,6 +74,10 @@ def fixed_by_construction(audit: Lookup, strategy: str, limit: Limit) -> str | N
             "of how often the rule errs."
         )
     return None
+
+
+def _has_a_negative_mean(audit: Lookup, strategy: str) -> bool:
+    return any(audit.value(strategy, MEAN, *row) <= 0 for row in audit.group)
 
 
 def _why_no_figure_of_scores(audit: Lookup, strategy: str, limit: Limit) -> str | None:
@@ -85,7 +94,8 @@ def obstacles(evidence: Evidence) -> Iterator[Reason]:
     table = evidence.table
     of_a_rule = not evidence.limit.of_the_scores
     if not table.of_a_part:
-        if of_a_rule and tells_hardly_anyone_apart(table.audit, table.strategy):
+        is_yes_or_no = of_a_rule and not table.audit.settings.has_further_cells
+        if is_yes_or_no and tells_hardly_anyone_apart(table.audit, table.strategy):
             yield Reason(
                 "nearly everyone gets the same decision, so the rule tells little.",
                 "make sure that the rule is the one meant",
@@ -191,7 +201,7 @@ def _unknown_group(evidence: Evidence) -> Iterator[Reason]:
     row = audit.counts.get((table.strategy, table.attribute, UNKNOWN))
     if row is None:
         return
-    unknown, known = cells_of([row]), table.counts[..., :PRODUCTS]
+    unknown, known = audit.cells([row], table.cut), table.counts[..., :PRODUCTS]
     pooled = np.vstack([unknown, known.sum(axis=0)[None]])
     joined = known[evidence.judged] + unknown
 
@@ -216,9 +226,10 @@ def _unknown_group(evidence: Evidence) -> Iterator[Reason]:
                 audit.definitions[plain].shown, table.estimates(plain, pooled).values
             )
             yield Reason(
-                f"the {audit.counted(sum(row.people))} whose {audit.label(table.attribute)} is not "
-                f"known fare unlike the rest ({audit.words.metric(plain)}: {theirs} against "
-                f"{others}), and could overturn it if they belong mostly to one group.",
+                f"the {audit.counted(sum(row.people))} whose {audit.label(table.attribute)} is "
+                f"not known fare unlike the rest ({audit.words.metric(table.named(plain))}: "
+                f"{theirs} against {others}), and could overturn it if they belong mostly to one "
+                "group.",
                 f"find out the {audit.label(table.attribute)} of those who lack it",
                 (UNKNOWN,),
             )
@@ -252,12 +263,22 @@ def _in_strata(evidence: Evidence) -> Iterator[Reason]:
     """Many small strata can each be too thin to fail, and together show what the totals hide."""
     table, limit = evidence.table, evidence.limit
     strata = table.audit.strata_name
-    for row in table.audit.within[table.strategy, table.attribute] * (limit.metric == IMPACT_RATIO):
-        clear = row.reading in ("appears", "reverses", "persists")
-        if clear and not limit.ratio <= (row.ratio or 0) <= 1 / limit.ratio:
+    audit = table.audit
+    if table.cut > 1 or limit.metric != (audit.received if audit.settings.task else IMPACT_RATIO):
+        return
+    for row in audit.within[table.strategy, table.attribute]:
+        if row.difference is None:
+            beyond = not limit.ratio <= (row.ratio or 0) <= 1 / limit.ratio
+            where = f"at {ratio(row.ratio or 0)} of"
+        else:
+            base = abs(audit.value(table.strategy, limit.metric, row.attribute, row.reference))
+            beyond = abs(row.difference) > limit.spread + (1 - limit.ratio) * base
+            side = "above" if row.difference > 0 else "below"
+            where = f"{audit.unit(limit.metric).apart(abs(row.difference))} {side}"
+        if beyond and row.reading in ("appears", "reverses", "persists"):
             yield Reason(
-                f"among people with the same {strata}, {quoted(row.group)} is at "
-                f"{ratio(row.ratio or 0)} of {quoted(row.reference)}.",
+                f"among people with the same {strata}, {quoted(row.group)} is {where} "
+                f"{quoted(row.reference)}.",
                 f"look at each {strata} on its own",
                 (row.group, row.reference),
             )

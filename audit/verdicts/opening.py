@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..record import Finding, Lookup
 from ..record.lookup import gathered
 from ..words import listed, lower_first, quoted, upper_first
-from .checks import AT_EACH_STEP, WITHIN_EACH
+from .checks import AT_EACH_STEP, AT_TIER, WITHIN_EACH
 from .phrases import place_in_brief, place_of
 from .status import gate_status
 from .table import MISSING
@@ -18,6 +18,7 @@ _MOST_STEPS, _MOST_CHECKS = 3, 3
 _QUALIFYING = {
     "gap_vanishes_within": "but it vanishes among people with the same {}",
     "gap_varies_within": "but it differs from one {} to another",
+    "gap_from_classes": "but it arises mostly from which classes people have",
     "gap_after_controls": "it remains after the controls",
     "gap_explained": "but it lies mostly in the controls",
 }
@@ -124,7 +125,7 @@ def _of_clear_gaps(audit: Lookup, first: Finding) -> str:
     elif first.groups[1:]:
         sentence += f", most of all between {listed(map(quoted, first.groups[:2]))}"
     for other in audit.record.findings:
-        same_gap = (other.attribute, first.metric) == (first.attribute, "positive_rate")
+        same_gap = (other.attribute, first.metric) == (first.attribute, audit.received)
         same_gap &= not first.of_a_part and other is not first
         if other.code in _QUALIFYING and same_gap and {*first.groups[:2]} <= {*other.groups}:
             qualifier = _QUALIFYING[other.code].format(audit.strata_name)
@@ -162,9 +163,11 @@ def _kinds_named(audit: Lookup, checks: Sequence[Finding]) -> Iterator[str]:
     by_limit: dict[str, list[Finding]] = {}
     for check in checks:
         limit = check.headline.partition(WITHIN_EACH)[0].removesuffix(AT_EACH_STEP)
-        by_limit.setdefault(limit, []).append(check)
+        by_limit.setdefault(limit.partition(AT_TIER)[0], []).append(check)
     for limit, own in by_limit.items():
         first, *rest = (_checks_named(audit, alike) for alike in gathered(own, "headline").values())
+        if audit.settings.tiers and rest[1:]:
+            rest = [rest[0], f"and {len(rest) - 1} more"]
         yield "; ".join([first, *(each.removeprefix(f"{limit}, ") for each in rest)])
 
 

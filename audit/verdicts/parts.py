@@ -63,7 +63,7 @@ def _of_part(table: GroupTable, limit: Limit) -> Verdict | None:
         verdict = failed(evidence, breaches)
     elif reason := next(twice_as_often(table), None):
         verdict = Verdict("inconclusive", reason.message, reason.groups, remedy=reason.remedy)
-    elif len(evidence.judged) > 1 and not rates.is_trivial(table.counts.sum(axis=0)):
+    elif len(evidence.judged) > 1 and not table.is_trivial:
         verdict = without_breach(evidence)
     else:
         return None
@@ -73,7 +73,7 @@ def _of_part(table: GroupTable, limit: Limit) -> Verdict | None:
 def _of_small_part(table: GroupTable, limit: Limit) -> Status:
     """It holds up no pass of the whole, but a large table's small part can pass on its own."""
     large = ~rates.is_small(table.counts, max(table.audit.settings.min_group_size, 1))
-    if large.sum() < 2 or rates.is_trivial(table.counts.sum(axis=0)):
+    if large.sum() < 2 or table.is_trivial:
         return "not_assessable"
     evidence = Evidence(table, limit)
     if len(evidence.without_value) or evidence.unproven():

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from ..analyses.results.rows import Spread
 from ..record import Lookup
-from ..words import level, p_phrase, percent, points, quoted, ratio
+from ..words import level, p_phrase, points, quoted, ratio
 from .table import BY_STEPS, END_TO_END, THIN_STRATA
 
 
@@ -53,7 +53,7 @@ def value_for(audit: Lookup, spread: Spread, group: str | None) -> str:
     value = audit.value(spread.strategy, spread.metric, spread.attribute, group)
     row = audit.group[spread.attribute, group]
     size = f" (a small group, of {row.people:,})" if row.small else ""
-    return f"{percent(value)} for {quoted(group or '')}{size}"
+    return f"{audit.unit(spread.metric).shown(value)} for {quoted(group or '')}{size}"
 
 
 def interval(
@@ -82,7 +82,7 @@ def both_tests(audit: Lookup, alone: float, adjusted: float) -> str:
     )
 
 
-def against_chance(spread: Spread) -> str:
+def against_chance(audit: Lookup, spread: Spread) -> str:
     """For a spread that is not beyond chance."""
     assert spread.low is not None
     if spread.low > 0:
@@ -91,7 +91,7 @@ def against_chance(spread: Spread) -> str:
         return "That cannot be told from chance."
     return (
         "That cannot be told from chance, which alone would give about "
-        f"{points(spread.by_chance)} points."
+        f"{audit.unit(spread.metric).apart(spread.by_chance)}."
     )
 
 

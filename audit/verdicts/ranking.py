@@ -21,7 +21,14 @@ _QUALIFIERS = ("no_gap", "context", "limit")
 _LAST = ("explained", "detail")
 _MORE = "more_gaps"
 # These answer one question, so one of them a group is enough for page one.
-_ON_ERRORS = ("accuracy_spread", "error_rate_gap", "even_accuracy_uneven_errors", "metric_gap")
+_ON_ERRORS = (
+    "accuracy_spread",
+    "error_rate_gap",
+    "even_accuracy_uneven_errors",
+    "metric_gap",
+    "mean_absolute_error_spread",
+    "class_gap",
+)
 
 
 def severity_of(metric: str, size: float, primary: str | None, *, direct: bool) -> Severity:
@@ -105,7 +112,7 @@ def _page_one(ordered: list[Finding]) -> tuple[list[Finding], list[Finding]]:
             at for at, f in enumerate(page) if f.disparity and f.attribute == finding.attribute
         )
         first = min(sum(f.severity == "asked" for f in page), len(page) - 1)
-        of_a_gap = finding.section in ("strata", "stages", "controls")
+        of_a_gap = finding.section in ("strata", "stages", "controls", "classes")
         page.insert((next(about, first) if of_a_gap else first) + 1, finding)
     return page, left_off
 

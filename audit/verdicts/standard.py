@@ -117,4 +117,6 @@ def search_for_alternatives(audit: Lookup, text: str) -> Item:
         return Item(text, None, "Outcomes for the people whom another cut-off would affect.")
     if found:
         return Item(text, "tradeoffs", "Other models and features: only cut-offs are searched.")
+    if audit.settings.task:
+        return Item(text, "models" if audit.challengers else None, "A search among other models.")
     return Item(text, None, "A search of your own, or scores and outcomes to search on.")

@@ -12,14 +12,15 @@ from ..arrays import Bools, Floats
 from ..metrics import rates
 from ..metrics.cells import FLAGGED, FLAGGED_NOT_KNOWN, PEOPLE, UNFLAGGED_NOT_KNOWN
 from ..metrics.definitions import SCORE_METRICS
+from ..metrics.tasks import cut_name
 from ..metrics.tolerances import IMPACT_RATIO
 from ..record import Lookup
-from ..record.counts import cells_of, with_products
+from ..record.counts import with_products
 from ..record.lookup import gathered
 from ..rows import Compared
 from ..stats.contrasts import pair_count, two_by_two
 from ..stats.intervals import Estimates
-from ..words import UNKNOWN
+from ..words import CROSS, UNKNOWN, group_key
 from .degenerate import HARDLY_ANY, sides_needed, unseen_sides
 from .score_estimates import of_scores
 from .withdrawals import by_steps
@@ -40,32 +41,47 @@ class GroupTable:
     pairs: int  # of groups, in this table and in the attribute's other strata
     stratum: str | None = None
     stage: str | None = None
-    own_reference: str | None = None  # of a stratum or a step
+    own_reference: str | None = None  # of a stratum, a step or a cut
+    cut: int = 1  # with tiers, how many of the best ones count as the decision
 
     @classmethod
-    def overall(cls, audit: Lookup, strategy: str, attribute: str) -> "GroupTable":
+    def overall(cls, audit: Lookup, strategy: str, attribute: str, cut: int = 1) -> "GroupTable":
         labels = [group.group or "" for group in audit.known_groups(attribute)]
-        counts = with_products([audit.counts[strategy, attribute, label] for label in labels])
-        return cls(audit, strategy, attribute, labels, counts, pair_count(len(labels)))
+        rows = [audit.counts[strategy, attribute, label] for label in labels]
+        counts = audit.cells(rows, cut) if cut > 1 or audit.settings.task else with_products(rows)
+        reference = _reference_in(audit.tier_rates[attribute, None, cut]) if cut > 1 else None
+        pairs = pair_count(len(labels))
+        return cls(
+            audit, strategy, attribute, labels, counts, pairs, own_reference=reference, cut=cut
+        )
 
     @classmethod
-    def by_stratum(cls, audit: Lookup, strategy: str, attribute: str) -> list["GroupTable"]:
-        if (key := ("strata", strategy, attribute)) not in audit.worked_out:
+    def by_stratum(
+        cls, audit: Lookup, strategy: str, attribute: str, cut: int = 1
+    ) -> list["GroupTable"]:
+        def reference(stratum: str) -> str | None:
+            if cut > 1:
+                return _reference_in(audit.tier_rates[attribute, stratum, cut])
+            return _reference_in(audit.stratum_rates[strategy, attribute, stratum])
+
+        if (key := ("strata", strategy, attribute, cut)) not in audit.worked_out:
             tables = [
                 cls(
                     audit,
                     strategy,
                     attribute,
                     [row.group or "" for row in rows],
-                    cells_of(rows),
+                    audit.cells(rows, cut),
                     0,
                     stratum,
-                    own_reference=_reference_in(audit.stratum_rates[strategy, attribute, stratum]),
+                    own_reference=reference(stratum),
+                    cut=cut,
                 )
                 for stratum, rows in audit.strata(strategy, attribute).items()
                 if len(rows) > 1
             ]
-            audit.worked_out[key] = _sharing_pairs(_with_thin_together(tables))
+            tables = tables if audit.settings.task else _with_thin_together(tables)
+            audit.worked_out[key] = _sharing_pairs(tables)
         return list(audit.worked_out[key])
 
     @classmethod
@@ -132,12 +148,22 @@ class GroupTable:
 
     @cached_property
     def _unseen_sides(self) -> Bools:
-        return unseen_sides(self.counts, HARDLY_ANY)
+        return unseen_sides(self.counts, 0 if self.audit.settings.task else HARDLY_ANY)
+
+    @property
+    def is_trivial(self) -> bool:
+        """Whether everyone in it gets the same decision."""
+        return not self.audit.settings.task and bool(rates.is_trivial(self.counts.sum(axis=0)))
+
+    def named(self, metric: str) -> str:
+        """The share flagged has another name at each cut."""
+        return cut_name(self.cut) if metric == "positive_rate" else metric
 
     @property
     def comparisons(self) -> int:
         """What a check divides its allowance by."""
-        return self.pairs * (_PARTS_COST if self.of_a_part else 1)
+        cuts = len(self.audit.settings.tiers) - 2 if self.cut > 1 else 1
+        return self.pairs * cuts * (_PARTS_COST if self.of_a_part else 1)
 
     @cached_property
     def people(self) -> Floats:
@@ -156,6 +182,10 @@ class GroupTable:
         """The group that the report's impact ratios are taken against."""
         label = next((r.reference for r in self.audit.impact[self.strategy, self.attribute]), None)
         label = self.own_reference or label
+        if self.audit.settings.task:
+            columns, named = self.audit.columns_of[self.attribute], self.audit.settings.reference
+            wanted = group_key(CROSS.join(named.get(column, "") for column in columns))
+            label = next((own for own in self.labels if group_key(own) == wanted), None)
         return self.labels.index(label) if label in self.labels else None
 
     @cached_property
@@ -180,7 +210,7 @@ class GroupTable:
 
     def p_values(self, group: int, against: int, scale: float = 1) -> tuple[float, float]:
         """Fisher's test of two favourable rates: on its own, and among all such comparisons."""
-        if not self.of_a_part and scale == 1:
+        if not self.of_a_part and scale == self.cut == 1:
             row = self.audit.impact_of.get((self.strategy, self.attribute, self.labels[group]))
             if row and row.reference == self.labels[against] and row.p_value is not None:
                 return row.p_value, row.p_adjusted or 0

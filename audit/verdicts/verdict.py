@@ -81,7 +81,7 @@ def failed(evidence: Evidence, breaches: list[Pair]) -> Verdict:
 def _without_withdrawals(evidence: Evidence, pair: Pair) -> str:
     """A sentence, where the steps' own rates keep this pair within the limit."""
     table, limit = evidence.table, evidence.limit
-    if table.stage or limit.plain_metric != "positive_rate":
+    if table.stage or table.cut > 1 or limit.plain_metric != "positive_rate":
         return ""
     names = table.labels[pair.worse], table.labels[pair.better]
     own = rates_without_them(table.audit, table.strategy, table.attribute, table.stratum, names)
@@ -148,7 +148,7 @@ def _pair(evidence: Evidence, low: int, high: int) -> str:
         return f"{figure} ({values}; {interval(audit, ends[0], ends[1], unit.figure)})."
     if not higher.values:
         return f"{one} has no ratio to {other} ({values})."
-    ends = [bound for v, down, up in (lower, higher) for bound in (v, v - down, v + up)]
+    ends = [end for v, down, up in (lower, higher) for end in (v, max(v - down, 1e-9 * v), v + up)]
     figure = f"{one} is at {ratio(lower.values / higher.values)} of {other}"
     figure += f" ({values}; {ratio_bounds(audit, *ratio_interval(*ends))})."
     if limit.fails_if_significant:

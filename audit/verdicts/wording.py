@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..metrics.definitions import METRICS, in_prose
+from ..metrics.definitions import METRICS
 from ..metrics.rates import stable
 from ..record import Finding, Lookup
-from ..record.counts import cells_of
+from ..record.counts import with_further
 from ..record.finding import Severity, Side
 from ..record.lookup import gathered
 from ..stats.intervals import Estimates
@@ -47,9 +47,10 @@ def words_for(audit: Lookup, metric: str) -> _Words | None:
     were_not = "were not" if audit.in_use else "would not be"
     missed = f"{were} missed" if own.missed == "missed" else f"{were_not} {own.decision}"
     had, had_not, decision = f" who {own.outcome}", f" who {own.no_outcome}", own.decision
+    right = f"{got} the right {'class' if own.task else 'decision'}"
     return {
-        "positive_rate": _Words(f"{was} {decision}", "", f"{were} {decision}"),
-        "accuracy": _Words(f"{got} the right decision", "", f"{got} the right decision"),
+        **{name: _Words(f"{was} {it}", "", f"{were} {it}") for name, it in own.decisions.items()},
+        "accuracy": _Words(right, "", right),
         "false_positive_rate": _Words(
             f"{was} wrongly {decision}", had_not, f"{were} {decision} all the same"
         ),
@@ -73,7 +74,7 @@ def fewest_people(audit: Lookup, gap: Gap) -> int | None:
     """The size of either group, where it is only a handful."""
     rows = (audit.group.get((gap.attribute, name)) for name in (gap.group, gap.against))
     sizes = [row.people for row in rows if row and gap.metric not in MISSING and not gap.stage]
-    if gap.of_a_part and gap.metric in ("positive_rate", *MISSING):
+    if gap.of_a_part and gap.metric in (audit.received, *audit.words.decisions, *MISSING):
         sizes += gap.pair.sizes[0].round().tolist() * (not audit.has_effective_sizes)
     return next((int(size) for size in sorted(sizes) if size < HANDFUL), None)
 
@@ -200,7 +201,7 @@ def who(audit: Lookup, attribute: str, group: str, stratum: str | None = None) -
 
 def headline(audit: Lookup, gap: Gap) -> str:
     subject, other = who(audit, gap.attribute, gap.group, gap.stratum), quoted(gap.against)
-    more = gap.value > gap.other
+    more, what = gap.value > gap.other, audit.words.metric(gap.metric)
     often = f"{'more' if more else 'less'} often than"
     if gap.stage == BY_STEPS:
         return f"Had no one withdrawn, {subject} would pass every step {often} {other}"
@@ -209,10 +210,12 @@ def headline(audit: Lookup, gap: Gap) -> str:
         return f"{subject} passed {step} {often} {other}"
     if gap.group == UNKNOWN:
         whose = f"People whose {audit.label(gap.attribute)} is not known"
+        if audit.settings.task:
+            return f"{whose} had a {'higher' if more else 'lower'} {what} than the rest"
         return f"{whose} {verbs(audit)['were']} {audit.decision} {often} the rest"
     if not (words := _words(audit, gap)):
         side = "higher" if more else "lower"
-        return f"{subject} {verbs(audit)['had']} a {side} {in_prose(gap.metric)} than {other}"
+        return f"{subject} {verbs(audit)['had']} a {side} {what} than {other}"
     if _fewer_errors_in_its_favour(audit, gap):
         often = f"{'more' if audit.settings.flag_means == 'harm' else 'less'} often than"
         decided = f"{verbs(audit)['was']} {audit.decision}"
@@ -231,7 +234,7 @@ def rates_of(audit: Lookup, gap: Gap) -> str:
     if not (words := _words(audit, gap)):
         shown = audit.definitions[gap.metric].shown
         return (
-            f"the {in_prose(gap.metric)} is {shown(gap.value)} for {own}, against "
+            f"the {audit.words.metric(gap.metric)} is {shown(gap.value)} for {own}, against "
             f"{shown(gap.other)} for {other}"
         )
     whom, others = f"people in {own}", f"in {other}"
@@ -239,7 +242,7 @@ def rates_of(audit: Lookup, gap: Gap) -> str:
     if set(nouns) == {"women", "men"} and (own, other) == (quoted(gap.group), quoted(gap.against)):
         whom, others = str(nouns[0]), f"of {nouns[1]}"
     size = float(gap.pair.sizes[0, 0])
-    if gap.metric == "positive_rate" and _has_counts(audit, gap):  # the counts give its size
+    if gap.metric in audit.words.decisions and _has_counts(audit, gap):  # the counts give its size
         whom = whom.replace(own, quoted(gap.group))
     counts = f" ({whole(gap.value * size)} of {whole(size)})" * _has_counts(audit, gap)
     return (
@@ -296,7 +299,7 @@ def _made_by_combining(audit: Lookup, gap: Gap) -> tuple[str, str] | None:
     own, other = rows
     if not (own and other and gap.metric in audit.definitions and not gap.of_a_part):
         return None
-    by_row = Estimates.of(audit.definitions[gap.metric], cells_of([own, other])).values
+    by_row = Estimates.of(audit.definitions[gap.metric], with_further([own, other])).values
     if not np.subtract(*by_row) / (gap.value - gap.other) < 0.5:
         return None
     each = [sum(row.people) / audit.group[row.attribute, row.group].people for row in (own, other)]

@@ -19,6 +19,8 @@ _OF_THE_TABLE = (
     "left_out",
     "unscored_by",
     "score_digits",
+    "classes",
+    "shapes",
 )
 
 

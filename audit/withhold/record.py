@@ -85,7 +85,8 @@ def _recounted_without_few(whole: Lookup, below: int, keep: str | None) -> Recor
     kept = [name for name in whole.strategies if not thresholds.fills_a_share(whole, name)]
     needed = {whole.lead, whole.settings.gate, keep}
     needed |= {row.strategy for row in whole.record.categories}
-    if not needed & whole.strategies.keys() <= set(kept):
+    # A record lacks the amounts of tiny groups, so those cannot be taken out of it.
+    if whole.settings.task == "regression" or not needed & whole.strategies.keys() <= set(kept):
         return None
     few = handful(whole, whole.record.data.rows_for(below))
     return recounted(whole, few, kept) if few else None

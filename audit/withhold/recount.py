@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Codes, Floats
 from ..fit import Problem, Rule
-from ..metrics.cells import PEOPLE
+from ..metrics.cells import FURTHER, PEOPLE
 from ..people import Grouping
 from ..record import Lookup, Record
-from ..record.counts import cells_of
+from ..record.counts import cells_of, with_further
+from ..rows import Counts
 from ..study.figures import brief_record
 from ..study.study import Study
 from ..tally import Scores, Tally
@@ -63,6 +64,7 @@ def recounted(audit: Lookup, without: Collection[Mix], strategies: Sequence[str]
         weighted=whole.scale.weighted,
         grid_digits=None,
         clustered=bool(whole.data.persons),
+        further=_further(audit, [own[audit.lead] for own in counts.values()], of_mix),
     )
     study = _Counted(
         Problem(tally, whole.settings),
@@ -76,3 +78,11 @@ def recounted(audit: Lookup, without: Collection[Mix], strategies: Sequence[str]
     record = with_categories(brief_record(study, whole, data))
     partly_known = [row for row in whole.partly_known if tuple(row.members) not in without]
     return record.model_copy(update={"partly_known": partly_known})
+
+
+def _further(audit: Lookup, rows: Sequence[Counts], of_mix: Codes) -> Floats | None:
+    """They are stored by mix, so they go to the first of its segments."""
+    if not audit.settings.has_further_cells:
+        return None
+    is_first = np.diff(of_mix, prepend=-1) > 0
+    return np.asarray(with_further(rows)[of_mix, FURTHER:] * is_first[:, None, None])

@@ -11,6 +11,7 @@ class Category(Part):
     standard: str
     strategy: str
     stratum: str | None = None  # None: all of them together
+    tier: str | None = None  # the class that counts as selected in this table
     attribute: str
     group: str
     people: int

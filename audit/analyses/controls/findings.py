@@ -16,7 +16,7 @@ from ...verdicts.phrases import interval
 from ...verdicts.wording import who
 from ...words import listed, percent, quoted, upper_first
 from .rows import BY_GROUP, DECIDED, Adjusted, Attribution
-from .telling import adjusted_as_told, attributions_as_told, unit_of
+from .telling import adjusted_as_told, attributions_as_told, event, unit_of, worse_side
 
 CAUTION = (
     "A control can itself carry discrimination, and one that is missing or coarse can make a gap "
@@ -97,8 +97,7 @@ def _judged(audit: Lookup, rows: list[Adjusted], needed: float) -> _Judged:
             return 0
         return 2 * side * value / (high - low) / needed
 
-    sides: dict[str | None, int] = {"benefit": -1, "harm": 1}
-    side = sides.get(audit.settings.flag_means) or int(np.sign(rows[0].raw or -1))
+    side = worse_side(audit) or int(np.sign(rows[0].raw or -1))
     raw = min(strength(row.raw, row.raw_low, row.raw_high, side) for row in rows)
     after = min(strength(row.adjusted, row.low, row.high, side) for row in rows)
     return _Judged(rows, raw, after, side)
@@ -142,7 +141,7 @@ def _on_a_gap(audit: Lookup, own: _Judged, others: list[_Judged]) -> Finding:
         exact = row.reason == DECIDED
         return finding(
             code="fit_separates",
-            headline="The controls alone fix nearly every decision"
+            headline="The controls alone fix nearly every result"
             if exact
             else f"The gap for {subject} cannot be told after the controls",
             message=f"{brief} Nothing can be said after them, as {row.reason}. {CAUTION}",
@@ -155,13 +154,11 @@ def _on_a_gap(audit: Lookup, own: _Judged, others: list[_Judged]) -> Finding:
     if row.reason == BY_GROUP:
         brief += f" {upper_first(BY_GROUP)}, so people who are alike in them are treated unalike."
     if row.odds_ratio is not None:
-        harm = (
-            f"not being {audit.decision}"
-            if audit.settings.flag_means == "benefit"
-            else f"being {audit.decision}"
-        )
         bounds = interval(audit, row.odds_ratio_low, row.odds_ratio_high, "{:.2f}".format)
-        detail += f" The odds of {harm} are {row.odds_ratio:.2f} times the reference's ({bounds})."
+        detail += (
+            f" The odds of {event(audit)} are {row.odds_ratio:.2f} times the reference's "
+            f"({bounds})."
+        )
     # A straight line through a control that acts by steps leaves a gap that is not there.
     bent = row.adjusted if row.with_curves is None else row.with_curves
     is_sturdy = own.side * bent > max(own.side * row.adjusted, row.high - row.low) / 2
@@ -170,7 +167,7 @@ def _on_a_gap(audit: Lookup, own: _Judged, others: list[_Judged]) -> Finding:
         also = f" One also remains for {listed((quoted(each.row.group) for each in others), 4)}."
         return finding(
             code="gap_after_controls",
-            harmed=row.group if audit.settings.flag_means else None,
+            harmed=row.group if worse_side(audit) else None,
             headline=f"A gap for {subject} {'remains' if own.raw > 1 else 'appears'} after the "
             "controls",
             message=f"{brief}{detail}{also * bool(others)}"

@@ -11,6 +11,7 @@ from scipy.special import ndtri
 from ...arrays import Floats
 from ...metrics import rates
 from ...metrics.cells import PEOPLE, WEIGHT
+from ...metrics.tasks import FEWEST_WITH_AMOUNTS
 from ...people import Factor
 from ...stats.paired import Difference
 from ...stats.two_estimates import TwoEstimates
@@ -186,6 +187,8 @@ class _Review:
                     strict=True,
                 )
             )
+            if people.is_linear and 0 < min(sizes[[0, at + 1]]) < FEWEST_WITH_AMOUNTS:
+                figures = dict.fromkeys(figures, np.nan)
             figures["unmatched"], place = unmatched[at], 1 + len(fit.design.terms) + at
             if method != "regression" and members.lacking[[0, at + 1]].round().any():
                 figures["of_everyone"] = members.of_everyone[at + 1] - members.of_everyone[0]
@@ -237,10 +240,10 @@ class _Review:
             )
         if self._is_decided and weight @ abs(response - np.average(response, weights=weight)):
             return DECIDED
-        if fewest < _FEWEST_EVENTS:
+        if fewest < (needed := FEWEST_WITH_AMOUNTS if people.is_linear else _FEWEST_EVENTS):
             return (
-                f"it or the reference has fewer than {_FEWEST_EVENTS} people"
-                + " with one of the two decisions" * (not people.is_linear)
+                f"it or the reference has fewer than {needed} people"
+                + " with one of the two results" * (not people.is_linear)
             )
         if self._fit.is_fixed[place] and not (self._is_exact(self._fit) and not people.is_linear):
             return None
@@ -282,7 +285,7 @@ class _Review:
                 self._with_interval(place) / scale * (abs(people.scale) if people.is_linear else 1)
             )
             usable = self._fit.is_fixed[place] and (
-                people.is_linear or not self._is_exact(self._fit)
+                size >= FEWEST_WITH_AMOUNTS if people.is_linear else not self._is_exact(self._fit)
             )
             yield Coefficient(
                 attribute=members.attribute,

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Codes, Floats
 from ...errors import AuditError
 from ...metrics import rates
-from ...metrics.cells import PEOPLE, WEIGHT
+from ...metrics.cells import EVERYONE, KNOWN, PEOPLE, WEIGHT
 from ...people import Factor
 from ...study.selection import Yardstick
 from ...study.steps import FEWEST_A_STEP, MOST_GROUPS
@@ -40,7 +40,7 @@ class Controlled:
     controls: Sequence[Factor]
     entries: Codes
     everyone: Floats  # the mass of every entry
-    response: Floats  # the unfavourable decision; with no meaning, a flag
+    response: Floats  # the unfavourable decision, a flag with no meaning, an error or an amount
     scale: float  # what turns a difference in it into one in the figure reported
     is_linear: bool = False
 
@@ -49,12 +49,21 @@ class Controlled:
         rows, meaning = study.tally.rows, study.settings.flag_means
         assert rows is not None
         controls = rows.people.controls
-        entries = np.flatnonzero(np.logical_and.reduce([is_known(own) for own in controls]))
+        figure = study.figure_of_each() if study.settings.task else None
+        known = [*map(is_known, controls), *([] if figure is None else [~np.isnan(figure)])]
+        entries = np.flatnonzero(np.logical_and.reduce(known))
         if not len(entries):
             empty = [quoted(own.words.name) for own in controls if not is_known(own).any()]
             cause = f"{listed(empty)} has no known value" if empty else "no one has them all"
             raise AuditError(f"--control needs people with every control, but {cause}.")
         mass = np.broadcast_to(1.0, (len(rows.segment), 3)) if rows.mass is None else rows.mass
+        if figure is not None and (average := study.main_metric.average) and average.shape:
+            centre, scale = average.shape.mean, study.main_metric.two_deviations
+            return cls(
+                study, controls, entries, mass, (figure[entries] - centre) / scale, scale, True
+            )
+        if figure is not None:
+            return cls(study, controls, entries, mass, 1 - figure[entries], -1)
         flagged = study.cells_under(study.lead)[entries] % 2
         response = (flagged != (meaning == "benefit")).astype(float)
         return cls(study, controls, entries, mass, response, -1 if meaning else 1)
@@ -95,9 +104,12 @@ class Controlled:
                 continue
             favoured = rates.share_of(rates.favourable(study.settings.flag_means), counts)
             base = Yardstick(study, attribute).usual(
-                attribute.labels, counts, np.nan_to_num(favoured)
+                attribute.labels, counts, np.nan_to_num(favoured) * (not study.settings.task)
             )
             sizes = rates.total(counts, mass=PEOPLE)
+            if study.settings.task:
+                favoured = rates.rate(study.main_metric, counts)
+                sizes = rates.total(counts, KNOWN if study.settings.outcome else EVERYONE, PEOPLE)
             largest = sorted(np.argsort(-sizes, kind="stable")[:MOST_GROUPS].tolist())
             order = [base, *(code for code in largest if code != base)]
             if len(order) * len(self.entries) > MOST_CELLS:

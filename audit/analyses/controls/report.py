@@ -11,7 +11,7 @@ from ...words import number, quoted
 from . import plots
 from .findings import CAUTION
 from .rows import Adjusted, Attribution
-from .telling import adjusted_as_told, attributions_as_told, unit_of
+from .telling import adjusted_as_told, attributions_as_told, event, unit_of
 
 _ON_A_GAP = (
     "gap_after_controls",
@@ -35,11 +35,17 @@ class ControlsSection(Section):
 
     @property
     def on_coefficients(self) -> str:
-        harm = "not " * (self.view.settings.flag_means == "benefit") + f"being {self.view.decision}"
-        return (
-            f"Of the log-odds of {harm}, with robust intervals. A label is set against the most "
-            "common one, and a number is for one unit more."
+        of = (
+            self.subject.removeprefix("mean ") if self.unit.average else f"log-odds of {self.event}"
         )
+        return (
+            f"Of the {of}, with robust intervals. A label is set against the most common one, and "
+            "a number is for one unit more."
+        )
+
+    @property
+    def event(self) -> str:
+        return event(self.view)
 
     @property
     def applies(self) -> bool:

@@ -12,7 +12,7 @@ _FROM = {
 
 
 def unit_of(audit: Lookup) -> Metric:
-    return audit.definitions["positive_rate"]
+    return audit.definitions[audit.received]
 
 
 def _is_turned(audit: Lookup) -> bool:
@@ -41,3 +41,16 @@ def attributions_as_told(audit: Lookup) -> list[Attribution]:
         row.model_copy(update={"accounts_for": _negated(row.accounts_for)})
         for row in audit.record.attributions
     ]
+
+
+def worse_side(audit: Lookup) -> int:
+    """1 where more of the figure as it is told is worse, −1 where less is, else 0."""
+    sides: dict[str | None, int] = {"benefit": -1, "higher": -1, "harm": 1, "lower": 1}
+    return sides.get(unit_of(audit).better or audit.settings.flag_means, 0)
+
+
+def event(audit: Lookup) -> str:
+    """What the odds are of."""
+    if audit.settings.task:
+        return "a wrong class"
+    return "not " * (audit.settings.flag_means == "benefit") + f"being {audit.decision}"

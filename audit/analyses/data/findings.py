@@ -12,7 +12,7 @@ from ...verdicts.gaps import GapFinder
 from ...verdicts.phrases import under_lead
 from ...verdicts.table import MISSING
 from ...verdicts.wording import about, about_all, in_figures, overall_gaps, verbs
-from ...words import UNKNOWN, listed, percent, quoted
+from ...words import UNKNOWN, listed, lower_first, percent, quoted
 from .gaps import in_unknown_group, in_who_is_missing
 
 _MANY_MISSING = 0.05  # of the people audited
@@ -136,6 +136,8 @@ def small_groups(audit: Lookup) -> Iterator[Finding]:
 def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
     everyone = audit.group[None, None]
     unknown = everyone.people - everyone.known_outcomes
+    if audit.settings.kind_of_task == "amounts":
+        return
     if not everyone.known_outcomes:
         yield Finding(
             code="no_outcomes",
@@ -147,13 +149,17 @@ def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
             severity="limit" if audit.settings.outcome else None,
         )
     elif unknown:
-        share = unknown / everyone.people
+        share, counting = (
+            unknown / everyone.people,
+            f"They count in the share {audit.decision}, but not",
+        )
+        counting = "They do not count" if audit.settings.task else counting
         yield Finding(
             code="unknown_outcomes",
             status="note",
             headline=f"The outcome is not known for {audit.counted(unknown)}",
-            message=f"That is {percent(share)} of those audited. They count in the share "
-            f"{audit.decision}, but not in accuracy or error rates, which may not hold for them.",
+            message=f"That is {percent(share)} of those audited. {counting} "
+            "in accuracy or error rates, which may not hold for them.",
             brief="Accuracy and error rates may not hold for them.",
             section="data",
             severity="limit" if share > _MANY_UNKNOWN else "detail",
@@ -163,7 +169,7 @@ def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
 def selective_outcomes(audit: Lookup) -> Iterator[Finding]:
     """As when a lender learns only how the approved repay."""
     counts = cells_of([audit.counts[audit.lead, None, None]])[0]
-    if audit.in_use and unseen_sides(counts, FAR_FEWER).any():
+    if audit.in_use and not audit.settings.task and unseen_sides(counts, FAR_FEWER).any():
         known = dict(zip(SIDES, known_shares(counts), strict=True))
         yield Finding(
             code="selective_outcomes",
@@ -185,13 +191,19 @@ def _unlike_the_rest(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
             f"{percent(gap.value)} of them {verbs(audit)['were']} "
             f"{audit.decision}, against {percent(gap.other)} of the rest."
         )
+        if audit.settings.task:
+            theirs, others = map(audit.unit(gap.metric).shown, (gap.value, gap.other))
+            brief = (
+                f"Their {audit.words.metric(gap.metric)} is {theirs}, against {others} for the "
+                "rest."
+            )
         doubt = " If they belong mostly to one group, its figures here are wrong."
         yield about(
             audit,
             gap,
             "unknown_group_gap",
             "data",
-            f"{under_lead(audit)}, {brief} That is more than chance.{doubt}",
+            f"{under_lead(audit)}, {lower_first(brief)} That is more than chance.{doubt}",
             brief=brief + doubt,
             step=f"Find out the {audit.label(gap.attribute)} of those who lack it.",
             groups=[UNKNOWN],

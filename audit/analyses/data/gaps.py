@@ -7,7 +7,6 @@ import numpy as np
 
 from ...metrics import rates
 from ...metrics.cells import PRODUCTS
-from ...record.counts import cells_of
 from ...stats.intervals import Estimates
 from ...verdicts.gap import Gap, clear_pairs
 from ...verdicts.gaps import GapFinder
@@ -47,9 +46,11 @@ def in_unknown_group(finder: GapFinder) -> Iterator[Gap]:
     unknown = audit.counts.get((table.strategy, table.attribute, UNKNOWN))
     if not (unknown and table.labels and table.attribute in audit.columns):
         return
-    counts = np.array([cells_of([unknown])[0], table.counts[..., :PRODUCTS].sum(axis=0)])
-    flagged = Estimates.of("positive_rate", counts)
+    counts = np.array([audit.cells([unknown])[0], table.counts[..., :PRODUCTS].sum(axis=0)])
+    flagged = Estimates.of(audit.definitions[audit.received], counts)
     for pair in clear_pairs(flagged, finder.alpha("unknown"), np.ones(2, bool), np.ones(2)):
         harms = finder.meaning == ("harm" if pair.worse == 0 else "benefit")
+        if better := audit.definitions[audit.received].better:
+            harms = (better == "lower") == (pair.worse == 0)
         names = table.attribute, UNKNOWN, EVERYONE_ELSE
-        yield Gap("positive_rate", *names, flagged, pair.size, harms=harms)
+        yield Gap(audit.received, *names, flagged, pair.size, harms=harms)

@@ -9,8 +9,8 @@ import numpy as np
 from ...arrays import Codes, Floats
 from ...metrics import rates
 from ...metrics.cells import PEOPLE
-from ...stats.paired import Difference, PairedShares, margins_of
-from ...study.disparity import Disparity, is_material, measure_of
+from ...stats.paired import Difference, PairedMeans, PairedShares, margins_of
+from ...study.disparity import Disparity, least_material, measure_of
 from ...study.selection import named_reference
 from ...study.study import Study
 from .pairs import Pairing
@@ -28,6 +28,7 @@ class Apart:
     metric: str | None = None  # None: the disparity that the audit follows
     stratum: str | None = None
     regressed: "Apart | None" = None  # of a probable attribute, whose own counts are weighted
+    tier: str | None = None  # the lowest that counts, at a cut below the best
 
     @classmethod
     def of(cls, pairing: Pairing, attribute: str, metric: str | None = None) -> "Apart":
@@ -60,7 +61,9 @@ class Apart:
         return self.change_of(*self.pairs)
 
     def change_of(self, low: Codes, high: Codes) -> Difference:
-        if means := self.study.settings.flag_means:
+        if self.study.main_metric.average:
+            return PairedMeans(self.joint, self.study.unit_size).gap(low, high)
+        if means := self.study.settings.favours:
             return PairedShares.of(rates.favourable(means), self.joint).ratio(low, high)
         return PairedShares.of(self.study.metrics[self.measure].shares[0], self.joint).gap(
             low, high
@@ -72,7 +75,7 @@ class Apart:
         people = rates.total(margins_of(self.joint)[0], mass=PEOPLE)
         small = np.setdiff1d(np.flatnonzero(people >= _FEWEST), self.pairs[0])
         largest = np.full(len(small), people.argmax())
-        if self.study.settings.flag_means:
+        if self.study.settings.favours:
             return small, largest
         return np.append(small, largest), np.append(largest, small)
 
@@ -81,12 +84,24 @@ class Apart:
         return bool(np.isfinite(self.change.value[self.pairs[0] != self.pairs[1]]).any())
 
     @cached_property
+    def disparities(self) -> Any:
+        """After, and before."""
+        if self.study.main_metric.average:
+            return 0 - np.fmin.reduce(
+                [self.change.after, self.change.before], axis=1, initial=np.nan
+            )
+        return self._disparity.value
+
+    @cached_property
     def gain(self) -> float:
-        return float(self._disparity.gain[0]) if self.is_defined else np.nan
+        if not self.is_defined:
+            return np.nan
+        return float(np.subtract(*self.disparities)) * (1 if self.study.settings.favours else -1)
 
     @property
     def is_material(self) -> bool:
-        return self.is_defined and bool(is_material(self._disparity)[0])
+        least = self.is_defined and least_material(self.study, self.disparities[1])
+        return bool(self.gain >= least - rates.SLACK)
 
     @property
     def is_more_lopsided(self) -> bool:

@@ -1,13 +1,15 @@
 """Whether a challenger is a less discriminatory alternative, and whether the gated one passes."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import get_args
 
+from ...metrics.definitions import Metric
 from ...metrics.rates import SIZEABLE
 from ...record import Finding, Lookup
 from ...verdicts.gap import Gap
 from ...verdicts.phrases import interval
-from ...words import counted, listed, percent, points, quoted, ratio, signed_points
+from ...words import counted, listed, percent, quoted, ratio
 from .rows import ModelRun, NoWorse, Verdict
 
 _BEST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
@@ -15,7 +17,7 @@ _SMALLER = "{model} has a smaller disparity by {by} than {first}"
 _HEADLINES: dict[Verdict, str] = {
     "alternative": "{model} is a less discriminatory alternative to {first}",
     "cost unknown": _SMALLER + ", but what it costs cannot be told",
-    "at a cost": _SMALLER + ", but gives up too much {performance}",
+    "at a cost": _SMALLER + ", but gives up too much {accuracy}",
     "worse elsewhere": _SMALLER + ", but a larger one {elsewhere}",
     "by share": _SMALLER + ", but that is not shown at an equal share {decision}",
     "slightly less": _SMALLER + ", but only slightly",
@@ -37,9 +39,19 @@ _STEPS: dict[Verdict, str] = {
 }
 
 
+def unit_of(audit: Lookup) -> Metric:
+    """Of performance and of spreads: an amount, or else a share."""
+    return audit.unit(audit.received)
+
+
+def signed(unit: Metric, change: float) -> str:
+    return "+" * (change > 1e-11) + unit.figure(change)
+
+
 def ranked_challengers(audit: Lookup) -> list[ModelRun]:
     def place(run: ModelRun) -> tuple[int, float]:
-        gain = run.least_gain if run.disparity_sign > 0 else run.performance_low
+        surely = -(run.performance_high or 0) if unit_of(audit).average else run.performance_low
+        gain = run.least_gain if run.disparity_sign > 0 else surely
         return _BEST_FIRST.index(run.verdict or "worse"), -(gain or 0)
 
     return sorted(audit.record.models[1:], key=place)
@@ -60,7 +72,7 @@ def _best(audit: Lookup, best: ModelRun, *others: ModelRun) -> Finding:
         "by": audit.label(best.attribute),
         "elsewhere": _elsewhere(audit, best),
         "whom": _whom(best),
-        "performance": audit.performance,
+        "accuracy": "accuracy" if audit.settings.task else audit.performance,
         "decision": audit.decision,
         "none": none,
         "excels": "is more accurate" if best.performance_sign > 0 else "ranks people better",
@@ -102,7 +114,9 @@ def _elsewhere(audit: Lookup, run: ModelRun) -> str:
     """It names no group, so that it can stand where figures are withheld."""
     places = [f"by {audit.words.by(run.worse_by, most=3)}"] * bool(run.worse_by)
     for loss in run.losses:
-        if loss.stratum:
+        if loss.tier:
+            places.append("at a lower tier")
+        elif loss.stratum:
             places.append(f"within at least one {audit.strata_name}")
         elif loss.measure == run.measure:
             places.append("for a small group")
@@ -113,12 +127,13 @@ def _elsewhere(audit: Lookup, run: ModelRun) -> str:
 
 def _in_figures(audit: Lookup, run: ModelRun) -> str:
     first, changes = run.before, []
+    figure, shown = unit_of(audit).figure, unit_of(audit).shown
     assert first is not None
     if first.disparity is not None and run.disparity is not None:
         by_ratio = run.measure == "impact_ratio"
         what = "lowest impact ratio" if by_ratio else f"spread in {audit.words.metric(run.measure)}"
-        before, after = map(ratio if by_ratio else points, (first.disparity, run.disparity))
-        unit = " points" * (not by_ratio)
+        before, after = map(ratio if by_ratio else figure, (first.disparity, run.disparity))
+        unit = " points" * (unit_of(audit).is_share and not by_ratio)
         what = (
             what.replace("impact", "weighted impact")
             if run.attribute in audit.settings.probable_group
@@ -127,11 +142,11 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
         changes.append(f"the {what} by {audit.label(run.attribute)} from {before} to {after}{unit}")
     if first.performance is not None and run.performance is not None:
         changes.append(
-            f"{audit.performance} from {percent(first.performance)} to {percent(run.performance)}"
+            f"{audit.performance} from {shown(first.performance)} to {shown(run.performance)}"
         )
     if run.auc_sign and run.auc_before is not None and run.auc is not None:
         changes.append(f"AUC from {run.auc_before:.3f} to {run.auc:.3f}")
-    if abs(run.share - first.share) >= 0.005:
+    if run.share is not None and first.share is not None and abs(run.share - first.share) >= 0.005:
         changes.append(
             f"the share {audit.decision} from {percent(first.share)} to {percent(run.share)}"
         )
@@ -161,6 +176,8 @@ def ratio_by_regression(audit: Lookup, run: ModelRun) -> float | None:
 
 
 def _subject(audit: Lookup, row: NoWorse) -> str:
+    if row.tier:
+        return f"share placed in {quoted(row.tier)} or above"
     return audit.words.metric("positive_rate" if row.measure == "impact_ratio" else row.measure)
 
 
@@ -201,15 +218,13 @@ def _of_the_others(audit: Lookup, others: Sequence[ModelRun]) -> str:
 
 
 def _how_sure(audit: Lookup, run: ModelRun, others: int) -> str:
-    text = ""
+    text, unit = "", unit_of(audit)
     if run.performance_low is not None:
-        bounds = interval(audit, run.performance_low, run.performance_high, signed_points)
-        text += f" The change in {audit.performance} has a {bounds} points."
+        bounds = interval(audit, run.performance_low, run.performance_high, partial(signed, unit))
+        text += f" The change in {audit.performance} has a {bounds}{' points' * unit.is_share}."
     if run.disparity_sign > 0 and run.least_gain is not None:
         least = (
-            f"{run.least_gain:.2f}"
-            if run.measure == "impact_ratio"
-            else f"{points(run.least_gain)} points"
+            f"{run.least_gain:.2f}" if run.measure == "impact_ratio" else unit.apart(run.least_gain)
         )
         among = f"{'both' if others == 1 else f'all {others + 1}'} challengers and " * bool(others)
         text += (
@@ -230,13 +245,17 @@ def _check(audit: Lookup, row: NoWorse) -> Finding:
     subject = what.get(row.measure) or f"the spread in {audit.words.metric(row.measure)}"
     margin = audit.settings.margin
 
-    is_spread = row.measure not in what
+    own = unit_of(audit)
+    is_spread = row.measure not in what or bool(own.average)  # more of it is worse
+    subject += f" at tier {quoted(row.tier)} or above" if row.tier else ""
 
     def shown(value: float) -> str:
-        return f"{value:+z.3f}".replace("-", "−") if on_a_scale else signed_points(value)
+        return f"{value:+z.3f}".replace("-", "−") if on_a_scale else signed(own, value)
 
-    unit = " points" * (not on_a_scale)
+    unit = " points" * (own.is_share and not on_a_scale)
     limit = f"{margin:g}" if on_a_scale else f"{margin * 100:g} point{'s' * (margin != 0.01)}"
+    if own.average:
+        limit = f"{margin * 100:g}% of the usual {'error' if audit.settings.outcome else 'amount'}"
     if row.identical:
         message = "It is the same for every person here."
     elif row.change is None:

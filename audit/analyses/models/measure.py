@@ -22,6 +22,7 @@ from ...study.steps import FEWEST_A_STEP
 from ...study.study import Study
 from ...tally import Attribute
 from ...tally.rows import TalliedRows, masses_by
+from .apart import Apart
 from .areas import Area
 from .no_worse import Margin
 from .pairs import Pairing
@@ -113,10 +114,13 @@ class _Contest:
             areas |= {key: each.against(before[key], placed[key[0]])} if key in before else {}
         area = areas.get((None, None), Difference(np.nan, np.nan, np.nan))
         _refuse_backwards(candidate, auc, study)
-        own = Pairing.of(study, self.rows, name, _as_decided(self.first), _as_decided(candidate))
+        own = self._pairing(candidate)
         equal, by = self._at_equal_share(candidate, ranked, own)
         standing = Standing(own, equal, self.attribute.name, area)
-        bounds = *own.performance.interval(study.alpha), *standing.apart.of_worst(study.alpha)
+        change: Any = own.performance.interval(study.alpha)
+        if own.is_of_amounts:
+            change = np.negative(change)[::-1] * (1 if own.knows_cost else np.nan)
+        bounds = *change, *standing.apart.of_worst(study.alpha)
         figures = dict(
             zip(
                 ("performance_low", "performance_high", "gain_low", "gain_high"),
@@ -148,12 +152,34 @@ class _Contest:
             else [],
         )
 
+    def _pairing(self, candidate: Candidate) -> Pairing:
+        study, rows, name = self.study, self.rows, candidate.model.name
+        if study.main_metric.average:
+            figures = (self._figures(each) for each in (self.first, candidate))
+            own = Pairing.of_amounts(study, rows, name, *figures)
+        else:
+            own = Pairing.of(study, rows, name, _as_decided(self.first), _as_decided(candidate))
+        if not rows.people.given:
+            return own
+        both = [rows.people.given[_column(each)] for each in (self.first, candidate)]
+        lower = [
+            Pairing.of(study, rows, name, *(Decided((tier < cut) * np.uint8(2)) for tier in both))
+            for cut in range(2, len(study.settings.tiers))
+        ]
+        return replace(own, lower_cuts=lower, differs_otherwise=not np.array_equal(*both))
+
+    def _figures(self, candidate: Candidate) -> Floats:
+        return self.study.figure_of_each(_column(candidate), self.rows)
+
     def _at_equal_share(
         self, candidate: Candidate, ranked: Ranked | None, own: Pairing
     ) -> tuple[Pairing | None, str | None]:
         """The challenger's cut-off moves, or else that of the model in use. With no scores at all,
         the model in use makes up the difference by lot."""
-        if candidate.score is not None and candidate.model.score == self.first.model.score:
+        same_scores = (
+            candidate.score is not None and candidate.model.score == self.first.model.score
+        )
+        if same_scores or self.study.settings.task:
             return None, None
         weights = own.joint[None][0, ..., 1].sum(axis=0)
         before, after = weights[1].sum() / weights.sum(), weights[:, 1].sum() / weights.sum()
@@ -199,6 +225,12 @@ class _Contest:
         )
 
     def _point(self, candidate: Candidate) -> Point:
+        if self.study.main_metric.average:
+            figures = self._figures(candidate)
+            alone = Pairing.of_amounts(self.study, self.rows, "", figures, figures)
+            spread = Apart.of(alone, self.attribute.name).disparities[0]
+            error = -alone.performance.after if alone.knows_cost else np.nan
+            return Point(share=None, performance=_stored(error), disparity=_stored(spread))
         if self._probable:
             counts = self._weighted(2 * self._outcome + candidate.flags, 6)
         else:
@@ -238,7 +270,7 @@ class _Contest:
         figures = zip(shares, study.problem.performance(overall), disparity.value, strict=True)
         return [
             Point(
-                share=_stored(share) or 0,
+                share=None if study.settings.task else _stored(share) or 0,
                 performance=_stored(performance),
                 disparity=_stored(value),
             )
@@ -248,6 +280,10 @@ class _Contest:
 
 def _stored(value: Any) -> float | None:
     return rates.stable(round(float(value), 12))
+
+
+def _column(candidate: Candidate) -> str:
+    return candidate.model.decision or candidate.model.score or ""
 
 
 def _as_decided(candidate: Candidate) -> Decided:

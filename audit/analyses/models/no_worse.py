@@ -1,7 +1,7 @@
 """Is a challenger no worse than the model in use, within the margin?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Codes
 from ...metrics import rates
-from ...metrics.cells import PEOPLE
+from ...metrics.cells import EVERYONE, KNOWN, PEOPLE
 from ...stats.paired import Difference, PairedShares, margins_of
 from ...study.disparity import measure_of
 from .apart import Apart
@@ -33,16 +33,17 @@ class Margin:
 
     @cached_property
     def _is_identical(self) -> bool:
-        return not self.own.differing.any()
+        return not self.own.differs
 
     def _is_beyond(self, change: Any) -> Any:
-        return change < -self.own.study.settings.margin - rates.SLACK
+        return change < -self.own.study.settings.margin * self.own.study.unit_size - rates.SLACK
 
     def checks(self, auc: Difference) -> Iterator[NoWorse]:
         own = self.own
-        if self._is_identical or own.knows_cost:
+        is_of_prices = own.study.settings.kind_of_task == "amounts"
+        if not is_of_prices and (self._is_identical or own.knows_cost):
             yield self._overall("performance", own.performance, identical=self._is_identical)
-        else:
+        elif not is_of_prices:
             yield NoWorse(model=own.model, measure="performance", status="not_assessable")
         if np.isfinite(auc.value):
             yield self._overall("auc", auc, identical=abs(auc.value) + auc.error < rates.SLACK)
@@ -61,10 +62,24 @@ class Margin:
                 check = next(c for c in (check, *first) if c.status != "pass")
                 check = check.model_copy(update={"status": "inconclusive"})
             yield check
+        at_cuts = (self._between(each, each.pairs, self._alpha) for each in self._at_lower_cuts)
+        yield from (check for check in at_cuts if check.status != "fail")  # `losses` has those
+
+    @cached_property
+    def _at_lower_cuts(self) -> list[Apart]:
+        study = self.own.study
+        return [
+            replace(Apart.of(pairing, name), tier=tier)
+            for pairing, tier in zip(self.own.lower_cuts, study.settings.tiers[1:], strict=False)
+            for name in (*study.settings.group, *study.probable)
+            if pairing.differs
+        ]
 
     def losses(self) -> Iterator[NoWorse]:
         """Where few people could ever show a pass, only a failure counts."""
         places = [] if self._is_identical else list(self._elsewhere())
+        at_cuts = (self._between(each, each.pairs, self._alpha) for each in self._at_lower_cuts)
+        yield from (check for check in at_cuts if check.status == "fail")
         for apart, pairs in places:
             if (check := self._between(apart, pairs, self._alpha / len(places))).status == "fail":
                 yield check
@@ -105,6 +120,7 @@ class Margin:
             "measure": apart.measure,
             "attribute": apart.attribute,
             "stratum": apart.stratum,
+            "tier": apart.tier,
             "identical": self._is_identical,
         }
         if not apart.is_defined:
@@ -130,8 +146,9 @@ class Margin:
 
         def share(attribute: str | None) -> float:
             scored = self.own.joint[attribute][..., PEOPLE].sum(axis=(1, 2, 3))
-            people = rates.total(study.counts[study.lead, attribute], mass=PEOPLE)[: len(scored)]
-            return float(np.max(1 - scored / people, initial=0))
+            cells = KNOWN if self.own.is_of_amounts and study.settings.outcome else EVERYONE
+            people = rates.total(study.counts[study.lead, attribute], cells, PEOPLE)[: len(scored)]
+            return float(np.fmax.reduce(1 - rates.divide(scored, people), initial=0))
 
         overall, most = share(None), max(map(share, study.settings.group), default=0)
         too_many = overall > study.settings.margin + rates.SLACK or most > _MOST_OF_A_GROUP

@@ -1,6 +1,6 @@
 """One challenger against the model in use: their joint counts, and the rows that follow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,11 +11,12 @@ from ...arrays import Floats
 from ...metrics import rates
 from ...metrics.cells import NOT_KNOWN, PEOPLE
 from ...metrics.definitions import METRICS, Metric
-from ...stats.paired import Difference, PairedShares, difference_in
+from ...stats.paired import Difference, PairedMeans, PairedShares, difference_in
 from ...study.disparity import cost_is_known
 from ...study.probable import METHODS, Probable
 from ...study.selection import Selection
 from ...study.study import Study
+from ...tally.further import sums_by
 from ...tally.rows import TalliedRows
 from .ranks import Decided
 from .rows import Paired
@@ -27,6 +28,8 @@ class Pairing:
     model: str
     by_segment: Floats  # (segments, flagged before, flagged after, 3)
     probable: dict[str, list[Floats]]  # as `joint`, by the weighted and the regression estimate
+    lower_cuts: Sequence["Pairing"] = ()  # with tiers, at each cut below the best one
+    differs_otherwise: bool = False  # someone gets another tier, class or amount
 
     @classmethod
     def of(
@@ -49,6 +52,39 @@ class Pairing:
             probable[name] = [decided(sums).reshape(-1, 3, 2, 2, 3) for sums in known]
         return cls(study, model, decided(rows.sums(level, 9)), probable)
 
+    @classmethod
+    def of_amounts(
+        cls, study: Study, rows: TalliedRows, model: str, before: Floats, after: Floats
+    ) -> "Pairing":
+        """Everyone is counted as not flagged, with the sums of `PairedMeans` after their masses."""
+        terms = [np.nan_to_num(term) for term in PairedMeans.terms(before, after)]
+        known = ~np.isnan(before)
+
+        def placed(sums: Floats) -> Floats:
+            joint = np.zeros((len(sums), 3, 2, 2, 8))
+            joint[:, 0, 0, 0] = PairedMeans.of_terms(sums)
+            return joint
+
+        probable = {
+            name: [
+                placed(own.sums([known, *terms], method)[: len(own.attribute.labels)])
+                for method in METHODS
+            ]
+            for name, own in Probable.each_of(rows, study.settings).items()
+        }
+        sums = sums_by(rows.segment.astype(np.intp), rows.segments, [known, *terms], rows.mass)[
+            :, 1:
+        ]
+        return cls(study, model, placed(sums)[:, 0], probable)
+
+    @property
+    def is_of_amounts(self) -> bool:
+        return bool(self.study.main_metric.average)
+
+    @property
+    def differs(self) -> bool:
+        return self.differs_otherwise or bool(self.differing.any())
+
     @cached_property
     def joint(self) -> dict[str | None, Floats]:
         """By attribute: (known groups, outcome, flagged before, flagged after, 3)."""
@@ -58,7 +94,7 @@ class Pairing:
     def joint_among(self, segments: Any, attribute: str | None) -> Floats:
         tally = self.study.tally
         by, outcome = tally.attributes[attribute] if attribute else None, tally.outcome[segments]
-        joint = np.zeros((len(by.labels) + 1 if by else 2, 3, 2, 2, 3))
+        joint = np.zeros((len(by.labels) + 1 if by else 2, 3, *self.by_segment.shape[1:]))
         groups = by.codes[segments] if by else 0 * outcome
         np.add.at(joint, (groups, outcome), self.by_segment[segments])
         return joint[:-1]
@@ -68,7 +104,11 @@ class Pairing:
         return PairedShares.of(share, self.joint[attribute])
 
     @cached_property
-    def performance(self) -> PairedShares:
+    def performance(self) -> PairedShares | Difference:
+        """Higher is better."""
+        if self.is_of_amounts:
+            before, after, error = PairedMeans(self.joint[None][0], self.study.unit_size).change
+            return Difference(-before, -after, error)
         costs = self.study.settings.cost_fp, self.study.settings.cost_fn, 1
         return PairedShares.of(METRICS["accuracy"].shares[0], self.joint[None][0], costs)
 
@@ -81,6 +121,8 @@ class Pairing:
     @cached_property
     def knows_cost(self) -> bool:
         """Both for those who would be newly flagged, and for those who no longer would."""
+        if self.study.settings.task:
+            return bool(self.study.settings.outcome)
         people = self.joint[None][0, ..., PEOPLE]
         known, everyone = people[:NOT_KNOWN].sum(axis=0), people.sum(axis=0)
         enough = cost_is_known(known, everyone, known.sum() / everyone.sum())
@@ -91,6 +133,7 @@ class Pairing:
         metrics = [
             m for m in study.metrics.values() if m.depends_on_rule and (every_metric or m.headline)
         ]
+        metrics = metrics[:1] if study.settings.task else metrics
         for attribute in (None, *study.settings.group):
             joint, labels = self.joint[attribute], study.labels[attribute]
             base = _reference(study, attribute)
@@ -98,6 +141,17 @@ class Pairing:
             others = groups[groups != base] if base is not None else groups[:0]
             named = [labels[code] for code in others], labels[base or 0] if len(others) else None
             for metric in metrics if len(joint) else ():
+                if metric.average:
+                    means = PairedMeans(joint, study.unit_size)
+                    yield from self.rows_of(attribute, metric.name, means.change, labels)
+                    if len(others):
+                        yield from self.rows_of(
+                            attribute,
+                            f"{metric.name}_gap",
+                            means.gap(others, np.full(len(others), base)),
+                            *named,
+                        )
+                    continue
                 if not _is_of_fixed_people(metric):
                     yield from self.rows_of(
                         attribute, metric.name, difference_in(metric, joint), labels
@@ -108,7 +162,7 @@ class Pairing:
                 if metric.headline and len(others):
                     gaps = shares.gap(others, base)
                     yield from self.rows_of(attribute, f"{metric.name}_gap", gaps, *named)
-            if study.settings.flag_means and len(others):
+            if study.settings.favours and len(others):
                 ratios = self.favoured(attribute).ratio(others, base)
                 yield from self.rows_of(attribute, "impact_ratio", ratios, *named)
 

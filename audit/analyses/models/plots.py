@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from ...metrics.definitions import Metric
 from ...render.plots import style
 from ...render.plots.style import DASHES, INK, MARKERS, MUTED, PALETTE, plotted
-from ...words import percent, points, ratio
+from ...words import ratio
 from .rows import ModelRun, Point
 
 
@@ -19,6 +20,7 @@ def trade_off(
     across: str,
     upward: str,
     limit: float | None,
+    unit: Metric,
     *,
     in_use: bool,
 ) -> tuple[Figure, str]:
@@ -62,7 +64,7 @@ def trade_off(
     if limit is not None:
         axes.axhline(limit, color=MUTED, lw=0.8, ls=DASHES[1])
         ends[:, 1] = min(ends[0, 1], limit), max(ends[1, 1], limit)
-    room = np.maximum(0.07 * (ends[1] - ends[0]), 0.003)
+    room = np.maximum(0.07 * (ends[1] - ends[0]), 0.003 * (own[0, 0] if unit.average else 1) or 1)
     (x_low, y_low), (x_high, y_high) = ends[0] - room, ends[1] + room
     axes.set(
         xlim=(x_low, x_high),
@@ -71,11 +73,15 @@ def trade_off(
         ylabel=style.wrapped(upward, 26, 2),
     )
     axes.grid(axis="y")
-    style.as_percent(axes.xaxis, 4 if style.on_a_phone() else 7)
-    style.as_number(axes.yaxis, 5) if by_ratio else style.as_percent(axes.yaxis, 5, "")
+    (style.as_percent if unit.is_share else style.as_number)(
+        axes.xaxis, 4 if style.on_a_phone() else 7
+    )
+    style.as_number(axes.yaxis, 5) if by_ratio or unit.average else style.as_percent(
+        axes.yaxis, 5, ""
+    )
     style.add_legend(figure, entries)
     told = (
-        f"{name}: {percent(x)} and {(ratio if by_ratio else points)(y)}"
+        f"{name}: {unit.shown(x)} and {(ratio if by_ratio else unit.figure)(y)}"
         for name, (x, y) in zip(names, own, strict=True)
         if np.isfinite(x + y)
     )

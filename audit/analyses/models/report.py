@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from ...metrics.definitions import Metric
 from ...metrics.rates import FOUR_FIFTHS
 from ...record import Finding
 from ...record.lookup import keyed
@@ -10,7 +11,7 @@ from ...render.plots.style import Plot
 from ...render.section import Gallery, Section
 from ...words import upper_first
 from . import plots
-from .findings import ranked_challengers, ratio_by_regression
+from .findings import ranked_challengers, ratio_by_regression, signed, unit_of
 from .rows import ModelRun, Paired
 
 _VERDICTS = {
@@ -57,11 +58,20 @@ class ModelsSection(Section):
         in_use = "in use" if self.view.in_use else "the first"
         return _VERDICTS.get(run.verdict or "", run.verdict or in_use)
 
+    @property
+    def unit(self) -> Metric:
+        return unit_of(self.view)
+
+    def signed(self, change: float) -> str:
+        return signed(self.unit, change)
+
     def regressed(self, run: ModelRun) -> float | None:
         return ratio_by_regression(self.view, run)
 
     def rule(self, run: ModelRun) -> str:
         view = self.view
+        if view.settings.task:
+            return ""
         return run.rule or (
             f"as many {view.decision}" if run.verdict else view.rule_in_brief(view.lead)
         )
@@ -82,7 +92,7 @@ class ModelsSection(Section):
     @cached_property
     def _plot(self) -> Plot | None:
         runs, view = self.record.models, self.view
-        if not runs or runs[0].disparity is None:
+        if not runs or runs[0].disparity is None or view.words.task == "amounts":
             return None
         names = [view.label(run.model) for run in runs]
         across = (
@@ -96,7 +106,8 @@ class ModelsSection(Section):
             names,
             across,
             self.disparity,
-            limit if view.settings.flag_means else None,
+            limit if view.settings.favours else None,
+            self.unit,
             in_use=bool(view.in_use),
         )
 
@@ -113,10 +124,11 @@ class ModelsSection(Section):
         note = "A mark is a model's own rule" + ", and a curve is its other cut-offs" * any(
             run.curve for run in self.runs
         )
-        better = "Higher" if view.settings.flag_means else "Lower"
+        side = "left" if self.unit.average else "right"
+        better = "Higher" if view.settings.favours else "Lower"
         note += (
             f". {better} is more "
-            f"even{', and further right is more accurate' * (first.performance is not None)}."
+            f"even{f', and further {side} is more accurate' * (first.performance is not None)}."
         )
         if first.attribute in view.settings.probable_group:
             note += " These are weighted estimates, which can understate a gap."

@@ -41,7 +41,7 @@ class Paired(OfGroup):
 
 
 class Point(Part):
-    share: float  # flagged
+    share: float | None  # flagged; None under a task
     performance: float | None
     disparity: float | None
 
@@ -53,6 +53,7 @@ class NoWorse(Part):
     measure: str  # "performance", "auc", or that of the disparity
     attribute: str | None = None
     stratum: str | None = None
+    tier: str | None = None
     groups: Many[str] = []
     status: Literal["pass", "fail", "inconclusive", "not_assessable"]
     change: float | None = None
@@ -70,8 +71,8 @@ class ModelRun(Part):
     rule: str | None
     attribute: str
     measure: str  # "impact_ratio", or the metric whose spread it is
-    share: float
-    performance: float | None
+    share: float | None
+    performance: float | None  # accuracy, or the mean absolute error
     auc: float | None
     disparity: float | None
     curve: Many[Point] = []

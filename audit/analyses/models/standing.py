@@ -73,14 +73,16 @@ class Standing:
 
     @cached_property
     def verdict(self) -> Verdict:
-        differs = self.own.differing.any()
-        if differs and not self.own.joint[None][0, ..., PEOPLE].sum(axis=(0, 1)).all():
+        differs, study = self.own.differs, self.own.study
+        sides = self.own.joint[None][0, ..., PEOPLE].sum(axis=(0, 1))
+        if self.own.differing.any() and not (sides.all() or study.settings.task):
             return "tells no one apart"
         if self.disparity_sign > 0:
             return self._of_a_gain()
         signs = {
-            self.disparity_sign * (abs(self.apart.gain) >= UNCHANGED),
-            self.performance_sign * (abs(self.own.performance.value) >= _TOO_LITTLE),
+            self.disparity_sign * (abs(self.apart.gain) >= UNCHANGED * study.unit_size),
+            self.performance_sign
+            * (abs(self.own.performance.value) >= _TOO_LITTLE * study.unit_size),
             self.auc_sign * (abs(self.auc.value) >= _TOO_LITTLE),
             -bool(self.worse_by or self.losses),
         }
@@ -101,7 +103,7 @@ class Standing:
             return "cost unknown"
         if (
             min(self.own.performance.value, self._change_in_balance())
-            < -settings.margin - rates.SLACK
+            < -settings.margin * self.own.study.unit_size - rates.SLACK
         ):
             return "at a cost"
         return "worse elsewhere" if self.worse_by or self.losses else "alternative"
@@ -109,6 +111,8 @@ class Standing:
     def _change_in_balance(self) -> float:
         """Where to flag no one, or everyone, is within the margin, that alone shows nothing."""
         study = self.own.study
+        if study.settings.task:
+            return 0.0
         before, after = margins_of(self.own.joint[None][0])
         nobody = study.tally.sizes()
         trivial = study.problem.performance(np.array([nobody, np.roll(nobody, 1, axis=0)])).max()

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Bools
+from ...metrics.tasks import cut_name
 from ...record import Finding, Lookup
 from ...record.finding import Status
 from ...record.lookup import gathered
 from ...stats.contrasts import pair_count
 from ...stats.two_estimates import TwoEstimates
-from ...verdicts.checks import WITHIN_EACH, why_no_verdict
+from ...verdicts.checks import WITHIN_EACH, cuts_under, why_no_verdict
 from ...verdicts.limits import COVERED, Limit
 from ...words import percent
 from .rows import Joint
@@ -26,17 +27,17 @@ def checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[Finding]:
     joints = gathered(audit.record.probable_joint, "strategy", "attribute", "metric")
     for strategy in dict.fromkeys([audit.lead, audit.checked]):
         for attribute in audit.settings.probable_group:
-            for limit in limits:
+            for limit, metric in _at_each_cut(audit, strategy, limits):
                 finding = partial(
                     Finding,
                     code=limit.code,
                     strategy=strategy,
                     attribute=attribute,
-                    metric=limit.plain_metric,
+                    metric=metric,
                     section="checks",
                     check=True,
                 )
-                found = joints[strategy, attribute, limit.plain_metric]
+                found = joints[strategy, attribute, metric]
                 reason = why_no_verdict(audit, strategy, limit)
                 if reason or not found:
                     message = reason or "It has no estimate for groups that are only probable."
@@ -51,6 +52,14 @@ def checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[Finding]:
                         headline = limit.headline + WITHIN_EACH + audit.strata_name
                         yield finding(headline=headline, stratum=joint.stratum, **verdict)
                         break
+
+
+def _at_each_cut(
+    audit: Lookup, strategy: str, limits: Sequence[Limit]
+) -> Iterator[tuple[Limit, str]]:
+    for limit in limits:
+        for cut, worded in cuts_under(audit, strategy, limit).items():
+            yield worded, cut_name(cut) if cut > 1 else limit.plain_metric
 
 
 def _judged(audit: Lookup, joint: Joint, limit: Limit, tables: int) -> dict[str, Any]:
@@ -127,7 +136,7 @@ def _unless_in_doubt(
             "inconclusive",
             f"The intervals lie within the limit, but speak for only {percent(covered)} of people.",
         )
-    if joint.metric == "positive_rate" and audit.settings.flag_means:
+    if joint.metric in audit.words.decisions and audit.settings.flag_means:
         harms = own.favourable(audit.settings.flag_means).complement()
         one, other = np.array(list(permutations(np.flatnonzero(large), 2))).T
         if (harms.gap(one, other, 2).interval(audit.alpha / len(one))[0] > 0).any():

@@ -9,6 +9,7 @@ from scipy.special import ndtri
 
 from ...arrays import Floats
 from ...metrics import rates
+from ...metrics.tasks import MEAN
 from ...record import Finding, Lookup
 from ...record.lookup import gathered
 from ...stats.contrasts import cohens_h, pair_count
@@ -44,11 +45,11 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
             (each for each in found if each.strengths.min() > 1), key=lambda each: -each.size
         )
         overall = [each for each in clear if each.joint.stratum is None]
-        on_errors = [each for each in overall if each.joint.metric != "positive_rate"]
+        on_errors = [each for each in overall if each.joint.metric != audit.received]
         told = [
             each
             for each in overall
-            if each.joint.metric in ("positive_rate", audit.settings.primary)
+            if each.joint.metric in (audit.received, audit.settings.primary)
         ]
         told += [each for each in on_errors[:1] if each not in told]
         yield from (_gap(audit, each) for each in told)
@@ -116,6 +117,8 @@ def _worst(audit: Lookup, joint: Joint, strata: int) -> _Worst:
     strengths = np.nan_to_num(rates.divide(-gap.value, reach))
     shown = strengths.min(axis=0) > 1
     vouched = abs(cohens_h(gap.after[0] + reach[0], gap.before[0]))
+    if metric.average:
+        vouched = abs(gap.value[0] + reach[0]) / metric.two_deviations
     keys = strengths.max(axis=0), np.nan_to_num(vouched) * shown, shown & (other == base), shown
     at = int(np.lexsort(keys)[-1])
     detectable = np.fmin.reduce(reach[1] + ndtri(0.8) * gap.error[1])
@@ -147,6 +150,7 @@ def _finding(audit: Lookup, worst: _Worst, code: str) -> "partial[Finding]":
 def _gap(audit: Lookup, worst: _Worst) -> Finding:
     joint, group, other, meaning = *worst[:3], audit.settings.flag_means
     own, on_decisions = TwoEstimates.of(joint), joint.metric == "positive_rate"
+    on_errors = joint.metric not in (*audit.words.decisions, MEAN)
     more = own.values[0, group] > own.values[0, other]
     words, name = words_for(audit, joint.metric), quoted(own.groups[group])
     what = (
@@ -158,7 +162,7 @@ def _gap(audit: Lookup, worst: _Worst) -> Finding:
         "” (", "” (probable ", 1
     )
     brief, below = pair_in_figures(audit, own, joint.metric, group, other), []
-    harms = bool(meaning or not on_decisions)
+    harms = bool(meaning or on_errors)
     if on_decisions and meaning:
         favourable = own.favourable(meaning)
         base = favourable.best(None, audit.settings.min_group_size)
@@ -174,7 +178,7 @@ def _gap(audit: Lookup, worst: _Worst) -> Finding:
         brief += f" {ratio_in_figures(audit, favourable, group, other)}" * (
             is_tabled and not joint.stratum
         )
-    return _finding(audit, worst, "probable_gap" if on_decisions else "probable_error_gap")(
+    return _finding(audit, worst, "probable_error_gap" if on_errors else "probable_gap")(
         harmed=own.groups[group] if harms else None,
         headline=f"{subject} {what} than {quoted(own.groups[other])}",
         message=f"{under_lead(audit)}, both estimates show it. {brief} {ASSUMPTIONS}",

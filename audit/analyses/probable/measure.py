@@ -1,7 +1,8 @@
 """Estimate each probable group's rates in both ways."""
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -10,6 +11,7 @@ from ...arrays import Codes, Floats
 from ...metrics import rates
 from ...metrics.cells import PEOPLE
 from ...metrics.definitions import Metric
+from ...metrics.tasks import FEWEST_WITH_AMOUNTS, cuts_of
 from ...stats.two_estimates import TwoEstimates
 from ...study.probable import METHODS, Probable
 from ...study.study import Study
@@ -18,60 +20,87 @@ from ...words import UNKNOWN
 from .rows import Joint, ProbableRate, Rows, Unknown
 
 
+class _Sums(NamedTuple):
+    """A metric as the ratio of two sums over the people."""
+
+    metric: Metric
+    top: Floats
+    bottom: Floats
+
+    def among(self, entries: Any) -> "_Sums":
+        return (
+            self if entries is None else _Sums(self.metric, self.top[entries], self.bottom[entries])
+        )
+
+
 def measure(study: Study) -> Rows:
     found: list[ProbableRate] = []
     joints = []
     for whole in study.probable.values():
-        for strategy, cell, scored in _decided(study):
+        for strategy, cell, column, scored in _decided(study):
             probable = whole if scored is None else whole.among(scored)
             in_full = strategy in (study.lead, study.settings.gate)
-            metrics = _metrics(study) if in_full else [study.metrics["positive_rate"]]
-            own = [_estimated(probable, cell, metric) for metric in metrics]
+            sums = [
+                own.among(scored)
+                for own in islice(_sums(study, cell, column), None if in_full else 1)
+            ]
+            own = [_estimated(probable, each) for each in sums]
             joints += [
-                _joint(probable, each, strategy, m.name)
-                for m, each in zip(metrics, own, strict=True)
+                _joint(probable, each, strategy, of.metric.name)
+                for of, each in zip(sums, own, strict=True)
             ]
             if strategy == study.lead or strategy not in study.rules:
                 found += _rate_rows(study, probable, own[0], strategy)
             if in_full:
-                joints += _in_strata(study, probable, cell, scored, strategy)
+                joints += _in_strata(study, probable, sums[0], scored, strategy)
     return Rows(probable=found, probable_joint=joints)
 
 
-def _decided(study: Study) -> Iterator[tuple[str, Codes, Any]]:
-    """The rule that leads, any that is gated and each challenger; with each person's cell."""
+def _decided(study: Study) -> Iterator[tuple[str, Codes, str | None, Any]]:
+    """The rule that leads, any that is gated and each challenger: with each person's cell, the
+    model's column, and whom it scored."""
+    settings = study.settings
     for name in study.rules:
-        if name in (study.lead, study.settings.gate):
-            yield name, study.cells_under(name), None
+        if name in (study.lead, settings.gate):
+            column = (settings.decision or settings.score) if name == "current" else None
+            yield name, study.cells_under(name), column, None
     for each in study.candidates[1:]:
         cell = study.cells_under(study.lead) // 2 * 2 + each.flags
-        yield each.model.name, cell if each.scored is None else cell[each.scored], each.scored
+        yield each.model.name, cell, each.model.decision or each.model.score, each.scored
 
 
-def _metrics(study: Study) -> list[Metric]:
-    """The share flagged first. Only a plain share has a regression estimate."""
+def _sums(study: Study, cell: Codes, column: str | None) -> Iterator[_Sums]:
+    """What a group gets comes first. Only a plain share or mean has a regression estimate."""
     settings = study.settings
+    if settings.task:
+        figure = study.figure_of_each(column)
+        yield _Sums(study.main_metric, np.nan_to_num(figure), 1.0 - np.isnan(figure))
+        return
     names = [name for name, metric in study.metrics.items() if metric.headline]
     names += [settings.primary or "", *(own.metric for own in settings.every_tolerance)]
     if unseen_sides(study.counts[study.lead, None][0], HARDLY_ANY).any():
         names = []
-    metrics = filter(None, map(study.metrics.get, dict.fromkeys(["positive_rate", *names])))
-    return [metric for metric in metrics if len(metric.shares) == 1]
+    for metric in filter(None, map(study.metrics.get, dict.fromkeys(["positive_rate", *names]))):
+        for share in metric.shares if len(metric.shares) == 1 else ():
+            cells = share.numerator, share.denominator
+            yield _Sums(metric, *(np.isin(range(6), own).astype(float).take(cell) for own in cells))
+    for cut, metric in enumerate(cuts_of(settings.tiers).values(), 2):
+        if column and study.tally.rows:
+            yield _Sums(
+                metric, 1.0 * (study.tally.rows.people.given[column] < cut), np.ones(len(cell))
+            )
 
 
-def _estimated(probable: Probable, cell: Codes, metric: Metric) -> TwoEstimates:
+def _estimated(probable: Probable, sums: _Sums) -> TwoEstimates:
     """With the unknown people last, where there are any."""
-    (share,) = metric.shares
-    top, bottom = (
-        np.isin(range(6), own).astype(float).take(cell)
-        for own in (share.numerator, share.denominator)
-    )
     values, covariances = map(
-        np.array, zip(*(probable.estimates(top, bottom, method) for method in METHODS), strict=True)
+        np.array, zip(*(probable.estimates(*sums[1:], method) for method in METHODS), strict=True)
     )
     # As if one more person could go either way, so that no events at all is no certainty.
-    counted = probable.chances @ (bottom * probable.mass[:, PEOPLE])
-    covariances += np.diag(rates.divide(1, counted + 1) ** 2)
+    counted = probable.chances @ (sums.bottom * probable.mass[:, PEOPLE])
+    covariances += np.diag(rates.divide(sums.metric.two_deviations, counted + 1) ** 2)
+    if sums.metric.average:
+        values[:, counted < FEWEST_WITH_AMOUNTS] = np.nan
     labels = [*probable.attribute.labels, UNKNOWN][: len(counted)]
     return TwoEstimates(labels, probable.sizes[:, PEOPLE], values, covariances)
 
@@ -86,7 +115,7 @@ def _joint(
     probable: Probable, own: TwoEstimates, strategy: str, metric: str, stratum: str | None = None
 ) -> Joint:
     known, unknown = len(probable.attribute.labels), None
-    if own.groups[known:] and np.isfinite(own.errors[0, -1]):
+    if own.groups[known:] and np.isfinite(own.errors[0, -1] + own.values[0, -1]):
         people, value, error = _stored(np.array([own.people, own.values[0], own.errors[0]])[:, -1])
         unknown = Unknown(people=people, value=value, error=error)
     return Joint(
@@ -103,7 +132,7 @@ def _joint(
 
 
 def _in_strata(
-    study: Study, probable: Probable, cell: Codes, scored: Any, strategy: str
+    study: Study, probable: Probable, sums: _Sums, scored: Any, strategy: str
 ) -> Iterator[Joint]:
     stratum, rows = study.tally.stratum, study.tally.rows
     if not (stratum and rows):
@@ -114,34 +143,39 @@ def _in_strata(
     for label, entries in zip(stratum.labels, parts, strict=False):
         own = probable.among(entries)
         if (own.sizes[:, PEOPLE] >= max(study.settings.min_group_size, 1)).sum() > 1:
-            figures = _estimated(own, cell[entries], study.metrics["positive_rate"])
-            yield _joint(own, figures, strategy, "positive_rate", label)
+            figures = _estimated(own, sums.among(entries))
+            yield _joint(own, figures, strategy, sums.metric.name, label)
 
 
 def _rate_rows(
     study: Study, probable: Probable, flagged: TwoEstimates, strategy: str
 ) -> Iterator[ProbableRate]:
     settings, name = study.settings, probable.attribute.name
-    own = flagged.favourable(settings.flag_means)
+    own = flagged.favourable(settings.favours)
     known = TwoEstimates.of(_joint(probable, own, strategy, ""))
     base = known.best(settings.named_reference(name), settings.min_group_size)
+    if settings.task and not settings.named_reference(name):
+        base = int(known.people.argmax())
     margins = -ndtri(study.alpha / 2) * own.errors
     for at, group in enumerate(own.groups):
         value, gap = own.values[:, at], own.gap(at, base)
         figures = dict(
             zip(
                 ("rate", "low", "high"),
-                np.clip([value, value - margins[:, at], value + margins[:, at]], 0, 1),
+                np.clip(
+                    [value, value - margins[:, at], value + margins[:, at]],
+                    *study.main_metric.bounds,
+                ),
                 strict=True,
             )
         )
-        if group != UNKNOWN and settings.flag_means:
+        if group != UNKNOWN and settings.favours:
             figures |= zip(
                 ("ratio", "ratio_low", "ratio_high"), own.ratio(at, base, study.alpha), strict=True
             )
         if group != UNKNOWN and at != base:
             figures["p_value"] = gap.p_value
-            if settings.flag_means:
+            if settings.favours:
                 figures["shortfall"] = (own.values[:, base].clip(0, 1) - value.clip(0, 1)).clip(
                     0
                 ) * own.people[at]

@@ -8,7 +8,8 @@ from ...rows import Many, Part
 
 
 class ProbableRate(Part):
-    """Of favourable decisions; without --flag-means, the share flagged."""
+    """Of favourable decisions; without --flag-means, the share flagged; under a task, its first
+    metric."""
 
     strategy: str
     attribute: str

@@ -4,19 +4,30 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...metrics.definitions import distinct_metric, in_prose
+from ...metrics.tasks import MEAN
 from ...record import Finding, Lookup
 from ...record.lookup import keyed
 from ...verdicts.gap import Gap
 from ...verdicts.gaps import GapFinder
 from ...verdicts.phrases import against_chance, detectable, interval, under_lead, value_for
 from ...verdicts.table import GroupTable
-from ...verdicts.wording import about_all, in_figures, overall_gaps
-from ...words import listed, percent, points, quoted, upper_first
+from ...verdicts.wording import about_all, in_figures, overall_gaps, rates_of
+from ...words import listed, percent, quoted, upper_first
 from .rows import Spread
 
 _CLOSE_ACCURACY = 0.05
-_SPREADS = {"accuracy": "results", "positive_rate": "selection"}  # with their sections
+_SPREADS = {  # with their sections
+    "accuracy": "results",
+    "positive_rate": "selection",
+    "mean_absolute_error": "results",
+    MEAN: "amounts",
+}
 _ERRORS = ("false_positive_rate", "false_negative_rate")
+_WRONG = {
+    None: "wrong decisions on",
+    "multiclass": "wrong classes given to",
+    "regression": "largest errors for",
+}
 _CODES = {
     **{metric: f"{metric}_spread" for metric in _SPREADS},
     **dict.fromkeys(_ERRORS, "error_rate_gap"),
@@ -46,12 +57,16 @@ def _claimed(audit: Lookup, gaps: list[Gap], code: str) -> Finding:
     gap = gaps[0]
     message = in_figures(audit, gap)
     fields: dict[str, object] = {
-        "step": f"Review a sample of the wrong decisions on {quoted(gap.group)}."
+        "step": f"Review a sample of the {_WRONG[audit.settings.task]} {quoted(gap.group)}."
     }
-    if gap.metric == "positive_rate":
-        fields["step"] = (
-            f"Find out why the share {audit.decision} differs by {audit.label(gap.attribute)}."
-        )
+    if gap.metric in ("positive_rate", MEAN):
+        what = audit.words.metric(gap.metric)
+        fields["step"] = f"Find out why the {what} differs by {audit.label(gap.attribute)}."
+    if gap.metric == MEAN:
+        apart = audit.unit(MEAN).apart(abs(gap.value - gap.other))
+        fields["brief"] = f"{upper_first(rates_of(audit, gap))}: a gap of {apart}."
+        if not audit.settings.flag_means:
+            message += " Who is worse off depends on whether more of it is good for a person."
     if gap.metric == "positive_rate" and audit.settings.flag_means:
         fields["severity"] = None  # the impact ratio says it better
     elif gap.metric == "positive_rate":
@@ -62,7 +77,8 @@ def _claimed(audit: Lookup, gaps: list[Gap], code: str) -> Finding:
     if gap.metric in _SPREADS and len(audit.known_groups(gap.attribute)) > 2:
         spread = audit.among_large(audit.spread[audit.lead, gap.attribute, gap.metric])
         message += (
-            f" Overall{_small_aside(spread)}, the spread is {points(spread.value or 0)} points."
+            f" Overall{_small_aside(spread)}, the spread is "
+            f"{audit.unit(gap.metric).apart(spread.value or 0)}."
         )
     if code == "error_rate_gap" and (close := _close_accuracies(audit, gap)):
         code, message = "even_accuracy_uneven_errors", message + close
@@ -89,7 +105,7 @@ def _no_clear_spread(audit: Lookup, attribute: str, metric: str) -> Finding:
         audit.among_large(audit.spread[audit.lead, attribute, metric]),
         audit.label(attribute),
     )
-    subject = "the " * (metric != "accuracy") + audit.words.metric(metric)
+    subject, unit = "the " * (metric != "accuracy") + audit.words.metric(metric), audit.unit(metric)
     finding = partial(
         Finding,
         code=_CODES[metric],
@@ -118,11 +134,12 @@ def _no_clear_spread(audit: Lookup, attribute: str, metric: str) -> Finding:
     if spread.value:
         message = (
             f"{opening} runs from {value_for(audit, spread, spread.lowest)} to "
-            f"{value_for(audit, spread, spread.highest)}: a spread of {points(spread.value)} "
-            f"points ({interval(audit, spread.low, spread.high)}). {against_chance(spread)}"
+            f"{value_for(audit, spread, spread.highest)}: a spread of {unit.apart(spread.value)} "
+            f"({interval(audit, spread.low, spread.high, unit.figure)}). "
+            f"{against_chance(audit, spread)}"
         )
     else:
-        same = percent(audit.value(audit.lead, metric, attribute, spread.lowest))
+        same = unit.shown(audit.value(audit.lead, metric, attribute, spread.lowest))
         message = f"{opening} is {same} in every group where it is defined."
     return finding(
         status="note",

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...metrics import rates
-from ...record.counts import cells_of
 from ...stats.allowance import Allowance
 from ...stats.contrasts import pair_count
 from ...verdicts.gaps import allowance_of
@@ -48,5 +47,5 @@ def _among_shown(shown: Shown, allowance: Allowance, spread: Spread) -> Spread:
         audit.settings.min_group_size,
         audit.settings.seed,
     )
-    counts = cells_of([audit.counts[strategy, attribute, label] for label in labels])
+    counts = audit.cells([audit.counts[strategy, attribute, label] for label in labels])
     return describe_spread(blank, float(rates.spread(values)), counts, labels, terms)

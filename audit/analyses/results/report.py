@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from ...metrics.definitions import distinct_metric
+from ...metrics.tasks import MEAN
 from ...record import Finding
 from ...record.lookup import gathered
 from ...render import picture as pictures
@@ -16,7 +17,13 @@ from .plots import DotPlot
 from .rows import Spread
 
 _ALWAYS = ("accuracy", "false_positive_rate", "false_negative_rate")
-_NUMBERED = ("no_clear_gap", "accuracy_spread", "positive_rate_spread")
+_NUMBERED = (
+    "no_clear_gap",
+    "accuracy_spread",
+    "positive_rate_spread",
+    "mean_absolute_error_spread",
+    "mean_spread",
+)
 
 
 class ResultsSection(Section):
@@ -25,7 +32,17 @@ class ResultsSection(Section):
 
     @property
     def title(self) -> str:
-        return f"Who {verbs(self.view)['got']} the wrong decision?"
+        if self.view.settings.task == "regression":
+            return "For whom are the predictions furthest off?"
+        return (
+            f"Who {verbs(self.view)['got']} the wrong "
+            f"{'class' if self.view.words.task else 'decision'}?"
+        )
+
+    @property
+    def caption(self) -> str:
+        by_task = {None: "Accuracy and errors", "multiclass": "Accuracy", "regression": "Errors"}
+        return by_task[self.view.settings.task]
 
     @property
     def applies(self) -> bool:
@@ -36,6 +53,8 @@ class ResultsSection(Section):
     def main_metrics(self) -> list[str]:
         """Of two that mirror each other, only the one that the user named."""
         view = self.view
+        if view.settings.task:
+            return [name for name in view.metrics if name != MEAN]
         named = [*_ALWAYS, *view.settings.bounded_metrics, *view.added, view.settings.primary]
         chosen = {distinct_metric(name): [name] for name in named if name in view.metrics}
         # But page one's numbers must stand here in the same form.
@@ -46,13 +65,15 @@ class ResultsSection(Section):
 
     @property
     def subject(self) -> str:
+        if self.view.settings.task:
+            return "accuracy" if self.view.settings.task == "multiclass" else "the size of errors"
         further = [name for name in self.main_metrics if distinct_metric(name) not in _ALWAYS]
         usual = ["accuracy", "error rates"] * self.record.scale.has_outcomes
         return listed([*usual, *map(self.view.words.metric, further)], last="or")
 
     @cached_property
     def other_metrics(self) -> list[str]:
-        told = {*map(distinct_metric, self.main_metrics), "positive_rate"}
+        told = {*map(distinct_metric, self.main_metrics), self.view.received}
         return [name for name in self.view.metrics if distinct_metric(name) not in told]
 
     def strategies_for(self, attribute: str) -> list[str]:
@@ -82,12 +103,12 @@ class ResultsSection(Section):
 
     @property
     def defined(self) -> list[str]:
-        return ["positive_rate", *self.main_metrics, *self.other_metrics]
+        return [self.view.received, *self.main_metrics, *self.other_metrics]
 
     def spreads(self, attribute: str) -> list[Spread]:
         """Those that can open page one, have a well-known name, or were asked for."""
         view = self.view
-        names = dict.fromkeys(["positive_rate", *self.main_metrics, "ppv"])
+        names = dict.fromkeys([view.received, *self.main_metrics, "ppv"])
         spreads = (
             view.spread[view.lead, attribute, name] for name in names if name in view.measured
         )
@@ -95,7 +116,7 @@ class ResultsSection(Section):
 
     @cached_property
     def _dots(self) -> dict[str, DotPlot]:
-        view, metrics = self.view, self.main_metrics[:3] or ["positive_rate"]
+        view, metrics = self.view, self.main_metrics[:3] or [self.view.received]
         if view.settings.primary in self.main_metrics[3:]:
             metrics = [*metrics, view.settings.primary]
         return {
@@ -135,8 +156,8 @@ class ResultsSection(Section):
 
     def picture(self, finding: Finding | None) -> Picture | None:
         view = self.view
-        metric = finding.metric if finding else view.settings.primary
-        if metric not in view.metrics:
+        metric = finding.metric if finding else view.settings.primary or view.received
+        if metric not in view.metrics or metric == MEAN:
             return None
         stated = next((t for t in view.settings.tolerances if t.metric == metric), None)
         lower_is_better = view.definitions[metric].better == "lower"

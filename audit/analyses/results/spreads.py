@@ -112,31 +112,20 @@ def _why_undefined(metric: Metric, counts: Floats) -> str:
 
 def _by_chance(estimates: Estimates, seed: int) -> float:
     """The mean spread of simulated audits in which every group has the pooled rate."""
-    sizes = np.maximum(estimates.sizes.round(), 1).astype(np.int64)
-    draws = int(np.clip(6000 // sizes.shape[1], 20, 2000))
-    # Draws run along the last axis, so that the sampler is set up once for each group.
-    hits = np.random.default_rng(seed).binomial(
-        sizes[..., None], estimates.pooled.clip(0, 1).round(9)[..., None], (*sizes.shape, draws)
-    )
-    return estimates.span * float(np.ptp((hits / sizes[..., None]).mean(axis=0), axis=0).mean())
-
-
-def _chance_variances(estimates: Estimates) -> Floats:
-    """From pooled rates moved a little to one half, as no events at all proves no precision."""
-    sizes = estimates.sizes.sum(axis=1, keepdims=True)
-    return estimates.variances((estimates.pooled * sizes + 2) / (sizes + 4))
+    draws = int(np.clip(6000 // estimates.sizes.shape[1], 20, 2000))
+    return estimates.span * float(np.ptp(estimates.by_chance(draws, seed), axis=0).mean())
 
 
 def _detectable(estimates: Estimates, claim_alpha: float) -> list[float]:
-    variances = np.sort(_chance_variances(estimates))
+    variances = np.sort(estimates.chance_variances)
     critical = -ndtri(claim_alpha / pair_count(len(variances)) / 2)
     gaps = (critical + ndtri(POWER)) * np.sqrt(variances[0] + variances[[1, -1]])
-    return [float(gap) for gap in estimates.span * gaps.clip(max=1)]
+    return [float(gap) for gap in (estimates.span * gaps).clip(max=estimates.widest)]
 
 
 def _clearest_pair(estimates: Estimates) -> list[int]:
     """The lower and the higher of the two groups that are the most standard errors apart."""
-    values, variances = estimates.as_shares.values, _chance_variances(estimates)
+    values, variances = estimates.as_shares.values, estimates.chance_variances.clip(1e-300)
     unusual = abs(values - estimates.pooled.mean()) / np.sqrt(variances)
     among = np.union1d(np.argsort(-unusual)[:100], np.argsort(variances)[:20])
     z = (values[among] - values[among, None]) / np.sqrt(variances[among] + variances[among, None])

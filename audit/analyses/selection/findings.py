@@ -27,6 +27,8 @@ from ...words import UNKNOWN, listed, quoted, ratio, upper_first, whole
 
 
 def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
+    if audit.settings.task:
+        return
     if not audit.settings.flag_means:
         yield Finding(
             code="flag_meaning_unstated",
@@ -177,6 +179,7 @@ def _unclear(table: GroupTable) -> Finding:
     if not below:
         return finding(
             headline=f"No impact ratio by {audit.label(table.attribute)} is below four-fifths"
+            + " in the best tier" * bool(audit.settings.tiers)
             + f", over every {audit.strata_name} together" * bool(audit.strata_name)
             if has_ratios_to(table, best) and not audit.settings.is_of_health
             else f"No clear gap in the share {audit.decision} by {audit.label(table.attribute)}",

@@ -20,7 +20,7 @@ _EXCLUDED = "the auditor excludes it, as under 2% of the data"
 
 
 def measure(study: Study) -> Rows:
-    return Rows(impact=list(impact_rows(study)))
+    return Rows(impact=[] if study.settings.task else list(impact_rows(study)))
 
 
 def impact_rows(study: Study) -> Iterator[Impact]:

@@ -20,7 +20,7 @@ class SelectionSection(Section):
 
     @property
     def applies(self) -> bool:
-        return bool(self.view.counted_attributes)
+        return bool(self.view.counted_attributes) and not self.view.settings.task
 
     @property
     def title(self) -> str:
@@ -52,7 +52,7 @@ class SelectionSection(Section):
 
     def picture(self, finding: Finding | None) -> Picture | None:
         view = self.view
-        if (
+        if view.settings.task or (
             view.settings.primary in view.measured
             and view.settings.primary != "positive_rate"
             and not finding

@@ -8,7 +8,7 @@ from ...record.finding import PartVerdict
 from ...record.lookup import gathered, keyed
 from ...verdicts.gap import Gap
 from ...verdicts.gaps import GapFinder
-from ...verdicts.phrases import stratum_named, under_lead
+from ...verdicts.phrases import interval, stratum_named, under_lead
 from ...verdicts.ranking import severity_of
 from ...verdicts.ratios import selection_figures
 from ...verdicts.table import THIN_STRATA, GroupTable
@@ -43,8 +43,14 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
     yield from _across_strata(audit, gaps)
 
 
+def _is_of_a_step_or_cut(audit: Lookup, gap: Gap) -> bool:
+    return bool(gap.stage) or gap.metric in list(audit.words.decisions)[1:]
+
+
 def _in_one_stratum(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
-    inside = worst_first(audit, [gap for gap in gaps if gap.stratum is not None and not gap.stage])
+    inside = worst_first(
+        audit, [gap for gap in gaps if gap.stratum and not _is_of_a_step_or_cut(audit, gap)]
+    )
     for attribute, (gap, *others) in gathered(inside, "attribute").items():
         message = in_figures(audit, gap)
         if gap.metric == "positive_rate" and gap.harms:
@@ -66,7 +72,7 @@ def _in_one_stratum(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
         elsewhere = f" There are also clear gaps in {listed(map(quoted, where), 4)}." * bool(where)
         if not where and gap.stratum != THIN_STRATA:
             elsewhere = f" No other {audit.strata_name} shows a clear gap."
-        in_selection = (g for g in reversed((gap, *others)) if g.metric == "positive_rate")
+        in_selection = (g for g in reversed((gap, *others)) if g.metric == audit.received)
         harmed = {each.stratum: each.group for each in in_selection}
         yield about(
             audit,
@@ -81,7 +87,7 @@ def _in_one_stratum(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
 
 
 def _across_strata(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
-    selection = [gap for gap in gaps if gap.metric == "positive_rate" and not gap.stage]
+    selection = [gap for gap in gaps if gap.metric == audit.received and not gap.stage]
     for attribute in audit.attributes:
         own = [gap for gap in selection if gap.attribute == attribute]
         overall = {name for gap in own if gap.stratum is None for name in (gap.group, gap.against)}
@@ -108,14 +114,14 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
     )
     others = [other.group for other in rows if other is not row]
     strata, is_column = audit.strata_name, row.attribute in audit.columns
-    message = _describe(audit, row, reading)
+    message = (_of_a_mean if audit.settings.task else _describe)(audit, row, reading)
     finding = partial(
         Finding,
         code=f"gap_{reading}_within",
         status="note",
         strategy=audit.lead,
         attribute=row.attribute,
-        metric="positive_rate",
+        metric=audit.received,
         message=message + f" The same holds for {listed(map(quoted, others), 3)}." * bool(others),
         brief=_BRIEFS[reading].format(strata=strata),
         step=(_WHY_APART if reading == "vanishes" else _EACH).format(strata=strata),
@@ -136,8 +142,18 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
     often = (
         f"{verbs(audit)['was']} {audit.decision} {'more' if meaning == 'harm' else 'less'} often"
     )
+    if audit.settings.task:
+        side = audit.unit(audit.received).better
+        worse, better = (row.group, row.reference)[
+            :: 1 if ((row.difference or 0) > 0) != (side == "higher") else -1
+        ]
+        often = (
+            f"had a {'lower' if side == 'higher' else 'higher'} "
+            f"{audit.words.metric(audit.received)}"
+        )
+        meaning = side
     hidden = "the totals say the opposite" if reading == "reverses" else "the totals hide it"
-    severity = severity_of("positive_rate", size, audit.settings.primary, direct=bool(meaning))
+    severity = severity_of(audit.received, size, audit.settings.primary, direct=bool(meaning))
     return finding(
         harmed=worse if meaning else None,
         headline=f"{who(audit, row.attribute, worse)} {often} than {quoted(better)} within the "
@@ -145,6 +161,26 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
         disparity=True,
         size=size,
         severity=severity if is_column else "explained",
+    )
+
+
+def _of_a_mean(audit: Lookup, row: Within, reading: str) -> str:
+    unit, strata = audit.unit(audit.received), audit.strata_name
+
+    def apart(value: float | None) -> str:
+        return f"{unit.apart(abs(value or 0))} {'higher' if (value or 0) > 0 else 'lower'}"
+
+    message = (
+        f"Over everyone, the {audit.words.metric(unit.name)} is {apart(row.overall_difference)} "
+        f"for {quoted(row.group)} than for {quoted(row.reference)}. "
+    ) * (row.overall_difference is not None)
+    if row.difference is None:
+        return f"{message}Too few of them share a {strata} to compare like with like."
+    if reading == "varies" or not row.may_be_pooled(audit.alpha):
+        return f"{message}The gaps disagree from one {strata} to another, so they are not pooled."
+    bounds = interval(audit, row.low, row.high, unit.figure)
+    return (
+        f"{message}Among people with the same {strata}, it is {apart(row.difference)} ({bounds})."
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import chi2
 from statsmodels.stats.contingency_tables import StratifiedTable
 
-from ...arrays import Codes, Floats
+from ...arrays import Floats
 from ...metrics import rates
 from ...metrics.cells import PEOPLE
 from ...people import Grouping
@@ -16,7 +16,8 @@ from ...study.counts import stored_cells
 from ...study.parts import Parts, compared
 from ...study.selection import Selection, selections
 from ...study.study import Study
-from ...tally import Attribute
+from . import means
+from .cells import cells_in
 from .rows import Pattern, Rows, StratumCounts, StratumRate, Within
 
 _MATERIAL_ODDS = 1.5  # beside four-fifths, which says little where nearly everyone is favoured
@@ -36,18 +37,23 @@ def measure(study: Study) -> Rows:
     if (stratum := study.tally.stratum) is None:
         return Rows()
     strategies = [s for s in study.flagged if s in (study.lead, study.settings.gate, "median")]
+    rate_rows, within_rows = (
+        (means.rate_rows, means.within_rows) if study.settings.task else (_rate_rows, _within_rows)
+    )
     return Rows(
         stratum_counts=list(_count_rows(study, stratum, strategies)),
-        strata=[row for name in strategies for row in _rate_rows(study, stratum, name)],
-        within=list(_within_rows(study, stratum)),
+        strata=[row for name in strategies for row in rate_rows(study, stratum, name)],
+        within=list(within_rows(study, stratum)),
     )
 
 
 def _count_rows(study: Study, stratum: Grouping, strategies: list[str]) -> Iterator[StratumCounts]:
     for strategy in strategies:
         for name, attribute in study.tally.attributes.items():
-            groups, strata, counts = _cells(study, strategy, attribute, stratum)
-            for group, at, cells in zip(groups, strata, stored_cells(study, counts), strict=True):
+            groups, strata, counts, further = cells_in(study, strategy, attribute, stratum)
+            for group, at, cells in zip(
+                groups, strata, stored_cells(study, counts, further), strict=True
+            ):
                 labels = {"group": attribute.labels[group], "stratum": stratum.labels[at]}
                 yield StratumCounts(strategy=strategy, attribute=name, **labels, **cells)
 
@@ -71,23 +77,12 @@ def _rate_rows(study: Study, stratum: Grouping, strategy: str) -> Iterator[Strat
             yield StratumRate(strategy=strategy, stratum=stratum.labels[part], **counts, **own)
 
 
-def _cells(
-    study: Study, strategy: str, attribute: Attribute, stratum: Grouping
-) -> tuple[Codes, Codes, Floats]:
-    """The group, the stratum and the counts of each known mix that has people."""
-    strata = len(stratum.labels) + 1
-    present, codes = np.unique(attribute.codes * strata + stratum.codes, return_inverse=True)
-    counts = study.count(strategy, Grouping("", ("",) * len(present), codes))
-    groups, places = np.divmod(present, strata)
-    known = (groups < len(attribute.labels)) & (places < len(stratum.labels))
-    known &= counts[:-1, :, PEOPLE].any(axis=1)
-    return groups[known], places[known], counts[:-1][known]
-
-
 def _within_rows(study: Study, stratum: Grouping) -> Iterator[Within]:
     for selection in (own for own in selections(study) if study.is_in_full(own.strategy)):
         labels, base = selection.attribute.labels, selection.usual_reference
-        groups, strata, counts = _cells(study, selection.strategy, selection.attribute, stratum)
+        groups, strata, counts, _ = cells_in(
+            study, selection.strategy, selection.attribute, stratum
+        )
         tables = np.zeros((len(labels), 2, len(stratum.labels)))  # group, favoured or not, stratum
         tables[groups, :, strata] = selection.effective(counts)
         people = np.zeros((len(labels), len(stratum.labels)))

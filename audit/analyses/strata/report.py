@@ -59,6 +59,9 @@ class StrataSection(Section):
         if not told and any(f.code == "gap_withheld" for f in self.record.findings):
             return "Some of the figures that would tell are withheld."
         at_a_step = any(f.code == "stage_gap" and f.stratum for f in self.record.findings)
+        told += [
+            f"{f.headline}." for f in self.record.findings if f.code == "tier_gap" and f.stratum
+        ]
         none = f"No clear gap was found among people with the same {self.view.strata_name}"
         by = f", by {self.view.words.by(self.view.settings.group)}"
         none += by * bool(self.view.settings.probable_group)

@@ -15,7 +15,7 @@ class StratumRate(Compared):
     strategy: str
     stratum: str
     people: int
-    selected: int
+    selected: int | None = None  # None under a task, whose `rate` is its first metric
 
 
 Pattern = Literal["persists", "vanishes", "reverses", "appears", "varies", "unclear", "no gap"]
@@ -29,7 +29,10 @@ class Within(Part):
     group: str
     reference: str
     strata: int  # those that hold both groups
-    pooled_odds_ratio: float | None
+    pooled_odds_ratio: float | None = None
+    # Under a task, these take the place of odds: the group's first metric less the reference's.
+    overall_difference: float | None = None
+    difference: float | None = None
     odds_ratio: float | None = None
     low: float | None = None
     high: float | None = None

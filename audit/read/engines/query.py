@@ -47,7 +47,7 @@ def count_in_engine(
     else:
         frame = frame.with_columns(rows=nw.lit(1))
     frame = _with_totals(frame, settings)
-    if (scores := len(largest_scores)) > 1 and rows > MOST_ENTRIES:
+    if (scores := len(largest_scores)) > (settings.task is None) and rows > MOST_ENTRIES:
         return Coded(_every_mix(frame, scores), codings)
     if settings.score is None or rows <= MOST_ENTRIES:
         return Coded(_entries(_counted(frame)), codings)
@@ -185,13 +185,13 @@ def _entries(counted: Any) -> Entries:
 
 
 def _every_mix(frame: Any, scores: int) -> Entries:
-    """To pair people takes each one's scores together, so no grid would make them few."""
+    """To pair people takes each one's scores together, and a grid would move an amount."""
     most = MOST_PAIRED_SCORES // scores
     entries = _entries(_counted(frame).head(most + 1))
     if len(entries["score"]) > most:
         raise AuditError(
-            f"To compare {scores} scores person by person, at most {most:,} people can differ in "
-            "them. Round the scores, or audit a random sample."
+            f"With {scores} scores or amounts that must stay exact, at most {most:,} people can "
+            "differ in them. Round them, or audit a random sample."
         )
     return entries
 

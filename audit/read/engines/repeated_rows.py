@@ -161,6 +161,11 @@ def settle(entries: Entries, codings: Mapping[Role, Coding]) -> dict[Role, Any]:
     for role, coding in codings.items():
         lowest, highest = entries[role.key], entries.pop(f"{role.key}_highest")
         disagree[role] = lowest < highest
+        if role.kind is Kind.CLASS and (disagree[role] & ~entries["no_id"]).any():
+            raise AuditError(
+                f"{role.title} differs between one person's rows, and classes cannot be combined. "
+                "Give --aggregate first, last or none."
+            )
         if role.is_group:
             entries[role.key] = np.where(disagree[role], len(coding.labels), lowest)
         elif role.kind is Kind.YES_NO:
@@ -175,5 +180,7 @@ def disagreement_note(role: Role, people: float) -> Note:
         return Note(
             code="mixed_groups", message=message, attribute=None if role.part else role.column
         )
+    if role.kind is Kind.TIER:
+        return Note(code="mixed_decisions", message=f"{rows} have several tiers. The best counts.")
     code, message = role.declared.mixed or ("mixed_values", f"disagree on {quoted(role.column)}.")
     return Note(code=code, message=f"{rows} {message}")

@@ -5,6 +5,7 @@ from ...settings.model import Settings
 from ...settings.roles import Kind
 from ..cells import LONGEST_NAME
 from ..roles import Role
+from .classes import code_classes, code_tiers
 from .coding import Coding, Distinct
 from .dates import code_periods, looks_like_dates
 from .factors import holds_dates
@@ -18,6 +19,8 @@ _CODERS = {
     Kind.DATE: code_periods,
     Kind.YES_NO: code_labels,
     Kind.STAGE: code_stage,
+    Kind.TIER: code_tiers,
+    Kind.CLASS: code_classes,
 }
 
 
@@ -34,6 +37,6 @@ def coding_of(role: Role, distinct: Distinct, settings: Settings) -> Coding:
         and looks_like_dates(values[:20])
     ):
         raise holds_dates(role)
-    if role.option == "decision" and settings.stage:
+    if role.option == "decision" and settings.stage and not settings.tiers:
         return code_as_decision(role, distinct, settings)
     return _CODERS[role.kind](role, distinct, settings)

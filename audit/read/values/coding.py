@@ -76,7 +76,10 @@ def most_values(role: Role) -> int:
 def too_many_values(role: Role, how_many: str) -> AuditError:
     """Never shows a value, as they may be names."""
     if not role.is_group:
-        return AuditError(f"{role.title} has {how_many}. Check that it is the right column.")
+        amounts = " For amounts, give --task regression." * (role.option in ("outcome", "decision"))
+        return AuditError(
+            f"{role.title} has {how_many}. Check that it is the right column.{amounts}"
+        )
     return AuditError(
         f"{role.title} has {how_many}, so it looks like a name, an id or a measurement. Name a "
         f"column of at most {MOST_GROUPS:,} groups, or cut a number into bands with "

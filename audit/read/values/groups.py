@@ -36,7 +36,7 @@ def code_groups(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     for key, value, people in zip(keys, distinct.values, distinct.people, strict=True):
         if people and key:
             spellings[key][value] += people
-    kept = {key: _usual_spelling(people) for key, people in spellings.items()}
+    kept = {key: usual_spelling(people) for key, people in spellings.items()}
     unknown = {key for key in kept if names_no_group(kept[key], role.column)}
     role.unknown.see(kept)
     unknown |= role.unknown.among(kept.keys() - unknown - BLANKS)
@@ -72,7 +72,7 @@ def code_groups(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     )
 
 
-def _usual_spelling(people: dict[str, float]) -> str:
+def usual_spelling(people: dict[str, float]) -> str:
     """The one that most people have. In a tie, "Asian" beats "ASIAN" and "asian"."""
     tidy: dict[str, float] = defaultdict(float)
     for spelling, count in people.items():

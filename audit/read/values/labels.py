@@ -1,7 +1,7 @@
 """Outcomes and decisions: which values mean yes. Words are never guessed at."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ...words import folded, listed, quoted
 from ..cells import MISSING, all_shown, cell_text, shown
 from ..roles import Role
 from ..total_words import about_the_sum, reads_like_total
-from .coding import Coding, Distinct, too_many_values
+from .coding import Coding, Distinct
 from .groups import natural_order
 from .non_answers import says_not_known
 
@@ -136,11 +136,22 @@ def _check_no_total(role: Role, distinct: Distinct) -> None:
             )
 
 
+def _other_tasks(role: Role, values: Collection[str]) -> str:
+    if len(values) > _MOST_SHOWN and sum(any(map(str.isalpha, key)) for key in values) < 3:
+        where = "name them with --score, and " * (role.option == "decision")
+        return f" For amounts, {where}give --task regression; for classes, --task multiclass."
+    ranked = ", or rank them with --tiers" * (role.option == "decision")
+    return f" For several classes, give --task multiclass{ranked}."
+
+
 def _check(
     role: Role, values: dict[str, str], named: dict[str, str], option: str, meaning: str
 ) -> None:
     if len(values) > (MOST_VALUES if named else _MOST_SHOWN):
-        raise too_many_values(role, f"{len(values):,} different values, where two are needed")
+        raise AuditError(
+            f"{role.title} has {len(values):,} different values, where two are needed. Check that "
+            f"it is the right column.{_other_tasks(role, values)}"
+        )
     has = f"{len(values)} values" if len(values) != 1 else "one value"
     if 0 < len(values) <= _MOST_SHOWN:
         has += f" ({all_shown(values.values(), _MOST_SHOWN)})"
@@ -148,6 +159,7 @@ def _check(
         trouble = "it needs two" if len(values) > 2 else "only 0/1, true/false and yes/no are plain"
         raise AuditError(
             f"{role.title} has {has}; {trouble}. Name the {meaning} one with {option}."
+            + _other_tasks(role, values) * (len(values) > 2)
         )
     for key, label in named.items():
         if key not in values:

@@ -175,6 +175,8 @@ class NumberReader:
                 f"{role.title} has {example(percent)}, but {bare} has no % sign. Write all the "
                 "values in one way."
             )
+        if self.settings.task and role.kind is Kind.SCORE:  # a rate of 7.5% is the amount 7.5
+            return values
         # Moving the point in the text keeps 63.2% equal to 0.632 to the last digit.
         movable = pc.and_(percent, pc.invert(pc.match_substring(text, "e")))
         moved = pc.binary_join_element_wise(pc.if_else(movable, text, None).cast("str"), "e-2", "")

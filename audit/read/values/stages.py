@@ -68,6 +68,10 @@ def _result(key: str, role: Role, *, turned: bool) -> int | None:
     return next((code for code, known in _WORDS.items() if re.fullmatch(known, words)), None)
 
 
+def is_withdrawal(key: str) -> bool:
+    return bool(re.fullmatch(_WORDS[WITHDREW], key.replace("_", " ")))
+
+
 def code_as_decision(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     """Beside steps, a column of decisions has their words, so a withdrawal is no rejection."""
     stage = code_stage(role, distinct, settings)

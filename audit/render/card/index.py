@@ -16,11 +16,17 @@ from .view import CardView
 
 OURS = "fairness-audit"  # as `dataset.config`; it survives a rewrite by Hugging Face's library
 
+_TASKS = {
+    None: "binary-classification",
+    "multiclass": "multi-class-classification",
+    "regression": "tabular-regression",
+}
+
 
 def index_result(view: CardView) -> dict[str, Any]:
     name = view.record.data.name or "Evaluation data"
     return {
-        "task": {"type": "binary-classification"},
+        "task": {"type": _TASKS["multiclass" if view.settings.tiers else view.settings.task]},
         "dataset": {
             "type": re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-") or "evaluation-data",
             "name": name,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...metrics.definitions import METRICS
 from ...periods import phrases
 from ...periods.findings import steps_of
 from ...periods.measures import HEADLINES, POPULATION
@@ -12,7 +13,6 @@ from ...periods.probable import RATIOS
 from ...record import Finding
 from ...record.lookup import gathered, keyed
 from ...record.over_time import History, Period, Reading, Shift
-from ...settings.own import name_of
 from ...words import UNKNOWN, amount, listed, number, points, signed_points
 from ..picture import Picture
 from ..plots import over_time as plots
@@ -55,7 +55,8 @@ class HistoryView:
         self.periods = history.periods
         self._plots: dict[tuple[str, str], Plot] = {}  # shared by the HTML and the PDF
         self.definitions = history.definitions
-        self.added = list(map(name_of, history.added_metrics))
+        usual = (*RESULTS, *METRICS) if not history.words.task else RESULTS
+        self.added = [name for name in self.definitions if name not in usual]
         self.words = history.words
         self.steps = steps_of(history)
         self.check = next((finding for finding in history.findings if finding.check), None)
@@ -99,7 +100,7 @@ class HistoryView:
     def picture(self, finding: Finding | None) -> Picture | None:
         """The figure that changed, by group; or else the share who got the decision."""
         shift = finding and self.cited(finding)
-        metric = shift.metric if shift else "positive_rate"
+        metric = shift.metric if shift else self.history.received
         column = shift.attribute if shift else next(iter(self.groups), None)
         groups: Sequence[str | None] = [None]
         if column in self.groups:

@@ -1,0 +1,3 @@
+"""Which classes are mistaken for which, and for whom?"""
+
+ORDER = 42

@@ -1,0 +1,3 @@
+"""Who is placed in which tier?"""
+
+ORDER = 22
