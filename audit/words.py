@@ -1,6 +1,7 @@
 """How numbers and names are spelled, in every output."""
 
 import datetime
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -73,6 +74,8 @@ def amount(value: float) -> str:
     """A figure in its own units, to three decimals where it is small."""
     if 999.95 <= abs(value) < 1e12:
         return f"{value:,.0f}".replace("-", "−")
+    if 1e-9 < abs(value) < 0.01:
+        return f"{value:.{1 - math.floor(math.log10(abs(value)))}f}".rstrip("0").replace("-", "−")
     if abs(value) >= 10 or 1e-12 < abs(value) < 0.01:
         return number(value, 4 if abs(value) > 1 else 2)
     return f"{round(value, 3) + 0:.3f}".replace("-", "−")

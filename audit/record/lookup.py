@@ -18,7 +18,7 @@ from ..arrays import Floats
 from ..errors import AuditError, suggestion
 from ..metrics.cells import FLAGGED
 from ..metrics.definitions import SCORE_METRICS, Metric
-from ..metrics.tasks import cuts_of, metrics_of
+from ..metrics.tasks import cut_name, cuts_of, metrics_of
 from ..rows import Counts, Group
 from ..settings.models import Model
 from ..settings.options import STATED_RULES
@@ -191,6 +191,11 @@ class Lookup:
         if cut > 1:
             return at_cut(with_further(rows), cut)
         return with_further(rows) if self.settings.task else cells_of(rows)
+
+    @property
+    def followed(self) -> str:
+        """As `received`; with tiers, at the cut where controls and challengers are compared."""
+        return self.received if self.settings.task else cut_name(self.record.followed_cut)
 
     @property
     def received(self) -> str:

@@ -8,8 +8,10 @@ import numpy as np
 
 from ..arrays import Bools, Codes, Floats
 from ..metrics import rates
-from ..metrics.cells import FLAGGED
+from ..metrics.cells import FLAGGED, FURTHER, WEIGHT
 from ..metrics.tolerances import IMPACT_RATIO
+from ..record.counts import at_cut
+from ..stats.contrasts import cohens_h
 from ..stats.ratios import Favoured
 from ..tally import Attribute
 from .selection import named_reference
@@ -121,13 +123,13 @@ def least_material(study: Study, today: Any) -> Any:
     return max(_SPREAD_GAIN * study.unit_size, _RELATIVE_SPREAD_GAIN * today)
 
 
-def most_uneven(study: Study, strategy: str) -> Attribute | None:
+def most_uneven(study: Study, strategy: str, cut: int = 1) -> Attribute | None:
     """The attribute of --vary-by, or else the column whose disparity is worst."""
     columns = [study.attribute(name) for name in (*study.settings.group, *study.probable)]
     today = {
         attribute.name: Disparity(
             study,
-            study.of_known_groups(strategy, attribute.name)[:, None],
+            study.of_known_groups(strategy, attribute.name, cut)[:, None],
             named_reference(study.settings, attribute),
         ).value[0]
         for attribute in ([study.problem.groups] if study.settings.vary_by else columns)
@@ -144,3 +146,23 @@ def cost_is_known(known: Any, changed: Any, usual: float) -> Any:
     A lender knows none for those it refused, and approving them would look free.
     """
     return known >= changed * usual / 2
+
+
+def most_uneven_cut(study: Study) -> int:
+    """With tiers, how many of the best ones part the groups most. Otherwise 1."""
+    rows, tiers = study.tally.rows, len(study.settings.tiers)
+    if not (tiers > 2 and rows and study.lead == "current"):
+        return 1
+    tables = [study.further(study.lead, study.tally.attributes[by]) for by in study.settings.group]
+    known = [own[:-1] for own in tables if own is not None and len(own) > 2]
+    known += [
+        own.masses(next(iter(rows.people.given.values())), tiers)[: len(own.attribute.labels)]
+        for own in study.probable.values()
+    ]
+    apart = np.zeros(tiers - 1)
+    for further in known:
+        counts = np.concatenate([np.zeros((len(further), FURTHER, 3)), further], axis=1)
+        groups = further[sizeable(study, at_cut(counts, 1))][..., WEIGHT].cumsum(axis=1)
+        shares = rates.divide(groups[:, :-1], groups[:, -1:])
+        apart = np.fmax(apart, cohens_h(np.fmax.reduce(shares), np.fmin.reduce(shares)))
+    return int(apart.round(9).argmax()) + 1

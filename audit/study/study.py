@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Codes, Floats
 from ..fit import Problem, Rule
 from ..fit.rounding import FEWEST_WITH_SCORE_FIGURES
-from ..metrics.cells import FURTHER, PEOPLE
+from ..metrics.cells import FURTHER, NOT_KNOWN, PEOPLE
 from ..metrics.definitions import Metric
 from ..metrics.frames import metric_tables
 from ..metrics.tasks import FEWEST_WITH_AMOUNTS, ONES, metrics_of, terms_of
@@ -186,9 +186,14 @@ class Study:
         flags = flags_under(self.rules[strategy], self.tally)
         return np.asarray(2 * self.tally.outcome.astype(np.int8)[self.tally.rows.segment] + flags)
 
-    def of_known_groups(self, strategy: str, name: str) -> Floats:
+    def of_known_groups(self, strategy: str, name: str, cut: int = 1) -> Floats:
         """Counts by group. Those of a probable attribute are weighted."""
         groups = len(self.attribute(name).labels)
+        if cut > 1 and (rows := self.tally.rows):
+            placed = (rows.people.given[self.settings.decision or ""] < cut).view(np.uint8)
+            if name in self.probable:
+                return self.probable[name].masses(2 * NOT_KNOWN + placed, 6)[:groups]
+            return self.tally.count(rows.sums(placed, 2)[:, 1], self.attribute(name))[:groups]
         if name in self.probable:
             own, task = self.probable[name], self.settings.kind_of_task
             counts = own.masses(self.cells_under(strategy), 6)

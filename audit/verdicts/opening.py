@@ -125,7 +125,7 @@ def _of_clear_gaps(audit: Lookup, first: Finding) -> str:
     elif first.groups[1:]:
         sentence += f", most of all between {listed(map(quoted, first.groups[:2]))}"
     for other in audit.record.findings:
-        same_gap = (other.attribute, first.metric) == (first.attribute, audit.received)
+        same_gap = (other.attribute, first.metric) == (first.attribute, other.metric)
         same_gap &= not first.of_a_part and other is not first
         if other.code in _QUALIFYING and same_gap and {*first.groups[:2]} <= {*other.groups}:
             qualifier = _QUALIFYING[other.code].format(audit.strata_name)

@@ -78,6 +78,8 @@ def question(finding: Finding) -> tuple[object, ...]:
         return finding.code, finding.headline
     if finding.severity not in _NAMED:
         return (finding.code,)
+    if finding.code in ("prediction_bias", "mean_error_gap"):
+        return finding.metric, finding.attribute
     if finding.code in _ON_ERRORS:
         return "errors", finding.attribute, finding.harmed, finding.severity == "primary"
     whom = finding.harmed if finding.section == "probable" and finding.stratum else None

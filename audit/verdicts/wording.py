@@ -9,6 +9,7 @@ import numpy as np
 
 from ..metrics.definitions import METRICS
 from ..metrics.rates import stable
+from ..metrics.tasks import MEAN_ERROR
 from ..record import Finding, Lookup
 from ..record.counts import with_further
 from ..record.finding import Severity, Side
@@ -213,6 +214,8 @@ def headline(audit: Lookup, gap: Gap) -> str:
         if audit.settings.task:
             return f"{whose} had a {'higher' if more else 'lower'} {what} than the rest"
         return f"{whose} {verbs(audit)['were']} {audit.decision} {often} the rest"
+    if gap.metric == MEAN_ERROR:
+        return f"The predictions for {subject} run {'higher' if more else 'lower'} than for {other}"
     if not (words := _words(audit, gap)):
         side = "higher" if more else "lower"
         return f"{subject} {verbs(audit)['had']} a {side} {what} than {other}"

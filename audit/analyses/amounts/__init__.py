@@ -1,3 +1,3 @@
 """Who gets how much, and whose predictions run high?"""
 
-ORDER = 42
+ORDER = 24

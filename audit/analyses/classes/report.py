@@ -41,6 +41,8 @@ class ClassesSection(Section):
         named = {name for finding in self.own_findings for name in finding.groups}
         for by in self.view.settings.group:
             groups = [g for g in self.view.known_groups(by) if by_group[by, g.group]]
+            large = [g for g in groups if g.group in named or not g.small]
+            groups = large if large[1:] else groups
             kept = sorted(groups, key=lambda g: (g.group not in named, -g.people))[:MOST_OVERLAID]
             if groups[1:]:
                 found[by] = {
@@ -76,7 +78,9 @@ class ClassesSection(Section):
         parts = [f"the {_MOST_CLASSES} of {classes:,} classes that differ most"] * (
             classes > _MOST_CLASSES
         )
-        parts += [f"{len(self.rows[attribute])} of {groups:,} groups"] * (groups > MOST_OVERLAID)
+        parts += [f"{len(self.rows[attribute])} of {groups:,} groups"] * (
+            groups > len(self.rows[attribute])
+        )
         return f" ({'; '.join(parts)})" * bool(parts)
 
     @cached_property

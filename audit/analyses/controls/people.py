@@ -12,6 +12,7 @@ from ...errors import AuditError
 from ...metrics import rates
 from ...metrics.cells import EVERYONE, KNOWN, PEOPLE, WEIGHT
 from ...people import Factor
+from ...study.disparity import most_uneven_cut
 from ...study.selection import Yardstick
 from ...study.steps import FEWEST_A_STEP, MOST_GROUPS
 from ...study.study import Study
@@ -65,6 +66,8 @@ class Controlled:
         if figure is not None:
             return cls(study, controls, entries, mass, 1 - figure[entries], -1)
         flagged = study.cells_under(study.lead)[entries] % 2
+        if (cut := most_uneven_cut(study)) > 1:
+            flagged = rows.people.given[study.settings.decision or ""][entries] < cut
         response = (flagged != (meaning == "benefit")).astype(float)
         return cls(study, controls, entries, mass, response, -1 if meaning else 1)
 
@@ -98,8 +101,9 @@ class Controlled:
     def members(self) -> Iterator[Members]:
         study, rows = self.study, self.study.tally.rows
         assert rows is not None
+        cut = most_uneven_cut(study)
         for name in (*study.settings.group, *study.probable):
-            attribute, counts = study.attribute(name), study.of_known_groups(study.lead, name)
+            attribute, counts = study.attribute(name), study.of_known_groups(study.lead, name, cut)
             if len(attribute.labels) < 2:
                 continue
             favoured = rates.share_of(rates.favourable(study.settings.flag_means), counts)

@@ -12,7 +12,7 @@ _FROM = {
 
 
 def unit_of(audit: Lookup) -> Metric:
-    return audit.definitions[audit.received]
+    return audit.definitions[audit.followed]
 
 
 def _is_turned(audit: Lookup) -> bool:
@@ -53,4 +53,7 @@ def event(audit: Lookup) -> str:
     """What the odds are of."""
     if audit.settings.task:
         return "a wrong class"
-    return "not " * (audit.settings.flag_means == "benefit") + f"being {audit.decision}"
+    return (
+        "not " * (audit.settings.flag_means == "benefit")
+        + f"being {audit.words.decisions[audit.followed]}"
+    )

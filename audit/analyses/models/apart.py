@@ -28,7 +28,7 @@ class Apart:
     metric: str | None = None  # None: the disparity that the audit follows
     stratum: str | None = None
     regressed: "Apart | None" = None  # of a probable attribute, whose own counts are weighted
-    tier: str | None = None  # the lowest that counts, at a cut below the best
+    cut: int | None = None  # between tiers, where it is not the one that is followed
 
     @classmethod
     def of(cls, pairing: Pairing, attribute: str, metric: str | None = None) -> "Apart":

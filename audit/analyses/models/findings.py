@@ -4,9 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import get_args
 
+import numpy as np
+
 from ...metrics.definitions import Metric
-from ...metrics.rates import SIZEABLE
+from ...metrics.rates import defined, divide
+from ...metrics.tasks import cut_name
 from ...record import Finding, Lookup
+from ...stats.two_estimates import TwoEstimates
 from ...verdicts.gap import Gap
 from ...verdicts.phrases import interval
 from ...words import counted, listed, percent, quoted, ratio
@@ -44,6 +48,15 @@ def unit_of(audit: Lookup) -> Metric:
     return audit.unit(audit.received)
 
 
+def at_tier(audit: Lookup, cut: int | None = None) -> str:
+    tiers, cut = audit.settings.tiers, cut or audit.record.followed_cut
+    return f" at tier {quoted(tiers[cut - 1])}{' or above' * (cut > 1)}" if tiers else ""
+
+
+def decision_of(audit: Lookup) -> str:
+    return audit.words.decisions[cut_name(audit.record.followed_cut)]
+
+
 def signed(unit: Metric, change: float) -> str:
     return "+" * (change > 1e-11) + unit.figure(change)
 
@@ -73,7 +86,7 @@ def _best(audit: Lookup, best: ModelRun, *others: ModelRun) -> Finding:
         "elsewhere": _elsewhere(audit, best),
         "whom": _whom(best),
         "accuracy": "accuracy" if audit.settings.task else audit.performance,
-        "decision": audit.decision,
+        "decision": decision_of(audit),
         "none": none,
         "excels": "is more accurate" if best.performance_sign > 0 else "ranks people better",
     }
@@ -88,6 +101,8 @@ def _best(audit: Lookup, best: ModelRun, *others: ModelRun) -> Finding:
     brief = f"{brief}{_of_the_others(audit, others if stands_out else (best, *others))}".strip()
     trivial = [run for run in (best, *others) if run.verdict == "tells no one apart"]
     step = _STEPS[verdict].format(**words) if verdict in _STEPS else None
+    if (verdict, audit.words.task) == ("cost unknown", "amounts"):
+        headline, step = _SMALLER.format(**words), f"Weigh what {words['model']} would cost."
     if trivial:
         step = f"Check that the cut-off or decisions of {name(trivial[0].model)} are as meant."
     sure = _how_sure(audit, best, len(others)) if stands_out and verdict != "identical" else ""
@@ -114,8 +129,8 @@ def _elsewhere(audit: Lookup, run: ModelRun) -> str:
     """It names no group, so that it can stand where figures are withheld."""
     places = [f"by {audit.words.by(run.worse_by, most=3)}"] * bool(run.worse_by)
     for loss in run.losses:
-        if loss.tier:
-            places.append("at a lower tier")
+        if loss.cut:
+            places.append("at another tier")
         elif loss.stratum:
             places.append(f"within at least one {audit.strata_name}")
         elif loss.measure == run.measure:
@@ -131,7 +146,11 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
     assert first is not None
     if first.disparity is not None and run.disparity is not None:
         by_ratio = run.measure == "impact_ratio"
-        what = "lowest impact ratio" if by_ratio else f"spread in {audit.words.metric(run.measure)}"
+        what = (
+            f"lowest impact ratio{at_tier(audit)}"
+            if by_ratio
+            else f"spread in {audit.words.metric(run.measure)}"
+        )
         before, after = map(ratio if by_ratio else figure, (first.disparity, run.disparity))
         unit = " points" * (unit_of(audit).is_share and not by_ratio)
         what = (
@@ -148,7 +167,7 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
         changes.append(f"AUC from {run.auc_before:.3f} to {run.auc:.3f}")
     if run.share is not None and first.share is not None and abs(run.share - first.share) >= 0.005:
         changes.append(
-            f"the share {audit.decision} from {percent(first.share)} to {percent(run.share)}"
+            f"the share {decision_of(audit)} from {percent(first.share)} to {percent(run.share)}"
         )
     text = f"{audit.model_named(run.model)} takes {listed(changes)}." if changes else ""
     was, now = (ratio_by_regression(audit, each) for each in (audit.record.models[0], run))
@@ -165,20 +184,20 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
 
 def ratio_by_regression(audit: Lookup, run: ModelRun) -> float | None:
     """The lowest, where its attribute is a probable one."""
-    fewest = max(audit.settings.min_group_size, SIZEABLE * audit.record.data.people)
-    subject = run.model if run.verdict else audit.lead, run.attribute, "regression"
-    own = (
-        row for row in audit.record.probable if (row.strategy, row.attribute, row.method) == subject
-    )
-    return min(
-        (row.ratio for row in own if row.ratio is not None and row.people >= fewest), default=None
-    )
+    settings = audit.settings
+    subject = run.model if run.verdict else audit.lead, run.attribute, audit.followed, None
+    for row in audit.record.probable_joint if settings.favours else ():
+        if (row.strategy, row.attribute, row.metric, row.stratum) == subject:
+            own = TwoEstimates.of(row).favourable(settings.favours)
+            base = own.best(settings.named_reference(run.attribute), settings.min_group_size)
+            lowest = np.fmin.reduce(own.values[1, own.large(settings.min_group_size)])
+            return defined(divide(max(lowest, 0), own.values[1, base]))
+    return None
 
 
 def _subject(audit: Lookup, row: NoWorse) -> str:
-    if row.tier:
-        return f"share placed in {quoted(row.tier)} or above"
-    return audit.words.metric("positive_rate" if row.measure == "impact_ratio" else row.measure)
+    by_ratio = cut_name(row.cut) if row.cut else audit.followed
+    return audit.words.metric(by_ratio if row.measure == "impact_ratio" else row.measure)
 
 
 def _pair(audit: Lookup, row: NoWorse) -> str:
@@ -247,7 +266,7 @@ def _check(audit: Lookup, row: NoWorse) -> Finding:
 
     own = unit_of(audit)
     is_spread = row.measure not in what or bool(own.average)  # more of it is worse
-    subject += f" at tier {quoted(row.tier)} or above" if row.tier else ""
+    subject += at_tier(audit, row.cut) * (row.measure != "auc")
 
     def shown(value: float) -> str:
         return f"{value:+z.3f}".replace("-", "−") if on_a_scale else signed(own, value)

@@ -15,7 +15,7 @@ from ...metrics import rates
 from ...metrics.cells import FLAGGED, PEOPLE
 from ...stats.paired import Difference
 from ...study.candidates import Candidate
-from ...study.disparity import Disparity, measure_of, most_uneven
+from ...study.disparity import Disparity, measure_of, most_uneven, most_uneven_cut
 from ...study.probable import Probable
 from ...study.selection import named_reference
 from ...study.steps import FEWEST_A_STEP
@@ -42,7 +42,12 @@ def measure(study: Study) -> Rows:
         return Rows()
     assert study.tally.rows is not None
     rows, (in_use, *challengers) = study.tally.rows, study.candidates
-    contest = _Contest(study, rows, in_use, most_uneven(study, study.lead) or study.problem.groups)
+    if (cut := most_uneven_cut(study)) > 1:
+        in_use, *challengers = (
+            replace(each, flags=rows.people.given[_column(each)] < cut) for each in study.candidates
+        )
+    attribute = most_uneven(study, study.lead, cut) or study.problem.groups
+    contest = _Contest(study, rows, in_use, attribute, cut)
 
     def compared(challenger: Candidate) -> Rows:
         both = challenger.scored
@@ -66,6 +71,7 @@ class _Contest:
     rows: TalliedRows  # of the people whom both models scored
     first: Candidate
     attribute: Attribute  # the one whose disparity is followed
+    cut: int
 
     def _ranked(self, candidate: Candidate) -> Ranked | None:
         return None if candidate.score is None else Ranked(candidate.score, self.rows.mass)
@@ -162,11 +168,14 @@ class _Contest:
         if not rows.people.given:
             return own
         both = [rows.people.given[_column(each)] for each in (self.first, candidate)]
-        lower = [
-            Pairing.of(study, rows, name, *(Decided((tier < cut) * np.uint8(2)) for tier in both))
-            for cut in range(2, len(study.settings.tiers))
-        ]
-        return replace(own, lower_cuts=lower, differs_otherwise=not np.array_equal(*both))
+        others = {
+            cut: Pairing.of(
+                study, rows, name, *(Decided((tier < cut) * np.uint8(2)) for tier in both)
+            )
+            for cut in range(1, len(study.settings.tiers))
+            if cut != self.cut
+        }
+        return replace(own, other_cuts=others, differs_otherwise=not np.array_equal(*both))
 
     def _figures(self, candidate: Candidate) -> Floats:
         return self.study.figure_of_each(_column(candidate), self.rows)

@@ -62,15 +62,15 @@ class Margin:
                 check = next(c for c in (check, *first) if c.status != "pass")
                 check = check.model_copy(update={"status": "inconclusive"})
             yield check
-        at_cuts = (self._between(each, each.pairs, self._alpha) for each in self._at_lower_cuts)
+        at_cuts = (self._between(each, each.pairs, self._alpha) for each in self._at_other_cuts)
         yield from (check for check in at_cuts if check.status != "fail")  # `losses` has those
 
     @cached_property
-    def _at_lower_cuts(self) -> list[Apart]:
+    def _at_other_cuts(self) -> list[Apart]:
         study = self.own.study
         return [
-            replace(Apart.of(pairing, name), tier=tier)
-            for pairing, tier in zip(self.own.lower_cuts, study.settings.tiers[1:], strict=False)
+            replace(Apart.of(pairing, name), cut=cut)
+            for cut, pairing in self.own.other_cuts.items()
             for name in (*study.settings.group, *study.probable)
             if pairing.differs
         ]
@@ -78,7 +78,7 @@ class Margin:
     def losses(self) -> Iterator[NoWorse]:
         """Where few people could ever show a pass, only a failure counts."""
         places = [] if self._is_identical else list(self._elsewhere())
-        at_cuts = (self._between(each, each.pairs, self._alpha) for each in self._at_lower_cuts)
+        at_cuts = (self._between(each, each.pairs, self._alpha) for each in self._at_other_cuts)
         yield from (check for check in at_cuts if check.status == "fail")
         for apart, pairs in places:
             if (check := self._between(apart, pairs, self._alpha / len(places))).status == "fail":
@@ -120,7 +120,7 @@ class Margin:
             "measure": apart.measure,
             "attribute": apart.attribute,
             "stratum": apart.stratum,
-            "tier": apart.tier,
+            "cut": apart.cut,
             "identical": self._is_identical,
         }
         if not apart.is_defined:

@@ -1,7 +1,7 @@
 """One challenger against the model in use: their joint counts, and the rows that follow."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -28,7 +28,7 @@ class Pairing:
     model: str
     by_segment: Floats  # (segments, flagged before, flagged after, 3)
     probable: dict[str, list[Floats]]  # as `joint`, by the weighted and the regression estimate
-    lower_cuts: Sequence["Pairing"] = ()  # with tiers, at each cut below the best one
+    other_cuts: dict[int, "Pairing"] = field(default_factory=dict)  # with tiers
     differs_otherwise: bool = False  # someone gets another tier, class or amount
 
     @classmethod

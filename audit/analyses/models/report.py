@@ -11,7 +11,7 @@ from ...render.plots.style import Plot
 from ...render.section import Gallery, Section
 from ...words import upper_first
 from . import plots
-from .findings import ranked_challengers, ratio_by_regression, signed, unit_of
+from .findings import at_tier, decision_of, ranked_challengers, ratio_by_regression, signed, unit_of
 from .rows import ModelRun, Paired
 
 _VERDICTS = {
@@ -62,6 +62,10 @@ class ModelsSection(Section):
     def unit(self) -> Metric:
         return unit_of(self.view)
 
+    @property
+    def decision(self) -> str:
+        return decision_of(self.view)
+
     def signed(self, change: float) -> str:
         return signed(self.unit, change)
 
@@ -80,7 +84,7 @@ class ModelsSection(Section):
     def disparity(self) -> str:
         measure = self.runs[0].measure
         return (
-            "Lowest impact ratio"
+            f"Lowest impact ratio{at_tier(self.view)}"
             if measure == "impact_ratio"
             else f"Spread in {self.view.words.metric(measure)}"
         )
@@ -96,7 +100,7 @@ class ModelsSection(Section):
             return None
         names = [view.label(run.model) for run in runs]
         across = (
-            f"Share {view.decision}"
+            f"Share {self.decision}"
             if runs[0].performance is None
             else upper_first(view.performance)
         )

@@ -53,7 +53,7 @@ class NoWorse(Part):
     measure: str  # "performance", "auc", or that of the disparity
     attribute: str | None = None
     stratum: str | None = None
-    tier: str | None = None
+    cut: int | None = None  # between tiers, where it is not the one that is followed
     groups: Many[str] = []
     status: Literal["pass", "fail", "inconclusive", "not_assessable"]
     change: float | None = None

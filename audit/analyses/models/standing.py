@@ -30,7 +30,8 @@ class Standing:
     @property
     def _alpha(self) -> float:
         """Any of the challengers could have been picked as the best."""
-        return self.own.study.alpha / (len(self.own.study.candidates) - 1)
+        study = self.own.study
+        return study.alpha / (len(study.candidates) - 1) / (len(self.own.other_cuts) + 1)
 
     @cached_property
     def apart(self) -> Apart:

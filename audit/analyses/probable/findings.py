@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from ...arrays import Floats
 from ...metrics import rates
-from ...metrics.tasks import MEAN
+from ...metrics.tasks import MEAN, MEAN_ERROR
 from ...record import Finding, Lookup
 from ...record.lookup import gathered
 from ...stats.contrasts import cohens_h, pair_count
@@ -95,7 +95,9 @@ def _is_sought(audit: Lookup, metric: str) -> bool:
     """An error in people's favour makes no group worse off."""
     meaning = audit.settings.flag_means
     favours = meaning and metric in HURTS.values() and metric != HURTS[meaning]
-    return metric == audit.settings.primary or (audit.definitions[metric].headline and not favours)
+    return metric in (audit.settings.primary, MEAN_ERROR) or (
+        audit.definitions[metric].headline and not favours
+    )
 
 
 def _worst(audit: Lookup, joint: Joint, strata: int) -> _Worst:
@@ -150,7 +152,7 @@ def _finding(audit: Lookup, worst: _Worst, code: str) -> "partial[Finding]":
 def _gap(audit: Lookup, worst: _Worst) -> Finding:
     joint, group, other, meaning = *worst[:3], audit.settings.flag_means
     own, on_decisions = TwoEstimates.of(joint), joint.metric == "positive_rate"
-    on_errors = joint.metric not in (*audit.words.decisions, MEAN)
+    on_errors = joint.metric not in (*audit.words.decisions, MEAN, MEAN_ERROR)
     more = own.values[0, group] > own.values[0, other]
     words, name = words_for(audit, joint.metric), quoted(own.groups[group])
     what = (
@@ -158,6 +160,8 @@ def _gap(audit: Lookup, worst: _Worst) -> Finding:
         f"{audit.words.metric(joint.metric)}"
     )
     what = f"{words.happens} {'more' if more else 'less'} often" if words else what
+    if joint.metric == MEAN_ERROR:
+        what = f"got predictions that run {'higher' if more else 'lower'}"
     subject = who(audit, joint.attribute, own.groups[group], joint.stratum).replace(
         "” (", "” (probable ", 1
     )

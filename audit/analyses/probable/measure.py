@@ -11,7 +11,7 @@ from ...arrays import Codes, Floats
 from ...metrics import rates
 from ...metrics.cells import PEOPLE
 from ...metrics.definitions import Metric
-from ...metrics.tasks import FEWEST_WITH_AMOUNTS, cuts_of
+from ...metrics.tasks import FEWEST_WITH_AMOUNTS, MEAN_ERROR, cuts_of
 from ...stats.two_estimates import TwoEstimates
 from ...study.probable import METHODS, Probable
 from ...study.study import Study
@@ -42,7 +42,9 @@ def measure(study: Study) -> Rows:
             in_full = strategy in (study.lead, study.settings.gate)
             sums = [
                 own.among(scored)
-                for own in islice(_sums(study, cell, column), None if in_full else 1)
+                for own in islice(
+                    _sums(study, cell, column), None if in_full or study.settings.tiers else 1
+                )
             ]
             own = [_estimated(probable, each) for each in sums]
             joints += [
@@ -75,6 +77,9 @@ def _sums(study: Study, cell: Codes, column: str | None) -> Iterator[_Sums]:
     if settings.task:
         figure = study.figure_of_each(column)
         yield _Sums(study.main_metric, np.nan_to_num(figure), 1.0 - np.isnan(figure))
+        if MEAN_ERROR in study.metrics and (rows := study.tally.rows):
+            errors = rows.people.given[column or ""] - rows.people.actual
+            yield _Sums(study.metrics[MEAN_ERROR], np.nan_to_num(errors), 1.0 - np.isnan(errors))
         return
     names = [name for name, metric in study.metrics.items() if metric.headline]
     names += [settings.primary or "", *(own.metric for own in settings.every_tolerance)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...metrics.definitions import distinct_metric, in_prose
-from ...metrics.tasks import MEAN
+from ...metrics.tasks import MEAN, MEAN_ERROR
 from ...record import Finding, Lookup
 from ...record.lookup import keyed
 from ...verdicts.gap import Gap
@@ -31,6 +31,7 @@ _WRONG = {
 _CODES = {
     **{metric: f"{metric}_spread" for metric in _SPREADS},
     **dict.fromkeys(_ERRORS, "error_rate_gap"),
+    MEAN_ERROR: "mean_error_gap",
 }
 
 

@@ -1,3 +1,3 @@
 """Who is placed in which tier?"""
 
-ORDER = 22
+ORDER = 19

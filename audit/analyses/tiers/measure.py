@@ -7,6 +7,7 @@ import numpy as np
 from ...metrics import rates
 from ...metrics.cells import PEOPLE, WEIGHT
 from ...people import Grouping
+from ...study.disparity import most_uneven_cut
 from ...study.parts import Parts, compared
 from ...study.study import Study
 from .rows import Rows, TierRate
@@ -18,7 +19,7 @@ def measure(study: Study) -> Rows:
     rows, apart = list(_rows(study, None)), study.by_stratum or study
     if apart.tally.stratum:
         rows += _rows(apart, apart.tally.stratum)
-    return Rows(tiers=rows)
+    return Rows(tiers=rows, followed_cut=1 if study.brief else most_uneven_cut(study))
 
 
 def _rows(study: Study, stratum: Grouping | None) -> Iterator[TierRate]:

@@ -12,4 +12,6 @@ def published(shown: Shown) -> Rows:
         return row.model_copy(update=dict.fromkeys(("least", "most", *lost)))
 
     rows = (row for row in shown.audit.record.tiers if row.stratum is None)
-    return Rows(tiers=list(map(guarded, shown.kept(rows))))
+    return Rows(
+        tiers=list(map(guarded, shown.kept(rows))), followed_cut=shown.source.record.followed_cut
+    )

@@ -5,6 +5,7 @@ from functools import cached_property
 from ...metrics.tasks import cut_name
 from ...record import Finding
 from ...record.lookup import gathered
+from ...render import picture as pictures
 from ...render.picture import Picture
 from ...render.section import Gallery, Section
 from ...words import UNKNOWN
@@ -67,6 +68,13 @@ class TiersSection(Section):
     def figures(self) -> Gallery:
         known = (by for by, groups in self.rows.items() if set(groups) - {UNKNOWN})
         return {"tiers": {by: self.stacked(by).plot for by in known}}
+
+    def picture(self, finding: Finding | None) -> Picture | None:
+        if not (finding and finding.pair):
+            return next(map(self.stacked, self.drawn_by), None)
+        return pictures.of_pair(
+            self.view, finding, *pictures.four_fifths_line(self.view, finding.pair[1].value)
+        )
 
     def evidence(self, finding: Finding) -> str | None:
         return f"gap-{self.record.findings.index(finding)}" if finding.section == self.id else None

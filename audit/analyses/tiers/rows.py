@@ -18,3 +18,4 @@ class TierRate(Compared):
 
 class Rows(Part):
     tiers: Many[TierRate] = Field(default=[], title="the shares in each tier")
+    followed_cut: int = 1  # the most uneven, at which controls and challengers are compared
