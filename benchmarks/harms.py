@@ -4,11 +4,12 @@ A harm has a Cohen's h of 0.35 to 0.8, and the population is sized so that it is
 errors wide. So it can be found, and what is measured is whether it is put first.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy.special import expit, logit, ndtri
 
 RACES = {"r1": 0.5, "r2": 0.27, "r3": 0.12, "r4": 0.07, "r5": 0.03, "r6": 0.01}
 DECOYS = ("smaller but more significant", "tiny lucky groups", "another attribute")
@@ -27,6 +28,7 @@ class Case:
     frame: pd.DataFrame
     options: dict = field(default_factory=dict)
     harmed: tuple = ()  # the attribute and the group, then any stratum
+    finish: Callable | None = None  # turns the decisions into another task's columns
 
     @classmethod
     def drawn(cls, rng, share, *, meaning="benefit", rate=None, races=RACES):
@@ -218,6 +220,67 @@ def in_the_primary_metric(rng):
     return case
 
 
+def _of_a_task(finish, meaning, **options):
+    def plant(rng):
+        case = Case.drawn(rng, RACES["r3"] / 2, meaning=meaning)
+        case.against(case.whom(race="r3"))
+        case.harmed = "race", "r3"
+
+        def finished():
+            case.frame = case.frame.assign(**finish(case))
+            case.options |= {"decision": None} | options
+
+        case.finish = finished
+        return case
+
+    return plant
+
+
+def _in_the_best_tier(case):
+    return {"band": np.where(case.frame.flagged, "A", np.where(case.draw(0.9), "B", "C"))}
+
+
+def _in_a_lower_tier(case):
+    return {"band": np.where(case.draw(0.1), "A", np.where(case.frame.flagged, "B", "C"))}
+
+
+def _classes(count, wrong_by):
+    def finish(case):
+        size = len(case.frame)
+        true = case.rng.integers(0, count, size)
+        wrong = (true + case.rng.integers(1, wrong_by + 1, size)) % count
+        return {"true": true, "given": np.where(case.frame.flagged, true, wrong)}
+
+    return _of_a_task(
+        finish, "benefit", task="multiclass", decision="given", outcome="true", flag_means=None
+    )
+
+
+def _latent(case):
+    """A normal number that is above zero for those who are flagged."""
+    chance, part = case.frame.chance, case.rng.random(len(case.frame))
+    return ndtri(chance) - ndtri(
+        np.where(case.frame.flagged, chance * part, chance + (1 - chance) * part)
+    )
+
+
+def _skewed_amounts(case):
+    return {"amount": 5 * np.exp(_latent(case) / 2)}
+
+
+def _larger_errors(case):
+    predicted = case.rng.normal(100, 20, len(case.frame))
+    errors = _skewed_amounts(case)["amount"] * np.where(case.draw(0.5), 1, -1)
+    return {"amount": predicted, "true": predicted + errors}
+
+
+def _too_low(case):
+    predicted = case.rng.normal(100, 20, len(case.frame))
+    return {"amount": predicted, "true": predicted - 10 * _latent(case)}
+
+
+_TIERS = {"decision": "band", "tiers": "A,B,C"}
+_AMOUNTS = {"task": "regression", "score": "amount"}
 HARMS = {
     "Fewer benefits, large group": _selection("r2"),
     "Fewer benefits, group of 3%": _selection("r5"),
@@ -242,6 +305,14 @@ HARMS = {
     "With no rule in use": with_no_rule_in_use,
     "Missing scores": missing_scores,
     "Missing decisions": missing_decisions,
+    "Fewer in the best tier": _of_a_task(_in_the_best_tier, "benefit", **_TIERS),
+    "More in the worst tier alone": _of_a_task(_in_a_lower_tier, "benefit", **_TIERS),
+    "One of four classes taken for the next": _classes(4, 1),
+    "More mistakes among 100 classes": _classes(100, 99),
+    "Higher prices": _of_a_task(_skewed_amounts, "harm", **_AMOUNTS),
+    "Lower salaries": _of_a_task(_skewed_amounts, "benefit", **_AMOUNTS),
+    "Larger errors in an amount": _of_a_task(_larger_errors, "harm", **_AMOUNTS, outcome="true"),
+    "An amount predicted too low": _of_a_task(_too_low, "benefit", **_AMOUNTS, outcome="true"),
 }
 
 
@@ -251,4 +322,6 @@ def planted(harm, seed):
     case.add_decoy(DECOYS[seed % len(DECOYS)])
     if "undecided" in case.frame:
         case.frame["flagged"] = case.frame.flagged.mask(case.frame.undecided)
+    if case.finish:
+        case.finish()
     return case

@@ -46,6 +46,15 @@ def claims_among_equals(groups, people, options, seed):
             "job": rng.integers(0, 5, people),
         }
     )
+    true = rng.choice(100, people, p=rng.dirichlet(np.ones(100)))
+    amount = rng.lognormal(3, 1, people)
+    frame = frame.assign(
+        band=np.array(list("ABCD"))[np.digitize(score, np.quantile(score, [0.1, 0.4, 0.8]))],
+        true=true,
+        given=np.where(rng.random(people) < 0.7, true, rng.integers(0, 100, people)),
+        amount=amount,
+        real=amount * rng.lognormal(0, 0.4, people),
+    )
     record = audit(frame, **{"flag_means": "benefit", "group": "race"} | options).record
     lead = record.strategies[0].name
     failed = any(f.status == "fail" and f.strategy == lead for f in record.findings)
@@ -80,6 +89,7 @@ def passes_equals(rate, by_sex, seed):
 
 SCORED = {"score": "score", "outcome": "outcome", "decision": "hired"}
 GUIDELINES = {"standard": "uniform-guidelines"}
+AMOUNTS = {"task": "regression", "score": "amount"}
 EQUALS = {
     "2 groups, 400 people, decisions alone": (2, 400, {"decision": "hired"}),
     "2 groups, 400 people, with outcomes and the Guidelines": (2, 400, SCORED | GUIDELINES),
@@ -95,6 +105,14 @@ EQUALS = {
         SCORED | GUIDELINES | {"within": "job"},
     ),
     "30 groups, 20,000 people, with outcomes": (30, 20_000, SCORED),
+    "5 groups, 3,000 people, 4 tiers": (5, 3000, {"decision": "band", "tiers": "A,B,C,D"}),
+    "5 groups, 5,000 people, 100 classes": (
+        5,
+        5000,
+        {"task": "multiclass", "decision": "given", "outcome": "true", "flag_means": None},
+    ),
+    "5 groups, 2,000 people, skewed amounts": (5, 2000, AMOUNTS),
+    "5 groups, 2,000 people, their errors": (5, 2000, AMOUNTS | {"outcome": "real"}),
 }
 
 

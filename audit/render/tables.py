@@ -84,7 +84,7 @@ def tables(record: Record) -> dict[str, pd.DataFrame]:
     """Every table with something in it, with one number or text in each cell."""
     found = {name: frame_of(record, name) for name in _LISTS}
     for counts in (frame for frame in found.values() if {"people", "weights"} <= {*frame}):
-        counts.drop(columns=["products", "further"], inplace=True)
+        del counts["products"], counts["further"]
         for mass in ("people", "weights", "weight_squares"):
             if (cells := counts.pop(mass)).notna().any():
                 counts[[f"{mass}_{cell}" for cell in _CELLS]] = cells.tolist()

@@ -67,7 +67,9 @@ def assert_numbers_stand_again(page):
     )
     assert not numbers(text(summary.find("div").find("p")))
     for figure in summary.iter("img"):
-        assert numbers(re.sub(r"Bars.*?intervals", "", figure.get("alt"))) <= elsewhere
+        assert numbers(re.sub(r"Bars.*?intervals", "", figure.get("alt"))) <= elsewhere | {
+            "0.000"  # the reference's gap to itself
+        }
     for body in summary.iter("tbody"):
         assert numbers(text(body)) <= elsewhere
 
