@@ -10,7 +10,7 @@ from ..words import folded, listed, quoted
 from . import tasks
 from .metric_names import of_task
 from .models import MODEL_OPTIONS, with_challengers
-from .options import BY_DATE, STRATEGIES, Options, Parsed, columns_in
+from .options import BY_DATE, PATHS, STRATEGIES, Options, Parsed, columns_in
 from .preparing import recodes, values_by_column
 from .values import many
 
@@ -91,7 +91,11 @@ class Settings(Options):
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
         fields = type(self).model_fields
-        stated = {name: value for name, value in self if value != fields[name].default}
+        stated = {
+            name: value
+            for name, value in self
+            if (value is not None if name in PATHS else value != fields[name].default)
+        }
         for message in tasks.refusals(stated):
             raise ValueError(message)
         for holds, message in self._conflicts():
