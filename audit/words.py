@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 Operator = Literal[">", ">=", "<", "<="]
@@ -29,6 +30,7 @@ def folded(text: str) -> str:
     return " ".join(text.casefold().replace("\0", " ").split())  # some exports pad with NUL
 
 
+@lru_cache(maxsize=1 << 15)
 def group_key(label: str) -> str:
     """What all spellings of one group, or of one intersection, have in common.
 

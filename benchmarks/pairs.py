@@ -4,6 +4,7 @@
 """
 
 import sys
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from itertools import combinations
@@ -20,6 +21,15 @@ from fairness_audit.render.pages import Layout
 BASE = {"score": "score", "outcome": "outcome", "group": ["race", "sex"], "date": "2027-01-02"}
 RULE = {"cutoff": 0.5, "flag_means": "benefit"}
 NO_CUTOFF = {"cutoff": None}
+# The first adds nothing to the second, which already does as much, or has no gap to apply it to.
+IMPLIED = {
+    ("reference", "classes"),
+    ("no outcome", "prices"),
+    ("no outcome", "rules"),
+    ("calibrate", "lower_is_positive"),
+    ("id", "each decision"),
+    ("id", "last decision"),
+}
 
 
 @cache
@@ -147,14 +157,16 @@ def pairs():
 
 @cache
 def record_with(*names):
-    """Or the refusal."""
+    """Or the refusal. Then what it warns of."""
     chosen = BASE | RULE
     for name in names:
         chosen |= options()[name]
-    try:
-        return audit(table(), **chosen).record
-    except AuditError as error:
-        return error
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        try:
+            return audit(table(), **chosen).record, " ".join(str(w.message) for w in caught)
+        except AuditError as error:
+            return error, ""
 
 
 def _figures(record):
@@ -162,15 +174,18 @@ def _figures(record):
 
 
 def faults(pair):
-    record = record_with(*pair)
+    record, notes = record_with(*pair)
     if isinstance(record, AuditError):
-        named = {key for name in pair for key in options()[name]}
-        flags = str(record.with_flags).replace("-", "_")
-        return [] if any(f"__{key}" in flags for key in named) else [f"a vague refusal: {record}"]
+        named = {key.replace("_", "-") for name in pair for key in options()[name]}
+        names_one = any(key in record.with_flags for key in named) or "previous" in pair
+        return [] if names_one else [f"a vague refusal: {record}"]
     found = [
         f"{name} is ignored"
         for name, other in (pair, pair[::-1])
-        if isinstance(alone := record_with(other), Record) and _figures(alone) == _figures(record)
+        if isinstance(alone := record_with(other)[0], Record)
+        and _figures(alone) == _figures(record)
+        and "has no effect" not in notes
+        and (name, other) not in IMPLIED
     ]
     if Record.model_validate_json(record.model_dump_json()) != record:
         found.append("the record does not open as it was saved")
@@ -193,14 +208,16 @@ def _wrong_rates(record):
     mass = (rows.w if settings.weight else 1) * (rows.n if settings.count else rows.n**0)
     own = (rows.race == "b") & (rows.hispanic.str.startswith("Not") | (not settings.ethnicity))
     key = ("current", "positive_rate", "b")
-    found = next(row.value for row in record.metrics if (row.strategy, row.metric, row.group) == key)
+    found = next(
+        row.value for row in record.metrics if (row.strategy, row.metric, row.group) == key
+    )
     expected = np.average(flagged[own], weights=mass[own])
     return [] if np.isclose(found, expected) else [f"b's rate is {found}, not {expected}"]
 
 
 def _tried(pair):
     try:
-        return faults(pair), isinstance(record_with(*pair), AuditError)
+        return faults(pair), isinstance(record_with(*pair)[0], AuditError)
     except Exception as error:
         return [f"a crash: {error!r}"], False
 
@@ -209,7 +226,9 @@ if __name__ == "__main__":
     chosen = [pair for pair in pairs() if not sys.argv[1:] or set(pair) & set(sys.argv[1:])]
     refused = 0
     with ProcessPoolExecutor() as pool:
-        for pair, (found, is_refused) in zip(chosen, pool.map(_tried, chosen, chunksize=8), strict=True):
+        for pair, (found, is_refused) in zip(
+            chosen, pool.map(_tried, chosen, chunksize=8), strict=True
+        ):
             refused += is_refused
             for fault in found:
                 print(f"{' + '.join(pair)}: {fault}", flush=True)

@@ -1,5 +1,6 @@
 """Get a result: by running an audit, or from a saved one."""
 
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 from ..errors import AuditError
 from ..pipeline.provenance import input_files
 from ..pipeline.run import Progress, run
+from ..pipeline.unused import unused_options
 from ..record import read_record, record_file
 from ..settings import Settings, make_settings
-from ..settings.keywords import naming_keywords
+from ..settings.keywords import naming_keywords, with_keywords
 from ..settings.sources import read_config
 from .columns import with_arrays
 from .result import Result
@@ -21,7 +23,10 @@ def audit_from(data: object, config: str | Path | None, options: Mapping[str, An
         data = read_config(Path(config)).get("data")
         options = {**options, "data": data}
     table, named = with_arrays(data, options)
-    return audit_with(table, make_settings(named, config))
+    result = audit_with(table, settings := make_settings(named, config))
+    for note in unused_options(settings, result.record):
+        warnings.warn(with_keywords(note, [], {}), stacklevel=4)
+    return result
 
 
 def audit_with(data: object, settings: Settings, progress: Progress = lambda step: None) -> Result:

@@ -1,6 +1,7 @@
 """Audit a table, and write the report."""
 
 import argparse
+import warnings
 from pathlib import Path
 
 from ..settings import OPTIONS, Settings, make_settings, require_columns
@@ -33,9 +34,12 @@ def audit_and_save(settings: Settings) -> int:
     tell = progress()
     tell("Starting")
     from ..api import audit_with
+    from ..pipeline.unused import unused_options
     from ..render.terminal import summary
 
     result = audit_with(None, settings, tell)
+    for note in unused_options(settings, result.record):
+        warnings.warn(note, stacklevel=1)
     tell("Writing the report")
     written = result.save()
     print(f"{summary(result.record)}\n")

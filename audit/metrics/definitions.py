@@ -212,7 +212,7 @@ def distinct_metric(name: str) -> str:
 def in_prose(name: str) -> str:
     """A metric's label as it is written in mid-sentence."""
     if name not in (*METRICS, *SCORE_METRICS):
-        return _SPELLED.get(name, name.replace("_", " "))
+        return _SPELLED.get(name, name if " " in name else name.replace("_", " "))
     label = (METRICS | SCORE_METRICS)[name].label
     return label if label.isupper() else label.lower()
 

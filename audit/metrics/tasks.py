@@ -13,6 +13,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
+from ..words import quoted
 from .cells import EVERYONE, FURTHER
 from .definitions import METRICS, Average, Metric, Shape, Share, label_of
 
@@ -124,6 +125,11 @@ def terms_of(task: Task, given: Any, actual: Any) -> list[Any]:
         return [given, given * given]
     squared = (error := given - actual) * error
     return [error, abs(error), squared, squared * squared]
+
+
+def recall_name(label: str) -> str:
+    """Of one class, as a metric."""
+    return f"recall of {quoted(label)}"
 
 
 def cut_name(cut: int) -> str:

@@ -6,7 +6,8 @@ from itertools import accumulate
 from typing import Literal
 
 from ..metrics.cells import FURTHER
-from ..metrics.tasks import cuts_of
+from ..metrics.classes import recall
+from ..metrics.tasks import cuts_of, recall_name
 from ..record.over_time import HISTORY_VERSION, History, Period
 from ..record.remembered import definitions_in
 from ..settings.own import OwnMetric, name_of
@@ -16,7 +17,7 @@ from .contrast import warnings_on_outcomes
 from .entry import Audits, Entry, key_of
 from .findings import history_findings, own_metrics
 from .outcomes import incomplete
-from .samples import Rows, samples_of
+from .samples import Rows, classes_of, samples_of
 from .shifts import A_COMPARISON, A_PERIOD, Runs, find_shifts, runs_in_time
 from .side_by_side import both_at_once, comparison_findings, why_same_people
 from .timeline import Timeline
@@ -109,6 +110,10 @@ def _timeline(
         settings.min_group_size,
         settings.primary,
         audits.recurrence.among([e.label for e in entries]) if audits.recurrence else None,
+        recalls={
+            recall_name(label): recall(code)
+            for code, label in enumerate(classes_of(entries).values())
+        },
     )
 
 
@@ -137,6 +142,9 @@ def _measured(
 ) -> History:
     spent = A_PERIOD if kind == "history" else A_COMPARISON
     shifts, comparisons = find_shifts(timeline, runs_for, spent)
+    moved = {shift.metric for shift in (*shifts, *audits.carried)}
+    told = {name: metric for name, metric in timeline.recalls.items() if name in moved}
+    timeline = replace(timeline, definitions=timeline.definitions | told)
     kept = readings.kept_rows(timeline, shifts)
     names = {timeline.rows.names[row] for row in kept}
     records = [entry.record for entry in audits.entries]

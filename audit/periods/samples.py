@@ -9,11 +9,12 @@ import numpy as np
 from ..arrays import Codes, Floats
 from ..metrics import rates
 from ..metrics.cells import EVERYONE, FN, FP, FURTHER, TN, TP, WEIGHT
+from ..metrics.classes import CELLS
 from ..metrics.definitions import Metric
 from ..metrics.tasks import ONES
 from ..record.counts import with_further
 from ..stats.intervals import Estimates, auc_size
-from ..words import UNKNOWN
+from ..words import UNKNOWN, folded
 from .entry import Entry, GroupKey, key_of
 
 
@@ -84,6 +85,11 @@ class Samples:
         return [(self.mass(s.numerator), self.mass(s.denominator)) for s in metric.shares]
 
 
+def classes_of(entries: Sequence[Entry]) -> dict[str, str]:
+    """Each class that any audit has, under its latest spelling."""
+    return {folded(label): label for entry in entries for label in entry.record.data.classes}
+
+
 def samples_of(
     entries: Sequence[Entry],
     strategies: Sequence[str],
@@ -98,6 +104,8 @@ def samples_of(
     width = max(
         len(entries[-1].audit.settings.tiers), with_further(list(totals)).shape[1] - FURTHER
     )
+    codes = {key: code for code, key in enumerate(classes_of(entries))}
+    width = max(width, len(CELLS) * len(codes))
     cells, everyone = np.zeros((*shape, FURTHER + width, 3)), np.zeros((*shape, 3))
     ranking, scores = np.zeros((*shape, 2)), np.zeros((*shape, 3))
     for period, (entry, strategy) in enumerate(zip(entries, strategies, strict=True)):
@@ -105,6 +113,11 @@ def samples_of(
         groups = [g for g in entry.record.groups if key_of(g.attribute, g.group) in rows.index]
         present = [rows.index[key_of(g.attribute, g.group)] for g in groups]
         own = with_further([audit.counts[strategy, g.attribute, g.group] for g in groups], width)
+        if codes:  # each audit numbers its own classes
+            own_codes = [codes[folded(label)] for label in entry.record.data.classes]
+            places = FURTHER + np.add.outer(len(CELLS) * np.array(own_codes), CELLS).ravel()
+            stored, own[:, FURTHER:] = own[:, FURTHER : FURTHER + len(places)].copy(), 0
+            own[:, places] = stored
         cells[period, present] = own
         # A group that an audit lacks had no people, unless that audit withholds groups.
         counted = [row for row, name in enumerate(rows.names) if name[0] in audit.attributes]

@@ -145,7 +145,7 @@ def series_of(timeline: Timeline, measure: str, periods: Sequence[int]) -> Itera
     elif measure == "mean_score":
         sums = [(samples.scores, samples.mass() * (samples.scores[..., :1] > 0))]
     else:
-        sums = samples.masses(measure, timeline.definitions.get(measure))
+        sums = samples.masses(measure, timeline.tested.get(measure))
     totals = [_running(np.stack(pair, axis=-2)) for pair in sums]
     seen = np.all([(whole[..., PEOPLE] > 0).sum(axis=0) > 1 for _, whole in sums], axis=0)
 

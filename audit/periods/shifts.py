@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Codes, Floats
 from ..metrics import rates
 from ..metrics.definitions import distinct_metric
-from ..metrics.tasks import MEAN, is_a_cut
+from ..metrics.tasks import MEAN, MEAN_ERROR, is_a_cut
 from ..record.over_time import Shift
 from ..stats.contrasts import cohens_h
 from ..words import listed
@@ -42,7 +42,7 @@ def find_shifts(timeline: Timeline, runs_for: Runs, spent: float) -> tuple[list[
     """Those beyond noise and those of the latest period; and the number of comparisons."""
     planned = [
         (series, _classes(series))
-        for measure in (*timeline.rates, *OTHER_MEASURES)
+        for measure in (*timeline.rates, *timeline.recalls, *OTHER_MEASURES)
         for run in runs_for(timeline, measure)
         for periods in _with_and_without_skewed(timeline, run)
         for series in series_of(timeline, measure, periods)
@@ -121,7 +121,8 @@ def _shifts(series: Series, alphas: Floats) -> Iterator[Shift]:
         size = rates.stable(sizes[entry])
         yield shift.model_copy(update={"beyond_noise": True, "size": size, **found_so})
     has_latest = series.periods[-1] == len(series.timeline.periods) - 1
-    if has_latest and series.kind != "gap" and skewed[-1] == skewed.any():
+    is_usual = series.metric not in series.timeline.recalls
+    if has_latest and is_usual and series.kind != "gap" and skewed[-1] == skewed.any():
         yield from _latest_steps(series, changes)
 
 
@@ -212,12 +213,14 @@ def _verdict(series: Series, before: float, after: float) -> Verdict:
         if min(before, after) >= rates.FOUR_FIFTHS - rates.SLACK:
             return None
         return "worse" if after < before else "better"
-    better = measure_of(series.metric, series.timeline.definitions).better
+    better = measure_of(series.metric, series.timeline.tested).better
     meaning = series.timeline.meanings[series.periods[-1]]
     if series.metric == "positive_rate" and meaning:
         better = "higher" if meaning == "benefit" else "lower"
     if series.metric == MEAN:  # prices move for everyone, so only a gap in them is judged
         return None if series.kind != "gap" else "worse" if abs(after) > abs(before) else "better"
+    if (series.metric, series.kind) == (MEAN_ERROR, "value"):
+        return "worse" if abs(after) > abs(before) else "better"
     if series.kind == "gap" or not better:
         return None
     return "better" if (after > before) == (better == "higher") else "worse"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..errors import AuditError, suggestion
 from ..record import Lookup
 from ..settings.unknown import stated_for
-from ..words import folded, group_key, listed
+from ..words import folded, group_key, listed, upper_first
 from .entry import Entry, key_of
 
 OUTCOME, POSITIVE, SCORE = "outcome", "positive label", "score"
@@ -50,10 +50,13 @@ def require_one_task(entries: Sequence[Entry]) -> None:
             else tasks.get(words.task, "amounts")
         )
 
+    def called(entry: Entry) -> str:
+        return entry.label if entry.label.endswith(" audit") else f"the audit of {entry.label}"
+
     for entry in (entry for entry in entries if named(entry) != named(entries[-1])):
         raise AuditError(
-            f"The audit of {entry.label} is of {named(entry)}, and that of {entries[-1].label} is "
-            f"of {named(entries[-1])}. They have no figures to compare. Name audits of one kind."
+            f"{upper_first(called(entry))} is of {named(entry)}, and {called(entries[-1])} is of "
+            f"{named(entries[-1])}. They have no figures to compare. Name audits of one kind."
         )
 
 

@@ -1,6 +1,6 @@
 """What a history compares, and on what terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,11 @@ class Timeline:
     primary: str | None = None
     shared: Floats | None = None  # the people whom each two periods have in common, if known
     independent: bool = True
+    recalls: dict[str, Metric] = field(default_factory=dict)  # of classes; told if they change
+
+    @cached_property
+    def tested(self) -> dict[str, Metric]:
+        return self.definitions | self.recalls
 
     @cached_property
     def rates(self) -> dict[str, Metric]:

@@ -73,7 +73,7 @@ def _for_rules(settings: Settings) -> Settings:
     """Without the columns that a rule does not need, and a new table may lack."""
     return settings.model_copy(
         update={
-            option: Settings.model_fields[option].default
+            option: type(settings).model_fields[option].default
             for option in (*ROLES, "challengers")
             if option not in ROLES or not ROLES[option].for_rules
         }

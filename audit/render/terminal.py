@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ..analyses.checks.rows import Requirement
 from ..record import Finding, Lookup, Record
 from ..verdicts import opening
-from ..words import printable
+from ..words import percent, printable, ratio, upper_first
 
 _WIDTH = 85  # of a message, after its indent
 
@@ -22,7 +22,7 @@ def summary(record: Record) -> str:
     said = [f for f in record.findings if f.code == "hypothetical_rules" or f is audit.status]
     status = [opening.answer(audit), *(f"{f.headline}. {f.message}" for f in said)]
     lines = [audited, *(line for text in status for line in textwrap.wrap(text, _WIDTH))]
-    lines += ["", *finding_lines(audit.page_one), "", *_strategies(audit)]
+    lines += ["", *finding_lines(audit.page_one), "", *_table(audit)]
     lines += advice(opening.next_steps(audit), [*record.findings, *record.requirements])
     return "\n".join(map(printable, lines))
 
@@ -41,14 +41,34 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
             yield f"   {line}"
 
 
-def _strategies(audit: Lookup) -> list[str]:
+def _table(audit: Lookup) -> list[str]:
+    rows = (audit.settings.tiers and _tiers(audit)) or _strategies(audit)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _tiers(audit: Lookup) -> list[list[str]]:
+    rows = []
+    for cut, placed in enumerate(audit.words.decisions.values(), 1):
+        by_group = (audit.tier_rates[by, None, cut] for by in audit.settings.group)
+        lowest = (
+            min((r.ratio for r in own if r.ratio is not None), default=None) for own in by_group
+        )
+        rows += [
+            [upper_first(placed), percent(everyone.rate or 0)]
+            + ["undefined" if own is None else ratio(own) for own in lowest]
+            for everyone in audit.tier_rates[None, None, cut]
+        ]
+    by = (f"Lowest ratio by {audit.label(column)}" for column in audit.settings.group)
+    return [["Cut", "Share", *by], *rows] if rows and len(audit.strategies) == 1 else []
+
+
+def _strategies(audit: Lookup) -> list[list[str]]:
     metrics = list(dict.fromkeys([audit.received, audit.main_metric]))
     labels = [audit.words.heading(metric) for metric in metrics]
     rows = [["Strategy", "Rule", *labels, f"Its spread by {audit.label(audit.record.vary_by)}"]]
     rows += [_row(audit, name, metrics) for name in audit.strategies]
-    rows = rows if audit.settings.group else [row[:-1] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return rows if audit.settings.group else [row[:-1] for row in rows]
 
 
 def _row(audit: Lookup, name: str, metrics: list[str]) -> list[str]:

@@ -90,18 +90,18 @@ class Settings(Options):
 
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
-        fields = type(self).model_fields
-        stated = {
-            name: value
-            for name, value in self
-            if (value is not None if name in PATHS else value != fields[name].default)
-        }
+        stated = {name: value for name, value in self if self.is_stated(name)}
         for message in tasks.refusals(stated):
             raise ValueError(message)
         for holds, message in self._conflicts():
             if holds:
                 raise ValueError(message)
         return self
+
+    def is_stated(self, name: str) -> bool:
+        """Whether it differs from its default. A frame cannot be compared with one."""
+        value, default = getattr(self, name), type(self).model_fields[name].default
+        return bool(value is not None if name in PATHS else value != default)
 
     def _conflicts(self) -> list[tuple[object, str]]:
         stated = self.stated_cutoff

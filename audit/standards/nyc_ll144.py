@@ -103,9 +103,10 @@ def _table(
 def findings(audit: Lookup) -> Iterator[Finding]:
     for strategy in _strategies(audit):
         rows = [r for r in audit.record.categories if (r.strategy, r.stratum) == (strategy, None)]
-        rows = [row for row in rows if row.tier == rows[0].tier]
+        # A low rate of the worst tier is no disadvantage.
+        rows = [row for row in rows if row.tier not in audit.settings.tiers[-1:]]
         kind = "selection" if strategy == "current" else "scoring"
-        tier = f", in the best tier, {quoted(rows[0].tier)}" if rows and rows[0].tier else ""
+        tier = ", in every tier but the worst" if rows and rows[0].tier else ""
         finding = partial(Finding, code="ll144_ratios", strategy=strategy, section="categories")
         lowest = [
             min(rated, key=lambda row: row.ratio or 0)
@@ -121,16 +122,20 @@ def findings(audit: Lookup) -> Iterator[Finding]:
             )
             continue
         parts = [
-            f"{ratio(row.ratio or 0)} by {audit.label(row.attribute)} ({_named(audit, row)})"
+            f"{ratio(row.ratio or 0)} by {audit.label(row.attribute)} ({_named(audit, row)}"
+            + f" in {quoted(row.tier or '')}" * bool(row.tier)
+            + ")"
             for row in lowest
         ]
         tops = (
             row for row in rows if row.group == row.reference and row.attribute in audit.columns
         )
         few = "".join(
-            f" The highest category by {audit.label(row.attribute)} is {_named(audit, row)}."
-            for row in tops
-            if row.people < audit.settings.min_group_size
+            dict.fromkeys(
+                f" The highest category by {audit.label(row.attribute)} is {_named(audit, row)}."
+                for row in tops
+                if row.people < audit.settings.min_group_size
+            )
         )
         together = f", over every {audit.strata_name} together" * bool(audit.settings.within)
         yield finding(

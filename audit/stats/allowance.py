@@ -28,6 +28,7 @@ def asked_of(settings: Options) -> list[str]:
         "tiers": settings.tiers[2:],
         "classes": settings.task == "multiclass",
         "given_the_prediction": settings.kind_of_task == "regression",
+        "distributions": settings.kind_of_task == "amounts",
     }
     return [question for question, applies in asked.items() if applies]
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from ..tally.products import products_of
 from ..tally.rows import TalliedRows
 from ..words import UNKNOWN
 from .candidates import Candidate, candidates_of, flags_under
+from .held_out import cross_fitted
 from .probable import Probable
 from .steps import FEWEST_A_STEP
 
@@ -243,9 +245,32 @@ class Study:
         return strategy in self.rules or strategy == self.settings.gate
 
     @cached_property
+    def held_out(self) -> dict[tuple[str, str | None], Floats]:
+        """As `counts`, where each person is judged by a rule that was fitted without them."""
+        if self.brief or not (self.learned and self.tally.has_outcomes):
+            return {}
+        return {
+            (strategy, name): self.rows(flagged, name, mass)
+            for strategy, (flagged, mass) in cross_fitted(
+                self.problem, self.rules, self.learned
+            ).items()
+            for name in self.labels
+        }
+
+    @cached_property
+    def _of_one_frame(self) -> dict[tuple[str, str | None, bool], Floats]:
+        tables = {(*key, False): own for key, own in self.counts.items()}
+        tables |= {(*key, True): own for key, own in self.held_out.items()}
+        return metric_tables(tables, list(self.metrics.values()), itemgetter(1))
+
+    @cached_property
     def values(self) -> dict[tuple[str, str | None], Floats]:
         """As `counts`, with a column for each of `metrics`."""
-        return metric_tables(self.counts, list(self.metrics.values()))
+        return {key: self._of_one_frame[*key, False] for key in self.counts}
+
+    @cached_property
+    def held_out_values(self) -> dict[tuple[str, str | None], Floats]:
+        return {key: self._of_one_frame[*key, True] for key in self.held_out}
 
     @cached_property
     def labels(self) -> dict[str | None, list[str | None]]:

@@ -13,6 +13,7 @@ from ..record import Lookup
 from ..stats.allowance import Allowance, asked_of
 from ..stats.contrasts import vouched_size
 from ..stats.intervals import Estimates
+from ..words import CROSS
 from .gap import Gap, Pair, clear_pairs
 from .intersections import adds_to_its_parts, parts_with_its_gap
 from .table import GroupTable
@@ -98,6 +99,9 @@ class GapFinder:
         for side in [adverse, adverse.complement()][: 1 + either_way]:
             for pair in self.pairs_apart(side, alpha, metric == "positive_rate", pairs=pairs):
                 gap = self.between(metric, pair)
+                shared = self.table.on_shared_classes(metric, pair[:2])
+                if shared is not None and shared[1] - shared[0] < (gap.other - gap.value) / 2:
+                    continue  # it comes from a class that one of them lacks
                 sought = gap.group == self.table.labels[pair.worse]
                 (found if sought else turned).append((gap, side))
         for gap, side in sorted(found or turned, key=lambda each: -each[0].size):
@@ -184,7 +188,10 @@ class GapFinder:
 
     @cached_property
     def _members(self) -> Codes:
-        names = [self.audit.group[self.table.attribute, g].members for g in self.table.labels]
+        # A step can hold a group of which no one reached a decision, and which has no row.
+        rows = ((self.audit.group.get((self.table.attribute, g)), g) for g in self.table.labels)
+        columns = len(self.audit.columns_of[self.table.attribute])
+        names = [row.members if row else label.split(CROSS, columns - 1) for row, label in rows]
         return np.unique(names, return_inverse=True)[1].reshape(len(names), -1)
 
 

@@ -34,7 +34,8 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
     if audit.settings.task:
         what = [f"the {audit.words.metric(name)}" for name in audit.measured if name != MEAN_ERROR]
         what += ["any class's recall"] * (audit.settings.task == "multiclass")
-        what += ["how far like predictions run high"] * (MEAN_ERROR in audit.measured)
+        what += ["over- or under-prediction"] * (MEAN_ERROR in audit.measured)
+        what += ["its distribution"] * (audit.settings.kind_of_task == "amounts")
     if claims and not errors and primary != audit.received:
         return
     if claims and primary:

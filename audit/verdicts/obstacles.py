@@ -264,7 +264,7 @@ def _in_strata(evidence: Evidence) -> Iterator[Reason]:
     table, limit = evidence.table, evidence.limit
     strata = table.audit.strata_name
     audit = table.audit
-    if table.cut > 1 or limit.metric != (audit.received if audit.settings.task else IMPACT_RATIO):
+    if limit.metric != (audit.received if audit.settings.task else IMPACT_RATIO):
         return
     for row in audit.within[table.strategy, table.attribute]:
         if row.difference is None:
@@ -275,7 +275,7 @@ def _in_strata(evidence: Evidence) -> Iterator[Reason]:
             beyond = abs(row.difference) > limit.spread + (1 - limit.ratio) * base
             side = "above" if row.difference > 0 else "below"
             where = f"{audit.unit(limit.metric).apart(abs(row.difference))} {side}"
-        if beyond and row.reading in ("appears", "reverses", "persists"):
+        if beyond and row.cut == table.cut and row.reading in ("appears", "reverses", "persists"):
             yield Reason(
                 f"among people with the same {strata}, {quoted(row.group)} is {where} "
                 f"{quoted(row.reference)}.",

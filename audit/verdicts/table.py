@@ -9,8 +9,8 @@ import numpy as np
 
 from ..analyses.stages.rows import StageRate
 from ..arrays import Bools, Floats
-from ..metrics import rates
-from ..metrics.cells import FLAGGED, FLAGGED_NOT_KNOWN, PEOPLE, UNFLAGGED_NOT_KNOWN
+from ..metrics import classes, rates
+from ..metrics.cells import FLAGGED, FLAGGED_NOT_KNOWN, FURTHER, PEOPLE, UNFLAGGED_NOT_KNOWN, WEIGHT
 from ..metrics.definitions import SCORE_METRICS
 from ..metrics.tasks import cut_name
 from ..metrics.tolerances import IMPACT_RATIO
@@ -207,6 +207,18 @@ class GroupTable:
             return of_scores(metric, rows, own, self.audit.alpha).without(self.unseen(metric))
         estimates = Estimates.of(self.audit.definitions[metric], own)
         return estimates.without(self.unseen(metric)) if counts is None else estimates
+
+    def on_shared_classes(self, metric: str, pair: Sequence[int]) -> Floats | None:
+        """For an average over classes: two groups' mean recall in those that both have, where one
+        lacks some. Precision would still count the errors in the others."""
+        own = self.audit.definitions.get(metric)
+        if not (own and own.of_further and self.audit.settings.task == "multiclass"):
+            return None
+        counts = self.counts[list(pair)]
+        have = rates.total(classes.as_two_by_two(counts), classes.HAVE_AND_GIVEN[0]) > 0
+        counts[:, FURTHER:][:, ~have.all(axis=0).repeat(len(classes.CELLS))] = 0
+        shared = np.nan_to_num(classes.balanced_accuracy(counts[:, FURTHER:, WEIGHT]))
+        return None if (have[0] == have[1]).all() else shared
 
     def p_values(self, group: int, against: int, scale: float = 1) -> tuple[float, float]:
         """Fisher's test of two favourable rates: on its own, and among all such comparisons."""

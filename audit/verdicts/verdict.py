@@ -56,11 +56,14 @@ def verdict_on(evidence: Evidence) -> Verdict:
 
 
 def failed(evidence: Evidence, breaches: list[Pair]) -> Verdict:
-    excused = {pair: _without_withdrawals(evidence, pair) for pair in breaches}
+    of_classes = evidence.table.audit.settings.task == "multiclass"
+    excuse = _on_shared_classes if of_classes else _without_withdrawals
+    excused = {pair: excuse(evidence, pair) for pair in breaches}
     if all(excused.values()):
         names = [evidence.table.labels[group] for group in breaches[0][:2]]
         message = _pair(evidence, *breaches[0][:2]) + excused[breaches[0]]
-        return Verdict("inconclusive", message, names, remedy="find out why people withdraw")
+        remedy = "compare class by class" if of_classes else "find out why people withdraw"
+        return Verdict("inconclusive", message, names, remedy=remedy)
     breaches = [pair for pair in breaches if not excused[pair]]
     table, limit, (low, high, _) = evidence.table, evidence.limit, breaches[0]
     message = _pair(evidence, low, high)
@@ -76,6 +79,17 @@ def failed(evidence: Evidence, breaches: list[Pair]) -> Verdict:
     ]
     groups = [table.labels[low], table.labels[high], *others[:6]]
     return Verdict("fail", message, groups, gaps)
+
+
+def _on_shared_classes(evidence: Evidence, pair: Pair) -> str:
+    """A sentence, where the classes that both have keep this pair within the limit."""
+    limit, own = evidence.limit, evidence.table.on_shared_classes(evidence.limit.metric, pair[:2])
+    if own is None or own[0] < limit.ratio * own[1] - limit.spread:
+        return ""
+    return (
+        " But one lacks some of the other's classes. Over those that both have, mean recall is "
+        f"{percent(own[0])} and {percent(own[1])}."
+    )
 
 
 def _without_withdrawals(evidence: Evidence, pair: Pair) -> str:

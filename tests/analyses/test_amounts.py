@@ -7,7 +7,7 @@ import statsmodels.formula.api as smf
 from fairlearn.metrics import MetricFrame
 from sklearn.metrics import mean_absolute_error, root_mean_squared_error
 
-from fairness_audit import AuditError, audit
+from fairness_audit import AuditError, audit, history
 from tests.render.test_page_one import answer, assert_numbers_stand_again, page_of
 from tests.tables import findings, metric, page_one, row
 
@@ -114,3 +114,38 @@ def test_amounts_are_never_guessed():
         audit(priced(), score="amount", outcome="real", group="g")
     with pytest.raises(AuditError, match="yes or no"):
         audit(priced().assign(real=lambda t: (t.real > 4) * 1), **ERRORS)
+
+
+def test_a_challenger_that_runs_high_for_a_group_is_no_alternative():
+    table = priced(9000).assign(real=lambda t: t.amount)
+    noise, b = np.random.default_rng(1).normal(0, 1, 9000), table.g == "b"
+    table = table.assign(
+        amount=table.real + noise * (1 + b), new=table.real + np.where(b, 0.8, noise)
+    )
+    result = audit(table, **ERRORS | {"score": ["amount", "new"]})
+    assert result.models.verdict[1] == "worse elsewhere" and "mean error" in answer(result)
+
+
+def test_a_code_among_the_prices_hides_no_gap():
+    table = priced(more=0.8)
+    table.loc[::100, "amount"] = 9999
+    first, second = page_one(result := audit(table, **PRICES))[:2]
+    assert (first.code, first.harmed, second.code) == ("distribution_gap", "b", "extreme_amounts")
+    assert_numbers_stand_again(page_of(result))
+
+
+def test_a_wider_distribution_is_told_without_naming_anyone_worse_off():
+    table = priced().assign(amount=lambda t: 5 + (t.real - t.amount) * (1 + (t.g == "b")))
+    first = page_one(audit(table, **PRICES))[0]
+    assert (first.code, first.harmed) == ("distribution_gap", None)
+
+
+def test_predictions_in_other_units_are_noticed():
+    assert findings(audit(priced().eval("amount = amount / 1000"), **ERRORS), "off_scale")
+
+
+def test_predictions_that_begin_to_run_low_are_a_regression():
+    later = priced(seed=1).assign(real=lambda t: t.real + 0.35 * (t.g == "b"))
+    periods = {"2026 Q1": priced(), "2026 Q2": later}
+    result = history([audit(own, **ERRORS, period=name) for name, own in periods.items()])
+    assert "mean_error" in set(result.changes.query("standing and group == 'b'").metric)

@@ -7,7 +7,7 @@ from fairlearn.metrics import MetricFrame
 from huggingface_hub import ModelCard
 from sklearn.metrics import accuracy_score, f1_score, precision_score, recall_score
 
-from fairness_audit import AuditError, audit
+from fairness_audit import AuditError, audit, history
 from tests.render.test_page_one import assert_numbers_stand_again, page_of
 from tests.tables import findings, metric, page_one, row, spread
 
@@ -125,3 +125,36 @@ def test_classes_are_never_guessed():
     numbers = classified().assign(given=np.linspace(0, 9, 3000), true=np.linspace(0, 9, 3000))
     with pytest.raises(AuditError, match="regression"):
         audit(numbers, **CLASSES)
+
+
+def with_a_rare_class(size=9000):
+    table = classified(size, 12)
+    return table, (table.g == "b") & (table.true == "c1") & (table.index % 3 > 0)
+
+
+def test_a_challenger_that_fails_one_class_of_one_group_is_no_alternative():
+    table, among = with_a_rare_class()
+    table["new"] = table.given.mask(among, "c2")
+    table["given"] = table.given.mask((table.g == "b") & (table.index % 4 == 0), "c0")
+    result = audit(table, **CLASSES | {"decision": ["given", "new"]}, gate="new")
+    assert (result.models.verdict[1], result.exit_status) == ("worse elsewhere", 1)
+    assert "recall of “c1”" in page_one(result)[0].message
+
+
+def test_one_class_that_falls_is_a_regression_whatever_classes_each_audit_has():
+    table, among = with_a_rare_class()
+    earlier = table.query("true != 'c0' and given != 'c0'")
+    later = table.assign(given=table.given.mask(among, "c2"))
+    periods = {"2026 Q1": earlier, "2026 Q2": later}
+    result = history([audit(own, **CLASSES, period=name) for name, own in periods.items()])
+    moved = result.changes.query("standing and metric.str.startswith('recall')")
+    assert result.exit_status == 1 and "“c1”" in result._repr_html_()
+    assert moved[["group", "metric"]].dropna().to_numpy().tolist() == [["b", "recall of “c1”"]]
+
+
+def test_a_hard_class_that_one_group_lacks_fails_no_check():
+    table = classified(12_000).query("not (g == 'b' and true == 'c3')")
+    table = table.assign(given=table.given.mask(table.true == "c3", "c0"))
+    result = audit(table, **CLASSES, tolerance="balanced_accuracy=0.08", gate="current")
+    assert result.exit_status == 3 and findings(result, "gap_from_classes")
+    assert not findings(result, "metric_gap")

@@ -89,3 +89,26 @@ def test_tiers_are_read_in_any_case_and_a_stray_one_is_named():
         audit(table, **TIERS | {"tiers": "A,B"})
     with pytest.raises(AuditError, match="tiers"):
         audit(table, decision="band", group="g")
+
+
+def test_a_lower_cut_is_compared_like_with_like():
+    """Group b does worse in both jobs, and applies to the easier one."""
+    easy, hard = (
+        {"a": (0.1, 0.8, 0.1), "b": (0.1, 0.65, 0.25)},
+        {"a": (0.1, 0.4, 0.5), "b": (0.1, 0.25, 0.65)},
+    )
+    table = pd.concat([banded(**easy).assign(job="x"), banded(**hard).assign(job="y")])
+    table = table[((table.g == "b") == (table.job == "x")) | (table.index % 9 < 4)]
+    result = audit(table, **TIERS, within="job")
+    (found,) = findings(result, "gap_appears_within")
+    assert (found.harmed, found.metric) == ("b", "best_2_tiers")
+    assert_numbers_stand_again(page_of(result))
+
+
+def test_local_law_144s_lowest_ratio_is_over_the_tiers():
+    table = banded(Male=(0.2, 0.6, 0.2), Female=(0.2, 0.2, 0.6)).rename(columns={"g": "sex"})
+    rates = (table.band == "B").groupby(table.sex).mean()
+    (found,) = findings(
+        audit(table, **TIERS | {"group": "sex"}, standard="nyc-ll144"), "ll144_ratios"
+    )
+    assert f"{rates.min() / rates.max():.2f} by sex (“Female” in “B”)" in found.brief

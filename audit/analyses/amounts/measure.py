@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from ...arrays import Codes, Floats
 from ...metrics import rates
-from ...metrics.cells import PEOPLE
+from ...metrics.cells import PEOPLE, WEIGHT
 from ...metrics.tasks import FEWEST_WITH_AMOUNTS
 from ...stats.contrasts import lead
 from ...stats.intervals import Estimates
@@ -18,7 +18,7 @@ from ...study.study import Study
 from ...tally import Attribute, Scores
 from ...tally.further import MOST_CELLS, sums_by
 from ...tally.rows import TalliedRows
-from .rows import AmountGap, Distribution, Rows
+from .rows import MARKS, AmountGap, Distribution, Rows
 
 IN_BACKGROUND = True
 _PERCENTILES, _FEWEST_WITH_PERCENTILES = (0.1, 0.25, 0.75, 0.9), 20
@@ -45,6 +45,7 @@ def measure(study: Study) -> Rows:
 
 
 def _distributions(study: Study, rows: TalliedRows, values: Floats) -> Iterator[Distribution]:
+    marks: list[float] = []
     for name in (None, *study.settings.group):
         codes = study.tally.attributes[name].codes if name else np.zeros(rows.segments, int)
         codes = codes.astype(np.min_scalar_type(codes.max())).take(rows.segment)
@@ -60,6 +61,8 @@ def _distributions(study: Study, rows: TalliedRows, values: Floats) -> Iterator[
                 scores.quantile(0.5 + side * reach) if enough and reach < 0.4 else None
                 for side in (-1, 1)
             )
+            marks = marks if name else [scores.quantile(share) for share in MARKS]
+            above = scores.above(marks)[:, WEIGHT] / scores.total[WEIGHT]
             yield Distribution(
                 attribute=name,
                 group=label,
@@ -67,6 +70,7 @@ def _distributions(study: Study, rows: TalliedRows, values: Floats) -> Iterator[
                 median_low=low,
                 median_high=high,
                 percentiles=[scores.quantile(share) for share in _PERCENTILES * bool(enough)],
+                above=above.round(9).tolist() * bool(enough and not study.settings.outcome),
             )
 
 

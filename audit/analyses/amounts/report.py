@@ -39,9 +39,7 @@ class AmountsSection(Section):
     @property
     def answer(self) -> str:
         if self.of_errors:
-            return self.view.whether_groups_differ(
-                "how far like predictions run high", [MEAN_ERROR]
-            )
+            return self.view.whether_groups_differ("over- or under-prediction", [MEAN_ERROR])
         return self.view.whether_groups_differ(f"the {self.view.words.metric(MEAN)}", [MEAN])
 
     @cached_property
@@ -82,7 +80,7 @@ class AmountsSection(Section):
         return {"distributions": {by: own.plot for by, own in self.boxes.items()}}
 
     def evidence(self, finding: Finding) -> str | None:
-        is_own = finding.section == self.id and finding.disparity
+        is_own = finding.section == self.id and finding.disparity and finding.metric
         if (
             is_own
             and finding.pair
@@ -99,6 +97,8 @@ class AmountsSection(Section):
         """Bars of the amounts themselves would all look alike, so these are of the gaps."""
         view = self.view
         by = finding.attribute if finding else next(iter(self.references), None)
+        if finding and finding.code == "distribution_gap":
+            return self.boxes.get(by or "")
         if by is None or by not in self.references or (self.of_errors and not finding):
             return None
 

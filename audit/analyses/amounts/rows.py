@@ -4,6 +4,8 @@ from pydantic import Field
 
 from ...rows import Many, OfGroup, Part
 
+MARKS = (0.1, 0.5, 0.9)
+
 
 class Distribution(OfGroup):
     """Of the amount or, with outcomes, of the prediction less the outcome."""
@@ -12,6 +14,7 @@ class Distribution(OfGroup):
     median_low: float | None
     median_high: float | None
     percentiles: Many[float] = []  # the 10th, 25th, 75th and 90th, where there are enough people
+    above: Many[float] = []  # its shares above everyone's 10th, 50th and 90th percentiles
 
 
 class AmountGap(Part):

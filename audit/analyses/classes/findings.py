@@ -66,7 +66,10 @@ def _behind(table: GroupTable, gap: Gap, confusions: list[Confusion]) -> Finding
     )
     mix = have[0] / have[0].sum()
     # What the group's own mix of classes would lose, at its own recalls against the other's.
-    left = np.nansum(mix * (recall.values[1] - recall.values[0]))
+    # For a class that the other lacks, all the remaining groups stand in.
+    rest = classes.as_two_by_two(np.delete(table.counts, pair[0], axis=0).sum(axis=0))
+    theirs = np.where(have[1] > 0, recall.values[1], rates.rate("sensitivity", rest))
+    left = np.nansum(mix * (theirs - recall.values[0]))
     error = np.sqrt(np.nansum(mix**2 * recall.values * (1 - recall.values) / recall.sizes[0]))
     finding = partial(
         Finding,
@@ -79,7 +82,7 @@ def _behind(table: GroupTable, gap: Gap, confusions: list[Confusion]) -> Finding
         size=gap.size,
         severity="context",
     )
-    subject, comparable = who(audit, gap.attribute, gap.group), mix @ (have[1] > 0) > 0.9
+    subject, comparable = who(audit, gap.attribute, gap.group), mix @ np.isfinite(theirs) > 0.9
     if comparable and left + 2 * error < (gap.other - gap.value) / 2 and not confusions:
         return finding(
             code="gap_from_classes",
@@ -90,11 +93,11 @@ def _behind(table: GroupTable, gap: Gap, confusions: list[Confusion]) -> Finding
             brief="They more often have the classes that the model gets wrong for everyone.",
             step="Improve the classes that the model gets wrong most often.",
         )
-    if not confusions:
+    if not confusions or (confusions[0].accounts_for or 0) < (gap.other - gap.value) / 4:
         return finding(
             code="confusion",
             headline=f"No one confusion is shown to account for the gap for {subject}",
-            message="None stands out by more than chance, among so many.",
+            message="None that is more than chance makes up a quarter of it.",
             severity=None,
         )
     row = confusions[0]

@@ -29,6 +29,7 @@ class Apart:
     stratum: str | None = None
     regressed: "Apart | None" = None  # of a probable attribute, whose own counts are weighted
     cut: int | None = None  # between tiers, where it is not the one that is followed
+    label: str | None = None  # the class whose recall it is
 
     @classmethod
     def of(cls, pairing: Pairing, attribute: str, metric: str | None = None) -> "Apart":

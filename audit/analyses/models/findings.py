@@ -8,7 +8,7 @@ import numpy as np
 
 from ...metrics.definitions import Metric
 from ...metrics.rates import defined, divide
-from ...metrics.tasks import cut_name
+from ...metrics.tasks import cut_name, recall_name
 from ...record import Finding, Lookup
 from ...stats.two_estimates import TwoEstimates
 from ...verdicts.gap import Gap
@@ -129,8 +129,8 @@ def _elsewhere(audit: Lookup, run: ModelRun) -> str:
     """It names no group, so that it can stand where figures are withheld."""
     places = [f"by {audit.words.by(run.worse_by, most=3)}"] * bool(run.worse_by)
     for loss in run.losses:
-        if loss.cut:
-            places.append("at another tier")
+        if loss.label:
+            places.append("in at least one class")
         elif loss.stratum:
             places.append(f"within at least one {audit.strata_name}")
         elif loss.measure == run.measure:
@@ -196,6 +196,8 @@ def ratio_by_regression(audit: Lookup, run: ModelRun) -> float | None:
 
 
 def _subject(audit: Lookup, row: NoWorse) -> str:
+    if row.label:
+        return recall_name(row.label)
     by_ratio = cut_name(row.cut) if row.cut else audit.followed
     return audit.words.metric(by_ratio if row.measure == "impact_ratio" else row.measure)
 
@@ -247,10 +249,16 @@ def _how_sure(audit: Lookup, run: ModelRun, others: int) -> str:
         )
         among = f"{'both' if others == 1 else f'all {others + 1}'} challengers and " * bool(others)
         text += (
-            f" Allowing for {among}every pair of groups, the disparity lessens by at least {least}."
+            f" Allowing for {among}every pair of groups, the disparity{at_tier(audit)} lessens by "
+            f"at least {least}."
         )
     elif others:
         text += f" The tests allow for {counted(others + 1, 'challenger', 'challengers')}."
+    for loss in (loss for loss in run.losses[:1] if loss.cut):
+        text += (
+            f" That pair's ratio{at_tier(audit, loss.cut)} falls {-(loss.change or 0):.2f} below "
+            "the lowest that the model in use has there."
+        )
     return text
 
 
@@ -261,7 +269,7 @@ def _check(audit: Lookup, row: NoWorse) -> Finding:
         "auc": "AUC",
         "impact_ratio": "the lowest impact ratio",
     }
-    subject = what.get(row.measure) or f"the spread in {audit.words.metric(row.measure)}"
+    subject = what.get(row.measure) or f"the spread in {_subject(audit, row)}"
     margin = audit.settings.margin
 
     own = unit_of(audit)

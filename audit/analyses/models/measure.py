@@ -175,7 +175,22 @@ class _Contest:
             for cut in range(1, len(study.settings.tiers))
             if cut != self.cut
         }
-        return replace(own, other_cuts=others, differs_otherwise=not np.array_equal(*both))
+        own = replace(own, other_cuts=others, differs_otherwise=not np.array_equal(*both))
+        if study.settings.kind_of_task == "regression":
+            errors = (each - rows.people.actual for each in both)
+            return replace(own, signed=Pairing.of_amounts(study, rows, name, *errors))
+        return replace(own, by_class=self._by_class(candidate))
+
+    def _by_class(self, candidate: Candidate) -> dict[str, Pairing]:
+        labels, actual = self.rows.people.data.classes, self.rows.people.actual
+        if not labels:
+            return {}
+        kind = 4 * actual.astype(np.int16) + 2 * self.first.flags + candidate.flags
+        sums = self.rows.sums(kind, 4 * len(labels) + 4).reshape(-1, len(labels) + 1, 2, 2, 3)
+        return {
+            label: Pairing(self.study, candidate.model.name, sums[:, code], {})
+            for code, label in enumerate(labels)
+        }
 
     def _figures(self, candidate: Candidate) -> Floats:
         return self.study.figure_of_each(_column(candidate), self.rows)

@@ -10,6 +10,7 @@ import numpy as np
 from ...arrays import Codes
 from ...metrics import rates
 from ...metrics.cells import EVERYONE, KNOWN, PEOPLE
+from ...metrics.tasks import MEAN_ERROR
 from ...stats.paired import Difference, PairedShares, margins_of
 from ...study.disparity import measure_of
 from .apart import Apart
@@ -99,11 +100,19 @@ class Margin:
             if len((small := whole.pairs_with_a_small_group)[0]):
                 yield whole, small
             parts = [Apart.of(own, name, metric) for metric in other_rates]
+            parts += [Apart.of(own.signed, name, MEAN_ERROR)] if own.signed else []
+            subsets = [
+                Apart(study, name, each.joint_among(slice(None), name), label=label)
+                for label, each in own.by_class.items()
+            ]
             for code, label in enumerate(stratum.labels) if stratum else ():
                 assert stratum is not None
-                joint = own.joint_among(stratum.codes == code, name)
-                large = ~rates.is_small(margins_of(joint)[0], study.settings.min_group_size)
-                parts += [Apart(study, name, joint, stratum=label)] * int(large.sum() > 1)
+                subsets.append(
+                    Apart(study, name, own.joint_among(stratum.codes == code, name), stratum=label)
+                )
+            for each in subsets:
+                large = ~rates.is_small(margins_of(each.joint)[0], study.settings.min_group_size)
+                parts += [each] * int(large.sum() > 1)
             yield from ((part, part.pairs) for part in parts)
 
     def _overall(
@@ -121,6 +130,7 @@ class Margin:
             "attribute": apart.attribute,
             "stratum": apart.stratum,
             "cut": apart.cut,
+            "label": apart.label,
             "identical": self._is_identical,
         }
         if not apart.is_defined:

@@ -29,6 +29,8 @@ class Pairing:
     by_segment: Floats  # (segments, flagged before, flagged after, 3)
     probable: dict[str, list[Floats]]  # as `joint`, by the weighted and the regression estimate
     other_cuts: dict[int, "Pairing"] = field(default_factory=dict)  # with tiers
+    signed: "Pairing | None" = None  # of predicted amounts: their errors, high or low
+    by_class: dict[str, "Pairing"] = field(default_factory=dict)  # of those who truly have it
     differs_otherwise: bool = False  # someone gets another tier, class or amount
 
     @classmethod

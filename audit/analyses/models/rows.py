@@ -54,6 +54,7 @@ class NoWorse(Part):
     attribute: str | None = None
     stratum: str | None = None
     cut: int | None = None  # between tiers, where it is not the one that is followed
+    label: str | None = None  # the class whose recall it is
     groups: Many[str] = []
     status: Literal["pass", "fail", "inconclusive", "not_assessable"]
     change: float | None = None

@@ -96,6 +96,8 @@ class Standing:
     def _of_a_gain(self) -> Verdict:
         equal, settings = self.apart_at_equal_share, self.own.study.settings
         holds = equal.is_material and equal.sign(_DISPARITY * self._alpha) > 0
+        if any(loss.cut for loss in self.losses):  # it moves the disparity to another tier
+            return "mixed"
         if not self.apart.is_material:
             return "slightly less" if equal.gain > 0 and self.performance_sign >= 0 else "mixed"
         if not holds or self.apart.is_more_lopsided:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from ...metrics.tasks import cut_name
 from ...record import Finding, Lookup
 from ...record.finding import PartVerdict
 from ...record.lookup import gathered, keyed
@@ -87,24 +88,41 @@ def _in_one_stratum(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
 
 
 def _across_strata(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
-    selection = [gap for gap in gaps if gap.metric == audit.received and not gap.stage]
+    """With tiers, each reading is told once: at the cut of the worst gap, or where it is widest."""
     for attribute in audit.attributes:
-        own = [gap for gap in selection if gap.attribute == attribute]
-        overall = {name for gap in own if gap.stratum is None for name in (gap.group, gap.against)}
-        inside = {frozenset((gap.group, gap.against)) for gap in own if gap.stratum is not None}
-        readings: dict[str, list[Within]] = {}
-        for row in audit.within[audit.lead, attribute]:
-            # A stratum with a gap of its own shows that they disagree, if their test does not.
-            apart = row.reading == "vanishes" and frozenset((row.group, row.reference)) in inside
-            if row.reading != "no gap" and (row.reading != "unclear" or row.group in overall):
-                readings.setdefault("varies" if apart else row.reading, []).append(row)
-        worst = worst_first(audit, [g for g in gaps if g.attribute == attribute])[:1]
-        for reading, rows in readings.items():
-            alone = len(audit.within[audit.lead, attribute]) == len(rows)
-            finding = _reading(audit, reading, rows, alone=alone)
-            if reading == "varies" and worst and worst[0].stratum:  # whose own finding says so
-                finding = finding.model_copy(update={"severity": finding.severity and "detail"})
-            yield finding
+        rows = gathered(audit.within[audit.lead, attribute], "cut").values()
+        found = [finding for own in rows for finding in _at_one_cut(audit, gaps, own)]
+        worst = worst_first(audit, [gap for gap in gaps if gap.attribute == attribute])[:1]
+        found.sort(key=lambda f: (all(f.metric != gap.metric for gap in worst), -(f.size or 0)))
+        yield from (alike[0] for alike in gathered(found, "code").values())
+
+
+def _metric_of(audit: Lookup, row: Within) -> str:
+    return cut_name(row.cut) if row.cut > 1 else audit.received
+
+
+def _decision_of(audit: Lookup, row: Within) -> str:
+    return audit.words.decisions[cut_name(row.cut)]
+
+
+def _at_one_cut(audit: Lookup, gaps: Sequence[Gap], every: list[Within]) -> Iterator[Finding]:
+    attribute, metric = every[0].attribute, _metric_of(audit, every[0])
+    own = [g for g in gaps if (g.attribute, g.metric) == (attribute, metric) and not g.stage]
+    overall = {name for gap in own if gap.stratum is None for name in (gap.group, gap.against)}
+    inside = {frozenset((gap.group, gap.against)) for gap in own if gap.stratum is not None}
+    readings: dict[str, list[Within]] = {}
+    for row in every:
+        # A stratum with a gap of its own shows that they disagree, if their test does not.
+        apart = row.reading == "vanishes" and frozenset((row.group, row.reference)) in inside
+        if row.reading != "no gap" and (row.reading != "unclear" or row.group in overall):
+            readings.setdefault("varies" if apart else row.reading, []).append(row)
+    worst = worst_first(audit, [g for g in gaps if g.attribute == attribute])[:1]
+    for reading, rows in readings.items():
+        alone = len(every) == len(rows)
+        finding = _reading(audit, reading, rows, alone=alone)
+        if reading == "varies" and worst and worst[0].stratum:  # whose own finding says so
+            finding = finding.model_copy(update={"severity": finding.severity and "detail"})
+        yield finding
 
 
 def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) -> Finding:
@@ -121,7 +139,7 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
         status="note",
         strategy=audit.lead,
         attribute=row.attribute,
-        metric=audit.received,
+        metric=_metric_of(audit, row),
         message=message + f" The same holds for {listed(map(quoted, others), 3)}." * bool(others),
         brief=_BRIEFS[reading].format(strata=strata),
         step=(_WHY_APART if reading == "vanishes" else _EACH).format(strata=strata),
@@ -140,7 +158,8 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
     worse, better = (row.group, row.reference)[:: 1 if (row.ratio or 0) < 1 else -1]
     meaning, size = audit.settings.flag_means, row.size or 0
     often = (
-        f"{verbs(audit)['was']} {audit.decision} {'more' if meaning == 'harm' else 'less'} often"
+        f"{verbs(audit)['was']} {_decision_of(audit, row)} "
+        f"{'more' if meaning == 'harm' else 'less'} often"
     )
     if audit.settings.task:
         side = audit.unit(audit.received).better
@@ -188,9 +207,10 @@ def _describe(audit: Lookup, row: Within, reading: str) -> str:
     def times(odds: float | None) -> str:
         return "infinitely many times" if odds is None else f"{odds:.2f} times"
 
-    strata = audit.strata_name
+    strata, decision = audit.strata_name, _decision_of(audit, row)
+    favourable = decision if row.cut > 1 else audit.favourable
     message = (
-        f"Over everyone, the odds of being {audit.favourable} for {quoted(row.reference)} are "
+        f"Over everyone, the odds of being {favourable} for {quoted(row.reference)} are "
         f"{times(row.pooled_odds_ratio)} those for {quoted(row.group)}."
     )
     if row.p_value is None:
@@ -209,7 +229,7 @@ def _describe(audit: Lookup, row: Within, reading: str) -> str:
         side = "fewer" if audit.settings.flag_means == "harm" else "more"
         message += (
             f" At the rate of {quoted(row.reference)} in each {strata}, "
-            f"{whole(row.shortfall or 0)} {side} in {quoted(row.group)} would be {audit.decision} "
+            f"{whole(row.shortfall or 0)} {side} in {quoted(row.group)} would be {decision} "
             "in all."
         )
     if reading == "unclear":

@@ -1,16 +1,18 @@
 """Strata, such as jobs: each one's counts, and the Mantel–Haenszel comparison across them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import chi2
 from statsmodels.stats.contingency_tables import StratifiedTable
 
-from ...arrays import Floats
+from ...arrays import Codes, Floats
 from ...metrics import rates
-from ...metrics.cells import PEOPLE
+from ...metrics.cells import PEOPLE, PRODUCTS
 from ...people import Grouping
+from ...record.counts import at_cut
 from ...stats.contrasts import cohens_h, pair_count
 from ...study.counts import stored_cells
 from ...study.parts import Parts, compared
@@ -79,25 +81,38 @@ def _rate_rows(study: Study, stratum: Grouping, strategy: str) -> Iterator[Strat
 
 def _within_rows(study: Study, stratum: Grouping) -> Iterator[Within]:
     for selection in (own for own in selections(study) if study.is_in_full(own.strategy)):
-        labels, base = selection.attribute.labels, selection.usual_reference
-        groups, strata, counts, _ = cells_in(
-            study, selection.strategy, selection.attribute, stratum
-        )
-        tables = np.zeros((len(labels), 2, len(stratum.labels)))  # group, favoured or not, stratum
-        tables[groups, :, strata] = selection.effective(counts)
-        people = np.zeros((len(labels), len(stratum.labels)))
-        people[groups, strata] = rates.total(counts, mass=PEOPLE)
-        shares = rates.divide(tables[:, 0], tables.sum(axis=1))
-        shortfalls = np.nansum((shares[base] - shares) * people, axis=1)
-        for code in range(len(labels)):
-            if code != base:
-                yield _compared(selection, code, tables[[base, code]], shortfalls[code])
+        strategy, attribute = selection.strategy, selection.attribute
+        groups, strata, counts, tiers = cells_in(study, strategy, attribute, stratum)
+        yield from _at_one_cut(selection, stratum, (groups, strata), counts, 1)
+        if tiers is not None and (overall := study.further(strategy, attribute)) is not None:
+            whole = np.hstack([selection.counts[..., :PRODUCTS], overall[:-1]])
+            for cut in range(2, len(study.settings.tiers)):
+                own = replace(selection, counts=at_cut(whole, cut))
+                cells = at_cut(np.hstack([counts, tiers]), cut)
+                yield from _at_one_cut(own, stratum, (groups, strata), cells, cut)
 
 
-def _compared(selection: Selection, code: int, pair: Floats, shortfall: float) -> Within:
+def _at_one_cut(
+    selection: Selection, stratum: Grouping, places: tuple[Codes, Codes], counts: Floats, cut: int
+) -> Iterator[Within]:
+    labels, base = selection.attribute.labels, selection.usual_reference
+    groups, strata = places
+    tables = np.zeros((len(labels), 2, len(stratum.labels)))  # group, favoured or not, stratum
+    tables[groups, :, strata] = selection.effective(counts)
+    people = np.zeros((len(labels), len(stratum.labels)))
+    people[groups, strata] = rates.total(counts, mass=PEOPLE)
+    shares = rates.divide(tables[:, 0], tables.sum(axis=1))
+    shortfalls = np.nansum((shares[base] - shares) * people, axis=1)
+    for code in range(len(labels)):
+        if code != base:
+            yield _compared(selection, code, tables[[base, code]], shortfalls[code], cut)
+
+
+def _compared(selection: Selection, code: int, pair: Floats, shortfall: float, cut: int) -> Within:
     study, labels = selection.study, selection.attribute.labels
     # The other half of the allowance for strata goes to each stratum on its own.
     claim_alpha = study.allowance.share(selection.strategy, "strata") / 2 / pair_count(len(labels))
+    claim_alpha /= max(len(study.settings.tiers) - 1, 1)
     shared = pair[..., pair.sum(axis=1).all(axis=0)]
     overall = _odds(selection.table[[selection.usual_reference, code], :, None], study.alpha)
     within, agreement = _odds(shared, study.alpha), _agreement(shared)
@@ -114,6 +129,7 @@ def _compared(selection: Selection, code: int, pair: Floats, shortfall: float) -
         attribute=selection.attribute.name,
         group=labels[code],
         reference=labels[selection.usual_reference],
+        cut=cut,
         strata=shared.shape[2],
         pooled_odds_ratio=rates.defined(overall.ratio),
         odds_ratio=rates.defined(within.ratio),

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...metrics.rates import FOUR_FIFTHS
+from ...metrics.tasks import cut_name
 from ...record import Finding
 from ...record.finding import Status
 from ...record.lookup import gathered, keyed
@@ -13,7 +14,7 @@ from ...render.plots.style import Plot
 from ...render.section import Gallery, Section
 from ...verdicts.parts import verdicts_by_part
 from ...verdicts.wording import HANDFUL
-from ...words import UNKNOWN
+from ...words import UNKNOWN, quoted
 from . import plots
 from .rows import StratumRate, Within
 
@@ -144,6 +145,14 @@ class StrataSection(Section):
     def within_rows(self, attribute: str) -> list[Within]:
         labels = self.view.shown[attribute].labels
         return [row for row in self.view.within[self.view.lead, attribute] if row.group in labels]
+
+    def bands(self, attribute: str) -> dict[str, list[Within]]:
+        """Under their headings. Tiers have one for each cut."""
+        words, found = self.view.words, {}
+        for cut, rows in gathered(self.within_rows(attribute), "cut").items():
+            at = f": {words.decisions[cut_name(cut)]}" * bool(words.tiers[2:])
+            found[f"By {words.label(attribute)}, against {quoted(rows[0].reference)}{at}"] = rows
+        return found
 
     @property
     def listed(self) -> list[str]:

@@ -28,6 +28,7 @@ class Within(Part):
     attribute: str
     group: str
     reference: str
+    cut: int = 1  # with tiers, how many of the best ones count as the decision
     strata: int  # those that hold both groups
     pooled_odds_ratio: float | None = None
     # Under a task, these take the place of odds: the group's first metric less the reference's.

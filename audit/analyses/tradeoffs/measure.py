@@ -16,7 +16,7 @@ def measure(study: Study) -> Rows:
     changes = list(change_rows(study))
     if study.brief:
         return Rows(changes=changes)
-    held_out = list(held_out_rows(study, study.learned))
+    held_out = list(held_out_rows(study))
     if not study.problem.groups.labels:
         return Rows(changes=changes, held_out=held_out, alternatives=less_discriminatory(study))
     asked = any(rule.by_group for rule in study.rules.values())

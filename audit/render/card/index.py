@@ -11,7 +11,8 @@ from typing import Any
 from ...analyses.results.rows import MetricValue, Spread
 from ...analyses.selection.rows import Impact
 from ...metrics.definitions import in_prose
-from ...rows import Group
+from ...metrics.tasks import cut_name
+from ...rows import Compared, Group
 from .view import CardView
 
 OURS = "fairness-audit"  # as `dataset.config`; it survives a rewrite by Hugging Face's library
@@ -64,13 +65,21 @@ def _of_group(view: CardView, group: Group) -> Iterator[dict[str, Any]]:
     if impact := view.ratios.get((group.attribute, group.group)):
         args = args | {"reference": impact.reference}
         yield from _entry("impact_ratio", f"Impact ratio{whose}", impact.ratio, impact, args)
+    for cut in range(2, len(view.settings.tiers)) if view.lead == "current" else ():
+        placed = view.words.decisions[cut_name(cut)]
+        for own in view.tier_rates[group.attribute, None, cut]:
+            if own.group == group.group and own.reference:
+                name, against = f"Impact ratio, {placed}{whose}", {"reference": own.reference}
+                yield from _entry(
+                    f"impact_ratio_{cut_name(cut)}", name, own.ratio, own, args | against
+                )
 
 
 def _entry(
     kind: str,
     name: str,
     value: float | None,
-    row: MetricValue | Spread | Impact,
+    row: MetricValue | Spread | Impact | Compared,
     args: dict[str, Any],
 ) -> Iterator[dict[str, Any]]:
     """Nothing for an undefined value, as the index must have a number."""

@@ -1,0 +1,31 @@
+"""Cross-fitting: each person is judged by a rule that was fitted without them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..arrays import Floats
+from ..fit import CannotFit, NoRule, Problem, Rule, find_strategy
+from ..tally.folds import folds
+
+
+def cross_fitted(
+    problem: Problem, rules: Mapping[str, Rule], strategies: Sequence[str]
+) -> dict[str, tuple[Floats, Floats]]:
+    """Each segment's flagged mass and its whole, for the strategies that every fold could fit."""
+    tally, settings = problem.tally, problem.settings
+    bounds = [cut.bound for rule in rules.values() for cut in rule.cuts]
+    sums = {strategy: np.zeros((2, *tally.mass.shape)) for strategy in strategies}
+    for fitted, judged in folds(
+        tally, settings.seed, np.array(bounds if len(bounds) <= 200 else [])
+    ):
+        own = Problem(fitted, settings)
+        for strategy in list(sums):
+            try:
+                if not fitted.mass.any():
+                    raise CannotFit
+                rule = find_strategy(strategy, settings).fit(own)
+                sums[strategy] += rule.flagged(judged), judged.mass
+            except (CannotFit, NoRule):
+                del sums[strategy]
+    return {strategy: (flagged, mass) for strategy, (flagged, mass) in sums.items()}
