@@ -18,13 +18,15 @@ _COMMANDS = (run, demo, init, render, verify, apply, history, compare, card)
 
 def start() -> int:
     """`main`, with the set-up that suits a process of its own."""
-    gc.set_threshold(20_000)  # imports and page layout make millions of objects that all live on
+    gc.set_threshold(200_000)  # imports and page layout make millions of objects that all live on
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly when piped into `head`
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every terminal can show "≥"
-    return main()
+    status = main()
+    gc.freeze()  # or the interpreter would go through them all as it ends
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -117,6 +117,8 @@ def size_behind(part: Floats, whole: Floats) -> Any:
     Kish's takes weights to be unrelated to what is counted. Where heavy people are clearly the
     unusual ones, it is too large, and the size that gives the linearised variance is used.
     """
+    if (whole == whole[..., :1]).all():  # no weights
+        return np.where(whole[..., PEOPLE] > 0, whole[..., PEOPLE], np.nan)
     size, linearised = kish(whole), _linearised_size(part, whole)
     return np.where(
         (linearised > 0) & (linearised < CLEARLY_FEWER * size), np.maximum(linearised, 1), size

@@ -26,7 +26,12 @@ _ENOUGH_FOR_DELONG = 50  # people with the rarer outcome
 
 
 def wilson(share: Any, size: Any, alpha: float) -> tuple[Any, Any]:
-    low, high = proportion_confint(share * size, size, alpha, "wilson")
+    """Written out, as an audit takes hundreds, and statsmodels needs ten times as long for each."""
+    z = -ndtri(alpha / 2)
+    pull = z**2 / size
+    centre = (share + pull / 2) / (1 + pull)
+    reach = z * np.sqrt((share * (1 - share) + pull / 4) / size) / (1 + pull)
+    low, high = np.maximum(centre - reach, 0), np.minimum(centre + reach, 1)
     return np.minimum(low, share), np.maximum(high, share)  # 0 of n must give exactly 0
 
 

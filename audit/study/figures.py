@@ -10,6 +10,7 @@ from ..record.data import Data
 from .counts import count_rows, group_rows
 from .study import Study
 
+_WORTH_A_THREAD = 50_000  # entries; with fewer, two threads only wait for each other
 _SHARED = (
     "format_version", "date", "settings", "words", "provenance", "attributes", "vary_by",
     "foremost_metric",
@@ -19,11 +20,13 @@ _SHARED = (
 def figures_of(study: Study) -> dict[str, Any]:
     """By the record's fields."""
     analyses = catalogue.analyses("measure").values()
+    is_large = sum(len(scores.values) for scores in study.tally.scores) >= _WORTH_A_THREAD or (
+ study.tally.rows is not None and len(study.tally.rows.segment) >= _WORTH_A_THREAD)
     with ThreadPoolExecutor(1) as beside:
         started = {
             analysis: beside.submit(analysis.measure, study)
             for analysis in analyses
-            if getattr(analysis, "IN_BACKGROUND", False)
+            if getattr(analysis, "IN_BACKGROUND", False) and is_large
         }
         figures = {"groups": list(group_rows(study)), "counts": list(count_rows(study))}
         for analysis in sorted(analyses, key=started.__contains__):

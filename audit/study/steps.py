@@ -29,11 +29,12 @@ def far_enough(passed: Floats, fewest: int, first: Sequence[int] = ()) -> list[i
     `passed` has a row a stop and a column a series. Those in `first` are tried before the rest.
     """
     passed = passed.reshape(len(passed), -1)
-    kept: list[int] = []
+    kept, too_near = [], np.zeros(len(passed), bool)
     for stop in dict.fromkeys([*first, *range(len(passed))]):
-        between = abs(passed[kept] - passed[stop]).round()
-        if ((between == 0) | (between >= fewest)).all():
+        if not too_near[stop]:
             kept.append(stop)
+            between = abs(passed - passed[stop]).round()
+            too_near |= ((between > 0) & (between < fewest)).any(axis=1)
     return sorted(kept)
 
 

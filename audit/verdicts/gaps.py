@@ -136,7 +136,8 @@ class GapFinder:
 
         More errors count against a group, unless they are errors in its favour.
         """
-        worse, better = sorted(pair[:2], key=lambda group: -self._adverse(metric).values[group])
+        adverse = self._adverse(metric).values
+        worse, better = sorted(pair[:2], key=lambda group: -adverse[group])
         harms = bool(self.meaning if metric == "positive_rate" else self._metrics[metric].better)
         if self._metrics[metric].better and self._is_favoured(worse, better, pair.size):
             if distinct_metric(metric) == _FAVOURS[self.meaning]:

@@ -199,6 +199,17 @@ class GroupTable:
 
     def estimates(self, metric: str, counts: Floats | None = None) -> Estimates:
         """Of its groups, or of other counts. Undefined where the figure would say nothing."""
+        if counts is not None:
+            return self._estimated(metric, counts)
+        if metric not in self._estimates:
+            self._estimates[metric] = self._estimated(metric, None)
+        return self._estimates[metric]
+
+    @cached_property
+    def _estimates(self) -> dict[str, Estimates]:
+        return {}
+
+    def _estimated(self, metric: str, counts: Floats | None) -> Estimates:
         own = self.counts if counts is None else counts
         if metric == IMPACT_RATIO:
             return Estimates.of([rates.favourable(self.audit.settings.flag_means)], own)
