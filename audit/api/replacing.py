@@ -56,13 +56,13 @@ def save_audit(
 ) -> list[Path]:
     """`stored`: the record was loaded, so may be the older. `copy`: it was withheld just now."""
     files, no_pdf = _made(documents)
-    ours = _stamp(record)
+    ours = _stamp(record, files.get(RECORD_NAME))
     written = [folder / name for name in files]
-    if stored and _stamp_in(folder) == ours:
+    if stored and _stamp_in(folder, {}) == ours:
         files.pop(RECORD_NAME, None)  # it stays as it is, in whichever format it was written
 
     def plan_for(earlier: Earlier) -> Plan:
-        theirs: Stamp = _stamp_in(folder) or earlier.stamp
+        theirs: Stamp = _stamp_in(folder, earlier.stamp) or earlier.stamp
         by_name = {path.name for pattern in FILE_PATTERNS for path in folder.glob(pattern)}
         # Beside a record that no manifest lists, the usual names are taken for that audit's.
         presumed = by_name if theirs and theirs != earlier.stamp else set()
@@ -98,10 +98,10 @@ def save_audit(
     return written
 
 
-def _stamp(record: Record) -> dict[str, Any]:
+def _stamp(record: Record, as_json: bytes | None = None) -> dict[str, Any]:
     settings = record.settings
     return {
-        "record": hashlib.sha256(record_bytes(record)).hexdigest(),
+        "record": hashlib.sha256(as_json or record_bytes(record)).hexdigest(),
         "data": record.data.sha256,
         "date": record.date.isoformat(),
         "sheet": settings.sheet,
@@ -111,7 +111,11 @@ def _stamp(record: Record) -> dict[str, Any]:
     }
 
 
-def _stamp_in(folder: Path) -> Stamp:
+def _stamp_in(folder: Path, likely: Stamp) -> Stamp:
+    """A large record takes far longer to open than to recognise."""
+    with suppress(OSError), (folder / RECORD_NAME).open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() == likely.get("record"):
+            return likely
     with suppress(AuditError):
         return _stamp(read_record(folder / RECORD_NAME))
     return {}

@@ -6,6 +6,7 @@ import logging
 from pathlib import Path
 
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from ..errors import AuditError
 from ..files import recover
@@ -27,15 +28,14 @@ LARGEST_RECORD = 500_000_000  # bytes; 10,000 intersections under every strategy
 
 def record_bytes(record: Part) -> bytes:
     """JSON with a line for each row, which keeps it short and fit for `diff` and `grep`."""
-    encode = json.JSONEncoder(ensure_ascii=False).encode
 
-    def lines(value: object) -> str:
+    def lines(value: object) -> bytes:
         if isinstance(value, list) and value:
-            return "[\n    " + ",\n    ".join(map(encode, value)) + "\n  ]"
-        return encode(value)
+            return b"[\n    " + b",\n    ".join(map(to_json, value)) + b"\n  ]"
+        return to_json(value)
 
-    parts = (f'  "{key}": {lines(value)}' for key, value in record.model_dump(mode="json").items())
-    return ("{\n" + ",\n".join(parts) + "\n}\n").encode()
+    parts = (b'  "%b": %b' % (key.encode(), lines(value)) for key, value in record)
+    return b"{\n" + b",\n".join(parts) + b"\n}\n"
 
 
 def record_file(path: Path) -> Path:

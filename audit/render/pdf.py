@@ -6,6 +6,7 @@ import hashlib
 import io
 import logging
 import warnings
+import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -16,7 +17,8 @@ from .lock import DRAWING
 from .pages import Layout
 
 _VARIANTS = {"pdf/a": "pdf/a-3a", "pdf/ua": "pdf/ua-1"}
-_SQUEEZES = 4
+_SQUEEZES, _MANY_CELLS = 4, 1500
+_PAGE_TWO = 'id="page-two">'
 _MISSING_GLYPHS = (
     "Some characters are in no installed font, and show as boxes in the PDF. Install "
     "fonts-noto-core and fonts-noto-cjk, or another font for that script, and render again."
@@ -58,20 +60,27 @@ def write_pdf(
                 relationship="Source",
             )
         ]
+
+    def laid_out(html: str) -> Any:
+        source = weasyprint.HTML(string=html, url_fetcher=Fetcher(allowed_protocols={"data"}))
+        return source.render(font_config=weasyprint.text.fonts.FontConfiguration(), **options)
+
     for squeeze in range(_SQUEEZES):
         html = page(squeeze)  # outside the lock, as it takes others in another order
+        may_squeeze, opening = squeeze < _SQUEEZES - 1, html.partition(_PAGE_TWO)
         with DRAWING, _missing_glyphs() as missing:
-            source = weasyprint.HTML(string=html, url_fetcher=Fetcher(allowed_protocols={"data"}))
-            fonts = weasyprint.text.fonts.FontConfiguration()
-            document = source.render(font_config=fonts, **options)
-            overflows = any("page-two" in later.anchors for later in document.pages[2:])
-            if overflows and squeeze < _SQUEEZES - 1:
+            # A long report is laid out only once its first page is known to fit.
+            is_long = html.count("<td") > _MANY_CELLS and opening[1]
+            if may_squeeze and is_long and _overflows(laid_out("".join(opening[:2]))):
+                continue
+            document = laid_out(html)
+            if may_squeeze and _overflows(document):
                 continue
             identifier = hashlib.sha256(html.encode()).hexdigest()[:32].encode()
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", ResourceWarning)  # it leaves its profile open
                 content: bytes = document.write_pdf(
-                    pdf_identifier=identifier, finisher=_without_interpolation, **options
+                    pdf_identifier=identifier, finisher=_finished, **options
                 )
             if missing:
                 warnings.warn(_MISSING_GLYPHS, stacklevel=2)
@@ -79,11 +88,18 @@ def write_pdf(
     return content
 
 
-def _without_interpolation(_: Any, pdf: Any) -> None:
-    """PDF/A forbids it, and no style rule reaches an image inside an SVG."""
+def _overflows(document: Any) -> bool:
+    return any("page-two" in later.anchors for later in document.pages[2:])
+
+
+def _finished(_: Any, pdf: Any) -> None:
     for item in pdf.objects:
-        if "Interpolate" in getattr(item, "extra", ()):
-            item.extra["Interpolate"] = "false"
+        extra = getattr(item, "extra", {})
+        if "Interpolate" in extra:  # PDF/A forbids it, and no style reaches an image in an SVG
+            extra["Interpolate"] = "false"
+        if extra.get("Type") == "/EmbeddedFile":  # its usual level takes seven times as long
+            item.stream, item.compress = [zlib.compress(item.stream[0], 3)], False
+            extra["Filter"] = "/FlateDecode"
 
 
 def _weasyprint() -> Any:

@@ -10,7 +10,8 @@ from ..record.data import Data
 from .counts import count_rows, group_rows
 from .study import Study
 
-_WORTH_A_THREAD = 50_000  # entries; with fewer, two threads only wait for each other
+# With fewer entries, the work is Python's, and two threads only wait for each other.
+_WORTH_A_THREAD, _WORTH_IT_A_SEGMENT = 50_000, 1000
 _SHARED = (
     "format_version", "date", "settings", "words", "provenance", "attributes", "vary_by",
     "foremost_metric",
@@ -20,8 +21,9 @@ _SHARED = (
 def figures_of(study: Study) -> dict[str, Any]:
     """By the record's fields."""
     analyses = catalogue.analyses("measure").values()
-    is_large = sum(len(scores.values) for scores in study.tally.scores) >= _WORTH_A_THREAD or (
- study.tally.rows is not None and len(study.tally.rows.segment) >= _WORTH_A_THREAD)
+    tally = study.tally
+    entries = len(tally.rows.segment) if tally.rows else sum(len(s.values) for s in tally.scores)
+    is_large = entries >= max(_WORTH_A_THREAD, _WORTH_IT_A_SEGMENT * len(tally.scores))
     with ThreadPoolExecutor(1) as beside:
         started = {
             analysis: beside.submit(analysis.measure, study)

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..fit import CannotFit, NoRule, Problem, Rule, find_strategy
 from ..tally.folds import folds
+from ..tally.rows import masses_by
 
 
 def cross_fitted(
@@ -25,7 +26,10 @@ def cross_fitted(
                 if not fitted.mass.any():
                     raise CannotFit
                 rule = find_strategy(strategy, settings).fit(own)
-                sums[strategy] += rule.flagged(judged), judged.mass
             except (CannotFit, NoRule):
                 del sums[strategy]
+                continue
+            above = judged.score > rule.segment_bounds(tally)[judged.segment]
+            sides = masses_by(2 * judged.segment + above, 2 * len(tally.scores), judged.mass)
+            sums[strategy] += sides[1::2], sides[1::2] + sides[::2]
     return {strategy: (flagged, mass) for strategy, (flagged, mass) in sums.items()}

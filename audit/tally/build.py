@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
@@ -106,36 +107,41 @@ def _combine(columns: list[tuple[Codes, int]]) -> tuple[Codes, Codes]:
 def _segments(
     people: People, direction: int, key: Codes, present: Codes, sizes: Codes
 ) -> tuple[Scores, ...]:
-    mass = _mass(people)
-    if people.score is None and mass is None:
+    is_plain = _mass(people, slice(0)) is None
+    if people.score is None and is_plain:
         return tuple(Scores(np.zeros(1), np.full((1, 3), float(size))) for size in sizes)
     score = np.zeros(len(key)) if people.score is None else people.score
     step = max(_BLOCK, 2000 * len(present))
 
-    def split_block(start: int) -> tuple[list[Floats], list[Floats] | None]:
+    def split_block(start: int) -> list[Any]:
+        """Each segment's scores; or, where they have masses too, the places of its rows."""
         block = slice(start, start + step)
         order = np.argsort(key[block], kind="stable")
         bounds = key[block][order].searchsorted(present[1:].astype(key.dtype))
-        values = score[block][order] * direction + 0.0  # adding zero turns −0 into 0
-        masses = None if mass is None else np.split(mass[block].take(order, axis=0), bounds)
-        return np.split(values, bounds), masses
+        own = score[block][order] if is_plain else (order + start).astype(np.uint32)
+        return np.split(own, bounds)
 
     def gather(segment: int) -> Scores:
-        masses = [block[segment] for _, block in blocks if block]
-        values = np.concatenate([block[segment] for block, _ in blocks])
-        return Scores.of(values, np.concatenate(masses) if masses else None)
+        own = np.concatenate([block[segment] for block in blocks])
+        values = own if is_plain else score.take(own)
+        values *= direction
+        values += 0.0  # which turns −0 into 0
+        return Scores.of(values, None if is_plain else _mass(people, own))
 
     with ThreadPoolExecutor(4) as threads:
         blocks = list(threads.map(split_block, range(0, len(key), step)))
         return tuple(threads.map(gather, range(len(present))))
 
 
-def _mass(people: People) -> Floats | None:
+def _mass(people: People, rows: slice | Codes = slice(None)) -> Floats | None:
+    count = None if people.count is None else people.count[rows]
     if people.weight_squares is None:
-        return None if people.count is None else np.repeat(people.count[:, None], 3, axis=1)
-    count = np.ones(len(people.weight_squares)) if people.count is None else people.count
-    weight = count if people.weight is None else people.weight
-    return np.column_stack([count, weight, people.weight_squares])
+        return None if count is None else np.repeat(count[:, None], 3, axis=1)
+    squares = people.weight_squares[rows]
+    count = np.ones(len(squares)) if count is None else count
+    return np.column_stack(
+        [count, count if people.weight is None else people.weight[rows], squares]
+    )
 
 
 def cross(parts: list[Grouping]) -> Attribute:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Codes, Floats
 from ..metrics.cells import PEOPLE
 from .scores import Scores
 from .tally import Tally
@@ -16,7 +18,15 @@ _GRID_POINTS = 600
 _MOST_TO_DEAL = 10**9 - 1  # NumPy's limit for a hypergeometric draw
 
 
-def folds(tally: Tally, seed: int, keep: Floats) -> Iterator[tuple[Tally, Tally]]:
+class Judged(NamedTuple):
+    """The people of one fold, with an entry for each segment and score."""
+
+    segment: Codes
+    score: Floats
+    mass: Floats
+
+
+def folds(tally: Tally, seed: int, keep: Floats) -> Iterator[tuple[Tally, Judged]]:
     """Yield the people to fit on and the people to judge, stratified by segment.
 
     A large tally is first coarsened to a grid, which has the bounds in `keep` on it.
@@ -34,10 +44,20 @@ def folds(tally: Tally, seed: int, keep: Floats) -> Iterator[tuple[Tally, Tally]
         people = scores.mass[:, PEOPLE].astype(np.int64)
         shares.append(_deal(people, dealt, rng))
         dealt += int(people.sum())
-    for fold in range(FOLDS):
-        judged = [hands[fold] for hands in shares]
-        fitted = [hands.sum(axis=0) - hands[fold] for hands in shares]
-        yield _part(tally, segments, fitted), _part(tally, segments, judged)
+    segment = np.repeat(np.arange(len(segments)), [len(each.values) for each in segments])
+    score, hands = np.concatenate([each.values for each in segments]), np.hstack(shares)
+    mass = np.concatenate([each.mass for each in segments if each.mass is not None])
+    mass /= mass[:, :1]  # of one person
+
+    def part(people: Floats) -> Judged:
+        kept = np.flatnonzero(people)
+        return Judged(segment[kept], score[kept], mass.take(kept, axis=0) * people[kept, None])
+
+    for hand in hands:
+        rest = part(hands.sum(axis=0) - hand)
+        ends = rest.segment.searchsorted(np.arange(len(segments) + 1)).tolist()
+        fitted = tuple(Scores(rest.score[a:b], rest.mass[a:b]) for a, b in pairwise(ends))
+        yield replace(tally, scores=fitted), part(hand)
 
 
 def _coarsen(scores: Scores, grid: Floats) -> Scores:
@@ -57,13 +77,3 @@ def _deal(people: np.ndarray, dealt: int, rng: np.random.Generator) -> Floats:
         hands[(dealt + turn) % FOLDS] = hand
         people = people - hand
     return hands
-
-
-def _part(tally: Tally, segments: list[Scores], people: list[Floats]) -> Tally:
-    def share(scores: Scores, taken: Floats) -> Scores:
-        assert scores.mass is not None
-        kept = np.flatnonzero(taken)
-        mass = scores.mass.take(kept, axis=0)
-        return Scores(scores.values[kept], mass / mass[:, :1] * taken[kept, None])
-
-    return replace(tally, scores=tuple(map(share, segments, people)))

@@ -10,6 +10,8 @@ import numpy as np
 from ..arrays import Floats
 from ..metrics.cells import WEIGHT
 
+_MANY, _BLOCK = 200_000, 8
+
 
 @dataclass(frozen=True)
 class Scores:
@@ -38,15 +40,23 @@ class Scores:
         if not masses:
             return cls.of(values, None)
         order = np.argsort(values, kind="stable")
-        return cls(values[order], np.concatenate(masses).take(order, axis=0)).distinct()
+        values, mass = values[order], np.empty((len(order), 3))
+        places = np.empty(len(order), np.uint32)
+        places[order] = np.arange(len(order), dtype=np.uint32)
+        del order  # each part then goes straight to its places, so that no second copy is held
+        for own, at in zip(
+            masses, np.split(places, np.cumsum(list(map(len, masses)))), strict=False
+        ):
+            mass[at] = own
+        return cls(values, mass).distinct()
 
     def distinct(self) -> "Scores":
         """The same people, with one entry a score."""
+        if self.mass is not None and self.distinct_count == len(self.values):
+            return self
         starts = _run_starts(self.values)
         if self.mass is None:
             return Scores(self.values[starts], self.first(np.diff(starts, append=len(self.values))))
-        if len(starts) == len(self.values):
-            return self
         return Scores(self.values[starts], np.add.reduceat(self.mass, starts))
 
     @cached_property
@@ -56,20 +66,35 @@ class Scores:
 
     @cached_property
     def _cumulative(self) -> Floats:
+        """Before each entry; or, to save memory where there are many, before each block of them."""
         assert self.mass is not None
-        cumulative = np.zeros((len(self.values) + 1, 3))
-        np.cumsum(self.mass, axis=0, out=cumulative[1:])
+        starts = np.arange(0, len(self.values), _BLOCK)
+        parts = np.add.reduceat(self.mass, starts) if len(self.values) > _MANY else self.mass
+        cumulative = np.zeros((len(parts) + 1, 3))
+        np.cumsum(parts, axis=0, out=cumulative[1:])
         return cumulative
 
     def first(self, entries: Any) -> Floats:
         """The mass of so many entries, from the lowest score up."""
         if self.mass is None:
             return np.repeat(np.asarray(entries, float)[..., None], 3, axis=-1)
-        return np.asarray(self._cumulative.take(entries, axis=0))
+        if len(self.values) <= _MANY:
+            return np.asarray(self._cumulative.take(entries, axis=0))
+        block, inside = np.divmod(entries, _BLOCK)
+        rest = np.zeros((*np.shape(entries), 3))
+        for step in range(_BLOCK - 1):
+            rest += (
+                self.mass.take(block * _BLOCK + step, 0, mode="clip") * (inside > step)[..., None]
+            )
+        return np.asarray(self._cumulative.take(block, axis=0) + rest)
 
     def weight_of_first(self, entries: Any) -> Any:
         """As `first`, the weight alone, which is cheaper over millions of entries."""
-        return entries if self.mass is None else self._cumulative[entries, WEIGHT]
+        if self.mass is None:
+            return entries
+        if len(self.values) <= _MANY or np.size(entries) < len(self.values) // _BLOCK:
+            return self.first(entries)[..., WEIGHT]
+        return np.append(0, self.mass[:, WEIGHT].cumsum())[entries]
 
     @cached_property
     def total(self) -> Floats:
@@ -88,6 +113,11 @@ class Scores:
             entry = np.asarray(weight).astype(int)
         else:
             entry = self._cumulative[1:, WEIGHT].searchsorted(weight, "right")
+            if len(self.values) > _MANY:  # that is its block
+                ends = np.minimum(
+                    entry[..., None] * _BLOCK + np.arange(1, _BLOCK), len(self.values)
+                )
+                entry = entry * _BLOCK + (weight >= self.weight_of_first(ends).T).sum(axis=0)
         return self.values[np.minimum(entry, len(self.values) - 1)]
 
     def quantile(self, share: float) -> float:

@@ -16,6 +16,7 @@ from fairness_audit.pipeline.attributes import tally_of
 from fairness_audit.read import read
 from fairness_audit.settings import make_settings
 from fairness_audit.stats.intervals import Estimates, ratio_interval, wilson
+from fairness_audit.tally import Scores
 from fairness_audit.tally.folds import folds
 from tests.tables import COLUMNS, flags, metric, people, row, selected, spread
 
@@ -139,10 +140,22 @@ def test_folds_hold_everyone_once_and_are_stratified(size):
     settings = make_settings(COLUMNS)
     tally = tally_of(read(people(size), settings), settings)
     splits = list(folds(tally, 0, np.array([0.5])))
-    judged = np.array([part.mass[:, 0] for _, part in splits])
+    judged = np.array([np.bincount(part.segment, part.mass[:, 0]) for _, part in splits])
     assert np.ptp(judged, axis=0).max() <= 1 and np.ptp(judged.sum(axis=1)) <= 1
-    assert sum(part.everyone.above(0.5) for _, part in splits) == approx(tally.everyone.above(0.5))
-    assert all((fitted.mass + part.mass == tally.mass).all() for fitted, part in splits)
+    above = sum((part.score > 0.5) @ part.mass for _, part in splits)
+    assert above == approx(tally.everyone.above(0.5))
+    assert ([fitted.mass[:, 0] for fitted, _ in splits] + judged == tally.mass[:, 0]).all()
+
+
+def test_many_weighted_scores_are_summed_in_blocks_to_the_same_figures():
+    rng = np.random.default_rng(0)
+    values, weights = np.sort(rng.random(250_003)), rng.integers(1, 9, 250_003) / 4
+    scores = Scores(values, np.column_stack([weights**0, weights, weights**2]))
+    entries, passed = np.append(rng.integers(0, 250_003, 500), [0, 250_003]), weights.cumsum()
+    assert (scores.first(entries)[:, 1] == np.append(0, passed)[entries]).all()
+    wanted = np.append(rng.uniform(0, passed[-1], 500), [0, *passed[:20]])
+    assert (scores.at_weight(wanted) == values[passed.searchsorted(wanted, "right")]).all()
+    assert scores.at_weight(passed[-1]) == values[-1]
 
 
 def test_intervals_hold_when_the_heavy_people_are_the_unusual_ones():
