@@ -1,5 +1,7 @@
 """One timed job, in whichever environment runs it: `python -m benchmarks.jobs JOB ROWS GROUPS`.
 
+GROUPS is a number, or one for each of two attributes, as in 6x2.
+
 A job imports what it needs and prepares its input, then returns the work to time and a function
 that turns the work's result into an answer that can be compared.
 """
@@ -11,7 +13,7 @@ import warnings
 
 import numpy as np
 
-from .tables import COLUMNS, people
+from .tables import COLUMNS, crossed
 
 TOLERANCE = 0.02
 
@@ -49,10 +51,19 @@ def aequitas_rates(frame):
 def our_audit(frame):
     from fairness_audit import audit
 
-    return lambda: audit(frame, **COLUMNS), lambda result: _values(result, "single", "sensitivity")
+    options = COLUMNS | {"group": _attributes(frame)}
+    return lambda: audit(frame, **options), lambda result: _values(result, "single", "sensitivity")
 
 
-def fairlearn_rates(frame):
+def _attributes(frame):
+    return [name for name in ("group", "other") if name in frame]
+
+
+def fairlearn_rate(frame):
+    return fairlearn_rates(frame, ["sensitivity"])
+
+
+def fairlearn_rates(frame, only=()):
     from fairlearn import metrics as fairlearn
     from sklearn.metrics import accuracy_score, precision_score
 
@@ -66,11 +77,16 @@ def fairlearn_rates(frame):
         "npv": lambda y, d: precision_score(y, d, pos_label=0),
     }
     flagged = (frame.score > frame.outcome.mean()).astype(int)
+    terms = {
+        "metrics": {name: metrics[name] for name in only or metrics},
+        "sensitive_features": frame[_attributes(frame)],
+    }
     return (
-        lambda: fairlearn.MetricFrame(
-            metrics=metrics, y_true=frame.outcome, y_pred=flagged, sensitive_features=frame.group
-        ),
-        lambda result: result.by_group.sensitivity.to_dict(),
+        lambda: fairlearn.MetricFrame(y_true=frame.outcome, y_pred=flagged, **terms),
+        lambda result: {
+            " × ".join(np.atleast_1d(key)): value
+            for key, value in result.by_group.sensitivity.items()
+        },
     )
 
 
@@ -127,7 +143,7 @@ def main(job, rows, groups):
     warnings.simplefilter("ignore")
     name, _, both = job.partition("+")
     work, answer = globals()[name](
-        people(int(rows), int(groups)), **({"both": True} if both else {})
+        crossed(int(rows), *map(int, groups.split("x"))), **({"both": True} if both else {})
     )
     times = []
     while len(times) < 7 and sum(times) < 12:

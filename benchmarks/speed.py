@@ -8,23 +8,30 @@ import subprocess
 import sys
 import venv
 
-from .processes import COMMAND, WORK, made, measured, print_head, print_row
+from .processes import COMMAND, ROOT, WORK, made, measured, print_head, print_row
 
 PEERS = {
     "aequitas": ["aequitas==1.1.*", "pandas<3"],
     "error_parity": ["error-parity==0.3.*", "pandas"],
 }
+COMPAS = ROOT.parent / "shared" / "data" / "compas.csv"
 MILLION = 1_000_000
-# The work, our job, the peer's, the rows, and how near the answers must be. error-parity may mix
-# two thresholds at random, which can reach a little further than a deterministic rule.
+# The work, our job, the peer's, the rows, how near the answers must be, and any other groups.
+# error-parity may mix two thresholds at random, and so reach a little further than a fixed rule.
 RACES = [
     *(
         ("Rates by group, against Aequitas", "our_rates", "aequitas_rates", n, 1e-12)
         for n in (10_000, MILLION, 10 * MILLION)
     ),
     *(
-        ("Default audit, against one MetricFrame", "our_audit", "fairlearn_rates", n, 1e-12)
-        for n in (10_000, MILLION)
+        (f"Default audit, {what}", "our_audit", job, n, 1e-12, groups)
+        for what, job, n, groups in (
+            ("against seven metrics in a MetricFrame", "fairlearn_rates", 10_000, 12),
+            ("against seven metrics in a MetricFrame", "fairlearn_rates", MILLION, 12),
+            ("two attributes, against the same", "fairlearn_rates", MILLION, "6x2"),
+            ("12 intersections, against one rate", "fairlearn_rate", 7000, "6x2"),
+            ("2,000 intersections, against one rate", "fairlearn_rate", 500_000, "200x10"),
+        )
     ),
     *(
         (
@@ -75,9 +82,10 @@ def timed(job, rows, groups=12):
 def peers():
     print_head("Work", "Rows", "Ours, s", "Peer, s", "Peer ÷ ours")
     known = {}
-    for work, ours, theirs, rows, nearness in RACES:
-        us = timed(ours, rows)
-        peer = known[theirs, rows] = known.get((theirs, rows)) or timed(theirs, rows)
+    for work, ours, theirs, rows, nearness, *groups in RACES:
+        us = timed(ours, rows, *groups)
+        job = theirs, rows, *groups
+        peer = known[job] = known.get(job) or timed(*job)
         gap = max(abs(us["answer"][key] - value) for key, value in peer["answer"].items())
         if gap > nearness:
             raise SystemExit(f"{work}: the answers differ by {gap}: {us} and {peer}")
@@ -100,6 +108,12 @@ def commands():
         print_row(work, run, base_name, f"{run.seconds / base.seconds:.2f}")
 
     compare("`demo`", measured([*COMMAND, "demo", *RUN[-3:]], repeats=5), "the imports", imports)
+    if COMPAS.exists():
+        options = (
+            "--score decile_score --outcome two_year_recid --group race --group sex --cutoff 5"
+        )
+        line = [*COMMAND, "run", COMPAS, *options.split(), "--flag-means", "harm", *RUN[-3:]]
+        compare("COMPAS by race and sex, to PDF", measured(line, repeats=5), "the imports", imports)
     compare(
         "`run --help`", measured([*COMMAND, "run", "--help"], repeats=5), "the imports", imports
     )

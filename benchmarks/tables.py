@@ -23,6 +23,14 @@ def people(rows, groups=12, seed=0):
     )
 
 
+def crossed(rows, groups, others=0):
+    """With a second attribute of so many groups, if any."""
+    table = people(rows, groups)
+    names = pd.Series([f"Kind {code + 1}" for code in range(others)])
+    codes = np.random.default_rng(1).integers(0, others or 1, rows)
+    return table.assign(other=names.take(codes).array) if others else table
+
+
 def write_parquet(path, rows, groups=12):
     import pyarrow as pa
     import pyarrow.parquet as pq

@@ -14,6 +14,27 @@ WIDE = "people({rows}).join(pd.DataFrame(np.ones(({rows}, 196), int)).add_prefix
 PERSONS = "people({rows}).assign(id=lambda f: f.index // 2, group=lambda f: f.index // 2 % 12)"
 WEIGHTED = "people({rows}).assign(weight=lambda f: f.score + 0.5)"
 CROSSED = "people({rows}, {rows} // 1000).assign(sex=lambda f: f.index % 10)"
+# One table for every further analysis.
+MIXED = (
+    "people({rows}).assign(n=lambda f: f.index, new=lambda f: f.score**0.9, old=lambda f: f.score**1.2,"
+    " job=lambda f: f.n % 40, age=lambda f: 18 + f.n * 7919 % 61, site=lambda f: f.n * 31 % 7,"
+    " income=lambda f: 50 + 20 * f.score + f.n % 13, screen=lambda f: f.score > 0.2,"
+    " band=lambda f: (f.score * 4).astype(int), true=lambda f: f.n % 100, id=lambda f: f.n // 3,"
+    " given=lambda f: (f.n + f.outcome) % 100, p=lambda f: f.n % 97 / 97, q=lambda f: 1 - f.p)"
+)
+DECIDED = f"{RUN} --decision decision --flag-means benefit"
+PLAINLY = f"run {{data}} --group group --force --out {OUT}"
+FURTHER = {
+    "40 jobs and two steps": f"{DECIDED} --within job --stage screen --stage decision",
+    "Two challengers": f"{RUN} --score new --score old --cutoff 0.5 --flag-means benefit",
+    "`--explore`, three columns": f"{DECIDED} --explore age --explore site --explore income",
+    "`--aggregate none`": f"{DECIDED} --id id --aggregate none",
+    "Three controls": f"{DECIDED} --control age --control site --control income",
+    "A probable group": f"{DECIDED} --probable-group origin=p,q",
+    "Four tiers": f"{PLAINLY} --decision band --tiers 3,2,1,0",
+    "100 classes": f"{PLAINLY} --task multiclass --decision given --outcome true",
+    "Predicted amounts": f"{PLAINLY} --task regression --score new --outcome score",
+}
 # The work, its table, the file's format, the larger size in rows, and the command. `verify`,
 # `apply` and `render` use the audit that is made first.
 COMMANDS = [
@@ -32,6 +53,7 @@ COMMANDS = [
     ),
     ("1,000, then 10,000 intersections", CROSSED, "parquet", 1_000_000, f"{RUN} --group sex"),
     ("6, then 60 periods", DATED, "parquet", 600_000, f"{RUN} --date-column day --every month"),
+    *((work, MIXED, "parquet", 1_000_000, line) for work, line in FURTHER.items()),
     (
         "`--format xlsx`, `csv` and `card`",
         PLAIN,

@@ -2,44 +2,23 @@
 
 import json
 import re
-import shlex
-import warnings
 
-import numpy as np
-import pandas as pd
 import pytest
 
-from fairness_audit.cli import main
 from fairness_audit.errors import flag
 from fairness_audit.metrics.definitions import METRICS
 from fairness_audit.settings import OPTIONS
-from tests.tables import ROOT, people
+from tests.manual import blocks, run_examples, write_tables
+from tests.tables import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page):
-    return re.findall(
-        r"^```(python|console|toml)\n(.*?)^```",
-        page.read_text(encoding="utf-8"),
-        re.MULTILINE | re.DOTALL,
-    )
-
-
-def write_tables():
-    rng = np.random.default_rng(0)
-    frame = people(1200, ["Asian", "Black", "White"], decimals=3).rename(columns={"group": "race"})
-    frame = frame.assign(
-        sex=frame.sex.map({"F": "Female", "M": "Male"}),
-        patient=np.arange(1200),
-        screened=pd.Timestamp("2026-01-01") + pd.to_timedelta(rng.integers(0, 365, 1200), "D"),
-        job=rng.choice(["Engineer", "Support"], 1200),
-        hired=(frame.score > 0.55).astype(int),
-        age=rng.integers(18, 80, 1200),
-    )
-    frame.to_csv("scores.csv", index=False)
-    for quarter, rows in frame.groupby(frame.screened.dt.quarter):
-        rows.to_csv(f"q{quarter}.csv", index=False)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# What a guide tells its reader to expect.
+CLAIMS = {
+    "local-law-144": ["“Female”", "Technician"],
+    "lender": ["“with_cash_flow” is a less discriminatory alternative", "mostly in"],
+    "hospital": ["whose age is", "has done worse since 2026-09", "Gate on current: failed"],
+    "notebook": ["“with cash flow” is a less discriminatory alternative"],
+}
 
 
 @pytest.mark.parametrize(
@@ -48,22 +27,9 @@ def write_tables():
 def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     write_tables()
-    names = {}
-    for language, code in blocks(page):
-        if language == "toml":
-            (tmp_path / "audit.toml").write_text(code, encoding="utf-8")
-        elif language == "python":
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Kept the earlier ")
-                exec(code, names)
-        else:
-            for line in code.replace("\\\n", " ").splitlines():
-                if line.startswith("fairness-audit "):
-                    allowed = (0, 1, 3) if "--gate" in line or "--config" in line else (0,)
-                    assert main(shlex.split(line, comments=True)[1:]) in allowed, (
-                        line,
-                        capsys.readouterr().err,
-                    )
+    run_examples(page)
+    said = " ".join(capsys.readouterr().out.split())
+    assert all(claim in said for claim in CLAIMS.get(page.stem, ()))
 
 
 def test_the_reference_lists_every_option_and_metric():

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import AuditError
 from ..pipeline.provenance import input_files
-from ..pipeline.run import Progress, run
+from ..pipeline.run import run
 from ..pipeline.unused import unused_options
 from ..record import read_record, record_file
 from ..settings import Settings, make_settings
@@ -29,11 +29,11 @@ def audit_from(data: object, config: str | Path | None, options: Mapping[str, An
     return result
 
 
-def audit_with(data: object, settings: Settings, progress: Progress = lambda step: None) -> Result:
+def audit_with(data: object, settings: Settings) -> Result:
     source = settings.data if data is None else data
     if source is None:
         raise AuditError('Name the table to audit, or set "data" in the file of --config.')
-    record, inputs = run(source, settings, progress), input_files(source, settings)
+    record, inputs = run(source, settings), input_files(source, settings)
     for earlier in (settings.rules, settings.previous):
         if isinstance(earlier, Result):
             inputs += earlier._inputs

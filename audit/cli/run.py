@@ -4,11 +4,12 @@ import argparse
 import warnings
 from pathlib import Path
 
+from ..progress import tell
 from ..settings import OPTIONS, Settings, make_settings, require_columns
 from ..settings.options import STATED_RULES
 from ..words import printable
 from .options import add_options, given
-from .output import print_written, progress
+from .output import print_written, showing_progress
 
 _VERDICTS = {0: "every check passes", 1: "failed", 3: "undecided"}
 
@@ -31,17 +32,16 @@ def execute(arguments: argparse.Namespace) -> int:
 
 
 def audit_and_save(settings: Settings) -> int:
-    tell = progress()
-    tell("Starting")
-    from ..api import audit_with
-    from ..pipeline.unused import unused_options
-    from ..render.terminal import summary
+    with showing_progress():
+        tell("Starting")
+        from ..api import audit_with
+        from ..pipeline.unused import unused_options
+        from ..render.terminal import summary
 
-    result = audit_with(None, settings, tell)
+        result = audit_with(None, settings)
+        written = result.save()
     for note in unused_options(settings, result.record):
         warnings.warn(note, stacklevel=1)
-    tell("Writing the report")
-    written = result.save()
     print(f"{summary(result.record)}\n")
     print_written(written)
     if settings.gate:

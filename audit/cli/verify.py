@@ -6,7 +6,7 @@ from pathlib import Path
 from ..errors import flag
 from ..words import counted, listed, printable
 from .options import add_record
-from .output import progress
+from .output import showing_progress
 
 _FURTHER_INPUTS = ("join", "fit_on", "rules", "previous")
 _MOST_NAMED = 12
@@ -30,7 +30,8 @@ def execute(arguments: argparse.Namespace) -> int:
     from ..verify import verify
 
     inputs = {name: getattr(arguments, name) for name in _FURTHER_INPUTS}
-    outcome = verify(arguments.record, arguments.data, inputs, arguments.templates, progress())
+    with showing_progress():
+        outcome = verify(arguments.record, arguments.data, inputs, arguments.templates)
     if found := outcome.differences:
         named = found if arguments.all else found[:_MOST_NAMED]
         rest = ["Give --all to see the rest."] * (len(named) < len(found))

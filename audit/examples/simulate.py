@@ -1,4 +1,4 @@
-"""Invented applicants. The gaps between groups are made up, to give the reports work to do."""
+"""Invented people. The gaps between groups are made up, to give the reports work to do."""
 
 import numpy as np
 import pandas as pd
@@ -32,7 +32,9 @@ def _applicants(people: int = 9000) -> pd.DataFrame:
         result = np.where(rng.random_sample(people) < 0.02, "Withdrew", result)
         columns[step] = np.where(still_in, result, "")
         still_in &= result == "Pass"
-    return pd.DataFrame(columns)
+    # The screening tool ranks everyone, and passes its two best tiers.
+    tier = np.where(columns["screen"] == "Pass", rng.choice(["A", "B"], people), "C")
+    return pd.DataFrame(columns | {"tier": np.where(columns["screen"] == "Withdrew", "", tier)})
 
 
 def hiring() -> pd.DataFrame:
@@ -74,5 +76,28 @@ def lending(people: int = 12_000) -> pd.DataFrame:
             "purpose": rng.choice(["Car", "Home", "Other"], people),
             **{name: own.clip(300, 850).round().astype(int) for name, own in scores.items()},
             "defaulted": (rng.random_sample(people) < expit((575 - ability) / 35)).astype(int),
+            "apr": (9 - (scores["credit_score"] - 680) / 40 + rng.gamma(2, 0.4, people)).round(2),
+        }
+    )
+
+
+def hospital(encounters: int = 30_000) -> pd.DataFrame:
+    """The score ranks the oldest patients poorly, and from September runs low for one group."""
+    rng = np.random.RandomState(1557)
+    patient = rng.randint(0, encounters * 2 // 3, encounters)
+    race = rng.choice(["White", "Black", "Hispanic", "Asian"], encounters, p=_SHARES)[patient]
+    age, day = rng.randint(18, 95, encounters)[patient], np.sort(rng.randint(0, 365, encounters))
+    risk = rng.normal(-1.6, 0.8, encounters)[patient] + rng.normal(0, 0.8, encounters)
+    seen = np.where(age < 80, risk, rng.normal(-1.9, 1, encounters))
+    return pd.DataFrame(
+        {
+            "patient": patient + 1,
+            "discharged": pd.Timestamp("2026-01-01") + pd.to_timedelta(day, "D"),
+            "race": race,
+            "sex": rng.choice(["Female", "Male"], encounters)[patient],
+            "age": age,
+            "ward": rng.choice(["Cardiology", "Medicine", "Surgery"], encounters),
+            "risk": expit(seen - 0.7 * ((race == "Black") & (day >= 243))).round(3),
+            "readmitted": (rng.random_sample(encounters) < expit(risk)).astype(int),
         }
     )

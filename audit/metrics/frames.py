@@ -1,5 +1,6 @@
 """The one module that calls Fairlearn: MetricFrames over weighted cells."""
 
+import itertools
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -7,6 +8,7 @@ import numpy as np
 from fairlearn.metrics import MetricFrame
 
 from ..arrays import Floats
+from ..progress import tell
 from . import rates
 from .cells import WEIGHT
 from .definitions import Metric
@@ -57,7 +59,11 @@ def _side_by_side(weights: Floats, metrics: Sequence[Metric]) -> Floats:
     distinct, own = np.unique(weights[peopled], axis=0, return_inverse=True)
     of_cells = _all_at_once(metrics, weights.shape[2])
 
+    calls = itertools.count()
+
     def every_metric(y_true: Any, y_pred: Any, sample_weight: Any) -> Floats:
+        if (done := next(calls)) and not done % 500:
+            tell(f"Measuring: {done:,} of {len(distinct):,} groups")
         cells = np.zeros(weights.shape[:0:-1])
         np.add.at(cells, 2 * y_true + y_pred, sample_weight)
         return of_cells(cells.T)

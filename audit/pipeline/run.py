@@ -1,13 +1,13 @@
 """From a table and settings to a record."""
 
 import datetime
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from ..errors import AuditError
 from ..fit import Problem
 from ..people import People
+from ..progress import tell
 from ..read import read
 from ..record import Record
 from ..record.over_time import OverTime
@@ -24,16 +24,8 @@ from .measuring import Measured, Reader, measured
 from .over_time import by_period, since, with_over_time
 from .rules import RuleSet, fit_rules
 
-Progress = Callable[[str], None]
 
-
-def run(
-    source: object,
-    settings: Settings,
-    progress: Progress = lambda step: None,
-    *,
-    as_frame: bool = False,
-) -> Record:
+def run(source: object, settings: Settings, *, as_frame: bool = False) -> Record:
     """`as_frame` identifies a file by its tally, as a frame is, so that the two can be matched."""
     if settings.date is None:
         settings = settings.model_copy(update={"date": datetime.date.today()})
@@ -48,7 +40,7 @@ def run(
     if previous:
         inputs["previous"] = previous.data.sha256
     if settings.fit_on is not None:
-        progress("Fitting on the other table")
+        tell("Fitting on the other table")
         chosen, inputs["fit_on"] = _fit_elsewhere(settings)
 
     # The reader matches single-precision scores to the cut-off, a frozen one too.
@@ -56,14 +48,14 @@ def run(
 
     def read_table(keep: list[float], *, apart: str | None = None, **changes: Any) -> People:
         people = read(source, reading.model_copy(update=changes), keep=keep, apart=apart)
-        progress("Measuring")
+        tell("Measuring")
         if settings.task == "regression" and settings.kind_of_task:
             shapes = shapes_of(people, settings.score or "", settings.kind_of_task)
             people = replace(people, data=people.data.model_copy(update={"shapes": shapes}))
         nameless = people.data.model_copy(update={"sha256": ""})
         return replace(people, data=nameless) if as_frame else people
 
-    progress("Reading the data")
+    tell("Reading the data")
     whole = shown = measured(read_table, settings, chosen, inputs)
     _require_checks(whole.record, settings)
     _require_exclusions(whole.record)
@@ -79,7 +71,7 @@ def run(
     if not (settings.every or previous):
         return record
 
-    progress("Comparing over time")
+    tell("Comparing over time")
     history = None
     if settings.every:
         history = by_period(

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from ..errors import AuditError
 from ..people import People
+from ..progress import tell
 from ..settings.model import Settings
 from .engines.entries import Coded
 from .engines.memory import (
@@ -87,7 +88,7 @@ class _Stream:
         self.totals_rows = 0
 
     def __iter__(self) -> Iterator[pa.Table]:
-        self.totals_rows = 0
+        self.totals_rows = rows = 0
         self.steps.start()
         for file in self.files:
             with reading(file.path, among_others=len(self.files) > 1):
@@ -95,6 +96,8 @@ class _Stream:
                 for batch in typed_batches(table, self.roles, self.settings):
                     data = without_totals(batch)
                     self.totals_rows += len(batch) - len(data)
+                    rows += len(data)
+                    tell(f"Reading the data: {rows:,} rows")
                     yield data
         self.steps.check()
 
@@ -107,6 +110,7 @@ def _from_files(
         from .engines.connections import duckdb_reads_alike, from_parquet
 
         if not steps and duckdb_reads_alike(files, roles, settings):
+            tell("Counting the rows in DuckDB")
             return from_parquet(files, roles, steps, keep)
     else:
         with reading(files[0].path):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any
 
+from ..progress import tell
 from ..record import RECORD_NAME, Record, record_bytes
 from ..verdicts import opening
 from . import tables
@@ -46,6 +47,7 @@ class Documents:
         return HistoryView(self._record.over_time.history)
 
     def page(self, name: str = "report", squeeze: int = 0, *, for_print: bool = False) -> str:
+        tell(f"Writing the {name.replace('-', ' ')}")
         view = self._view
         context: dict[str, Any] = {"view": view, "record": view.record, "settings": view.settings}
         return fill(
@@ -64,6 +66,7 @@ class Documents:
         if "json" in formats:
             yield RECORD_NAME, self._json
         if "xlsx" in formats:
+            tell("Writing the workbook")
             yield "tables.xlsx", tables.workbook(self._record)
         if "csv" in formats:
             yield from tables.csv_files(self._record).items()

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..errors import AuditError
+from ..progress import tell
 from .fonts import FONT_FILES
 from .images import in_srgb
 from .lock import DRAWING
@@ -73,9 +74,11 @@ def write_pdf(
             is_long = html.count("<td") > _MANY_CELLS and opening[1]
             if may_squeeze and is_long and _overflows(laid_out("".join(opening[:2]))):
                 continue
+            tell("Laying out the PDF")
             document = laid_out(html)
             if may_squeeze and _overflows(document):
                 continue
+            tell(f"Writing the PDF: {len(document.pages):,} pages")
             identifier = hashlib.sha256(html.encode()).hexdigest()[:32].encode()
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", ResourceWarning)  # it leaves its profile open

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from .. import catalogue
+from ..progress import tell
 from ..record import Record
 from ..record.data import Data
 from .counts import count_rows, group_rows
@@ -31,7 +32,9 @@ def figures_of(study: Study) -> dict[str, Any]:
             if getattr(analysis, "IN_BACKGROUND", False) and is_large
         }
         figures = {"groups": list(group_rows(study)), "counts": list(count_rows(study))}
-        for analysis in sorted(analyses, key=started.__contains__):
+        for step, analysis in enumerate(sorted(analyses, key=started.__contains__), 1):
+            if not study.brief:
+                tell(f"Measuring: step {step} of {len(analyses)}")
             rows = started[analysis].result() if analysis in started else analysis.measure(study)
             figures |= dict(rows)
     return figures

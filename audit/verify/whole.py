@@ -6,7 +6,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..errors import AuditError, flag
-from ..pipeline.run import Progress, run
+from ..pipeline.run import run
+from ..progress import tell
 from ..record import FORMAT_VERSION, Record, read_record, record_file
 from ..settings import Settings, make_settings
 from ..settings.stored import StoredSettings
@@ -31,7 +32,6 @@ def verify(
     data: Path,
     inputs: Mapping[str, Path | None],
     templates: Path | None,
-    progress: Progress,
 ) -> Outcome:
     record = read_record(path)
     own = [each.name for each in record.settings.own_functions]
@@ -39,7 +39,7 @@ def verify(
     settings = _settings(record, inputs)
     if outcome.in_part:  # withholding may choose other people today
         settings = settings.model_copy(update={"suppress_below": None})
-    today = run(data, settings, progress, as_frame=record.data.name is None)
+    today = run(data, settings, as_frame=record.data.name is None)
 
     if record.settings.join == "DATA":  # a frame, whose hash no file has; the figures still tell
         hashes = today.provenance.inputs | {"join": record.provenance.inputs.get("join", "")}
@@ -49,7 +49,7 @@ def verify(
     if not outcome.in_part and record.withheld and record.withheld != today.withheld:
         # A copy of a stored record is withheld from its counts, and not from the rows.
         everyone = settings.model_copy(update={"suppress_below": None})
-        full = run(data, everyone, progress, as_frame=record.data.name is None)
+        full = run(data, everyone, as_frame=record.data.name is None)
         copy = withhold(full, record.withheld.below)
         today = copy if copy.withheld == record.withheld else today
 
@@ -71,7 +71,7 @@ def verify(
     with record_file(path).open("rb") as file:
         is_pdf = file.read(4) == b"%PDF"
     if is_pdf:
-        progress("Checking the pages")
+        tell("Checking the pages")
         same_versions = record.provenance.versions == today.provenance.versions
         check_document(path, record, templates, outcome, same_versions=same_versions)
     else:

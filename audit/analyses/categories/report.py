@@ -21,7 +21,8 @@ class CategoriesSection(Section):
         return self.view.category_strata if len(self.record.categories) <= _MOST_ROWS else []
 
     def evidence(self, finding: Finding) -> str | None:
-        return f"categories-{finding.strategy}" if finding.code == "ll144_ratios" else None
+        in_one_table = finding.code == "ll144_ratios" and not self.view.settings.tiers
+        return f"categories-{finding.strategy}" if in_one_table else None
 
 
 SECTION = CategoriesSection
