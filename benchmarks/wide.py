@@ -16,7 +16,8 @@ WEIGHTED = "people({rows}).assign(weight=lambda f: f.score + 0.5)"
 CROSSED = "people({rows}, {rows} // 1000).assign(sex=lambda f: f.index % 10)"
 # One table for every further analysis.
 MIXED = (
-    "people({rows}).assign(n=lambda f: f.index, new=lambda f: f.score**0.9, old=lambda f: f.score**1.2,"
+    "people({rows}).assign(n=lambda f: f.index, new=lambda f: f.score**0.9,"
+    " old=lambda f: f.score**1.2,"
     " job=lambda f: f.n % 40, age=lambda f: 18 + f.n * 7919 % 61, site=lambda f: f.n * 31 % 7,"
     " income=lambda f: 50 + 20 * f.score + f.n % 13, screen=lambda f: f.score > 0.2,"
     " band=lambda f: (f.score * 4).astype(int), true=lambda f: f.n % 100, id=lambda f: f.n // 3,"

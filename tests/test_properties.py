@@ -176,6 +176,7 @@ def _awkward_audit(rng):
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.filterwarnings("ignore:.* has no effect here")
 def test_tiny_and_degenerate_tables_give_a_report_or_a_clear_error(seed):
     frame, options = _awkward_audit(np.random.default_rng(seed))
     try:

@@ -42,6 +42,7 @@ def execute(arguments: argparse.Namespace) -> int:
     settings = make_settings(options)
     from ..files import write_file
     from ..read import describe_columns, roles_in, suggested_settings
+    from ..read.describe import SAMPLE_ROWS
 
     columns, keys = describe_columns(arguments.data, settings), []
     options["data"] = _as_seen_from(config.parent, arguments.data).as_posix()
@@ -70,6 +71,7 @@ def execute(arguments: argparse.Namespace) -> int:
         inputs=[arguments.data, *map(Path, filter(None, [join]))],
         force=arguments.replace,
     )
+    print(f"The columns, going by the first {SAMPLE_ROWS:,} rows at most:")
     print("\n".join(listing), end="\n\n")
     print_written([config])
     command = command_line(["fairness-audit", "run", "--config", config.as_posix()])

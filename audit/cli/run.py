@@ -51,5 +51,6 @@ def audit_and_save(settings: Settings) -> int:
         for check in result.record.findings:
             if check.check and check.strategy == settings.gate and check.status != "pass":
                 by = f", by {check.attribute}" if check.attribute else ""
-                print(printable(f"  {check.status}: {check.headline}{by}. {check.message}"))
+                state = "fail" if check.status == "fail" else "undecided"
+                print(printable(f"  {state}: {check.headline}{by}. {check.message}"))
     return result.exit_status

@@ -22,15 +22,17 @@ from .shifts import A_COMPARISON, A_PERIOD, Runs, find_shifts, runs_in_time
 from .side_by_side import both_at_once, comparison_findings, why_same_people
 from .timeline import Timeline
 from .tracking import track
+from .unwatched import unwatched
 
 
 def build_history(audits: Audits, strategy: str | None = None) -> History:
     strategy = terms.choose_strategy(audits.entries, strategy)
     timeline = _timeline(audits, strategy, terms.breaks(audits.entries, strategy))
     history = with_carried(_measured("history", audits, timeline, runs_in_time), audits)
+    lacking = list(unwatched(timeline, history.words))
     tracked = track(audits.entries, history.periods, audits.withheld)
     history = history.model_copy(update={"tracked": tracked})
-    return history.model_copy(update={"findings": history_findings(history, audits)})
+    return history.model_copy(update={"findings": history_findings(history, audits, lacking)})
 
 
 def build_comparison(audits: Audits, strategy: str | None = None) -> History:

@@ -9,7 +9,7 @@ from ..record.over_time import History, Shift
 from ..settings.own import OwnMetric, name_of
 from ..verdicts import ranked
 from ..verdicts.opening import Step, first_steps
-from ..words import counted, listed, lower_first
+from ..words import counted, listed, lower_first, quoted
 from .entry import Audits, note
 from .measures import POPULATION, measure_of
 from .phrases import describe, most_telling, severity, summarise, whom
@@ -23,14 +23,16 @@ _STATES = {
 }
 
 
-def history_findings(history: History, audits: Audits) -> list[Finding]:
+def history_findings(
+    history: History, audits: Audits, unwatched: Sequence[tuple[str, str]]
+) -> list[Finding]:
     return numbered(
         history,
         [
             *incomplete_outcomes(history),
             *_not_comparable(history, audits),
             *own_metrics(history, audits),
-            _regression(history, audits),
+            _regression(history, audits, unwatched),
             *_drift(history),
             *_tracked(history),
             *_flattered(history, audits),
@@ -196,17 +198,28 @@ def _flattered(history: History, audits: Audits) -> Iterator[Finding]:
             )
 
 
-def _regression(history: History, audits: Audits) -> Finding:
+def _regression(history: History, audits: Audits, unwatched: Sequence[tuple[str, str]]) -> Finding:
     latest = history.periods[-1].label
     status, message = _judge_latest(history, audits)
+    about: dict[str, object] = {}
+    if status == "pass" and unwatched:
+        status, (groups, sentences) = "not_assessable", zip(*unwatched[:3], strict=True)
+        message = " ".join(sentences)
+        step = f"Find out what is missing for {listed(map(quoted, groups))} in {latest}."
+        about = {"groups": list(groups), "step": step}
     headlines = {"pass": "No regression is seen in", "fail": "There is a regression in"}
     headline = f"{headlines.get(status, 'A regression cannot be ruled out in')} {latest}"
     if audits.no_latest and status != "fail":
         headline = "The latest period cannot be checked for a regression"
+    if (
+        status == "fail"
+        and (since := most_telling(history, _standing(history))[0].period) != latest
+    ):
+        headline += f", which began in {since}"
     # A failure is on page one already, as drift.
     kinds: dict[Status, Severity | None] = {"fail": None, "pass": "no_gap"}
     finding = note("regression", headline, message, kinds.get(status, "context"))
-    update = {"status": status, "strategy": history.strategy, "check": True}
+    update = about | {"status": status, "strategy": history.strategy, "check": True}
     if message.endswith(_meaning_unstated(history)):
         update["hint"] = "To tell whether a change is for the worse, give --flag-means."
     if status == "pass":

@@ -16,8 +16,6 @@ class Measure:
     better: Literal["higher", "lower"] | None = None
 
 
-# A mirrored metric is one minus another, so it would only repeat that one's comparisons.
-RATES = [name for name, metric in METRICS.items() if not metric.mirrors]
 _USUAL = OF_TASKS | METRICS
 HEADLINES = [name for name in {**METRICS, **OF_TASKS} if _USUAL[name].headline]
 _OTHERS = {

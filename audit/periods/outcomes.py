@@ -11,9 +11,9 @@ from ..stats.combined import Proportion, interval_of_sum
 from ..words import percent
 from .entry import Doubt
 
-_ALPHA = 0.001
+ALPHA = 0.001
 _FEWER_KNOWN = 0.8  # of the usual share of known outcomes
-_VANISHING = 1 / 3  # of an outcome's usual share
+VANISHING = 1 / 3  # of an outcome's usual share
 
 
 def incomplete(cells: Floats, series: Sequence[int]) -> list[Doubt | None]:
@@ -43,7 +43,7 @@ def _reason(pair: Floats, *, first: bool, follows_one: bool) -> Doubt | None:
         if not own.value[0] < factor * usual.value[0] or (first and own.value[0]):
             return False
         terms = [(1, own.as_uneven_as(usual)), (-1, usual.as_uneven_as(own))]
-        return follows_one or bool(interval_of_sum(terms, _ALPHA, independent=True)[1][0] < 0)
+        return follows_one or bool(interval_of_sum(terms, ALPHA, independent=True)[1][0] < 0)
 
     others = "in later periods" if first else "before"
     known = share_of(KNOWN, EVERYONE)
@@ -55,7 +55,7 @@ def _reason(pair: Floats, *, first: bool, follows_one: bool) -> Doubt | None:
             f"the outcome is known for {percent(own)} of people, against {percent(usual)} {others}"
         )
     had, had_not = (share_of(cells, KNOWN) for cells in ((FN, TP), (TN, FP)))
-    if far_below(had, _VANISHING) or far_below(had_not, _VANISHING):
+    if far_below(had, VANISHING) or far_below(had_not, VANISHING):
         own, usual = had.value[:, 0]
         reason = f"{percent(own)} of known outcomes are positive, against {percent(usual)} {others}"
         return Doubt(reason, skewed=True)

@@ -23,6 +23,7 @@ _NAMES = {
     "died|fraud|churn(ed)?",
     "id": "id|key|number|no",
 }
+_RACES = r"(?<![a-z])(white|black|hispanic|asian|api|aian|native|multiple|multi)(?![a-z])"
 _FAVOURED = "hired|selected|approved|accepted|admitted|promoted|offered"
 _REPEATED = ("group", "stage")
 
@@ -30,6 +31,8 @@ _REPEATED = ("group", "stage")
 def roles_in(columns: Sequence[ColumnSummary]) -> dict[str, str]:
     """By column."""
     roles = {column.name: role for column in columns if (role := _role(column))}
+    chances = [c.name for c in columns if c.is_chance and re.search(_RACES, folded(c.name))]
+    roles |= dict.fromkeys(chances if chances[1:] else (), "probable_group")
 
     def of(role: str) -> list[str]:
         return [name for name in roles if roles[name] == role]
@@ -88,7 +91,9 @@ def suggested_settings(columns: Sequence[ColumnSummary], roles: dict[str, str]) 
             found.setdefault("bins", []).append(f"{column.name}=25,40,65")
         if option == "decision" and "decision" not in found and (value := _favoured(column)):
             found |= {"flagged": [value], "flag_means": "benefit"}
-        if option in _REPEATED:
+        if option == "probable_group":
+            found[option] = [f"race={','.join(name for name in roles if roles[name] == option)}"]
+        elif option in _REPEATED:
             found.setdefault(option, []).append(column.name)
         else:
             found.setdefault(option, [column.name] if option == "within" else column.name)

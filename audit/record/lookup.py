@@ -70,6 +70,11 @@ class Lookup:
         return float(1 - self.settings.confidence)
 
     def require_strategy(self, name: str) -> None:
+        if name in self.challengers:
+            raise AuditError(
+                f'"{name}" is a challenger, which was only compared with the model in use. Audit '
+                "it as the first model, and use that result."
+            )
         if name not in self.strategies:
             raise AuditError(
                 f'This audit has no strategy "{name}".{suggestion(name, self.strategies)} '

@@ -134,12 +134,16 @@ class View(Lookup):
         in_withheld = {f.attribute for f in self.record.findings if f.code == "gap_withheld"}
         hidden = {f.attribute for f in own if f.status == "not_assessable"}
         hidden |= {c for c in self.columns if len(self.known_groups(c)) < 2}
-        unclear = [c for c in self.columns if c not in (*clear, *hidden)]
+        doubts = {f.attribute for f in own if f.severity == "doubt"}
+        borderline = [c for c in self.columns if c in doubts and c not in clear]
+        unclear = [c for c in self.columns if c not in (*clear, *hidden, *borderline)]
         clear = [a for a in clear if a in self.columns] or clear
         shown = ", among the groups shown" * bool(
             self.record.withheld and self.record.withheld.people
         )
         sentences = [f"There is a clear gap in {subject} by {self.words.by(clear)}."] * bool(clear)
+        if borderline:
+            sentences.append(f"A gap by {self.words.by(borderline)} is borderline.")
         if unclear:
             what = "" if clear else f" in {subject}"
             sentences.append(

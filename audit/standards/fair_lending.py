@@ -65,7 +65,9 @@ def items(audit: Lookup) -> Iterator[Item]:
         text = "Adverse impact ratios against control groups"
         yield under_current_rule(audit, text, section, *named)
     if audit.settings.group and not audit.settings.task:
-        yield given(audit, "Standardised mean differences of scores", section, "score", *named)
+        by = f", by {audit.words.by(audit.settings.group)} alone"
+        text = "Standardised mean differences of scores" + by * bool(audit.settings.probable_group)
+        yield given(audit, text, section, "score", *named)
     yield given(audit, "Gaps after legitimate factors, and proxies", "controls", "control")
     yield search_for_alternatives(audit, "The search for a less discriminatory alternative")
     decided = given(

@@ -50,6 +50,12 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
     if lacking := _without_a_value(audit, metric):
         name = audit.words.metric(metric)
         doubt = f"{listed(lacking, 4)} could not be compared in {name}. {doubt}".strip()
+    if (
+        errors
+        and metric != audit.main_metric
+        and (lacking := _without_a_value(audit, audit.main_metric))
+    ):
+        doubt = f"{listed(lacking, 4)} has no outcomes to compare. {doubt}".strip()
     yield Finding(
         code="no_clear_gap",
         status="note",

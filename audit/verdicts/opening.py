@@ -154,7 +154,10 @@ def standings(audit: Lookup) -> list[Standing]:
             own.sort(key=lambda check: (not check.stage, not check.stratum) * (state == "Fails"))
             kinds = list(_kinds_named(audit, own))
             more = ["and others"] * bool(kinds[_MOST_CHECKS:])
-            found.append(Standing(own[0].status, state, "; ".join(kinds[:_MOST_CHECKS] + more)))
+            which = "; ".join(kinds[:_MOST_CHECKS] + more)
+            if strategy in audit.challengers:
+                which = f"For {audit.model_named(strategy)}: {lower_first(which)}"
+            found.append(Standing(own[0].status, state, which))
     return found
 
 
@@ -254,6 +257,7 @@ def _steps(audit: Lookup) -> Iterator[Step]:
     pressing = sorted((f for f in findings if f.severity), key=lambda f: -f.priority)
     leading = audit.page_one[: 1 + any(f.severity == "asked" for f in audit.page_one)]
     yield from of(finding for finding in leading if finding.code != "no_clear_gap")
+    yield from of(f for f in audit.page_one if f.code == "drift" and f.harmed)[:1]
     if gate_status(checks, audit.checked) == 3 and standings(audit):
         yield from of(checks)[:1]
     yield from (Step(row.step) for row in audit.record.requirements if row.step)

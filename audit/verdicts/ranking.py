@@ -136,6 +136,7 @@ def _subject(finding: Finding) -> tuple[object, ...]:
         finding.stratum is None,
         finding.stage,
         finding.section == "over_time",
+        finding.code == "unknown_group_gap",
     )
 
 

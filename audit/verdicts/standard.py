@@ -115,6 +115,8 @@ def under_current_rule(audit: Lookup, text: str, section: str, *options: str) ->
 def search_for_alternatives(audit: Lookup, text: str) -> Item:
     if (found := audit.record.alternatives) and found.lacking_outcomes and not found.better:
         return Item(text, None, "Outcomes for the people whom another cut-off would affect.")
+    if found and audit.challengers:
+        return Item(text, "models", "Any other models and features that were considered.")
     if found:
         return Item(text, "tradeoffs", "Other models and features: only cut-offs are searched.")
     if audit.settings.task:

@@ -36,7 +36,7 @@ HANDFUL = 5  # the rate of fewer people makes no headline
 
 def _words(audit: Lookup, gap: Gap) -> _Words | None:
     if gap.stage == BY_STEPS:
-        return _Words("would pass", "", "would pass every step, going by each one's rate")
+        return _Words("would pass", "", "would pass the whole process, going by each step's rate")
     if gap.stage:
         return _Words("passed", " who reached it" * (gap.stage != END_TO_END), "passed")
     return words_for(audit, gap.metric)
@@ -205,9 +205,13 @@ def headline(audit: Lookup, gap: Gap) -> str:
     more, what = gap.value > gap.other, audit.words.metric(gap.metric)
     often = f"{'more' if more else 'less'} often than"
     if gap.stage == BY_STEPS:
-        return f"Had no one withdrawn, {subject} would pass every step {often} {other}"
+        return f"Had no one withdrawn, {subject} would pass the whole process {often} {other}"
     if gap.stage:
-        step = "every step" if gap.stage == END_TO_END else f"step {audit.words.column(gap.stage)}"
+        step = (
+            "the whole process"
+            if gap.stage == END_TO_END
+            else f"step {audit.words.column(gap.stage)}"
+        )
         return f"{subject} passed {step} {often} {other}"
     if gap.group == UNKNOWN:
         whose = f"People whose {audit.label(gap.attribute)} is not known"

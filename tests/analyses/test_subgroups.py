@@ -2,6 +2,7 @@
 
 import duckdb
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import ndtri
 
@@ -165,3 +166,20 @@ def test_codes_are_labels_and_dates_are_refused():
             table.assign(at=[f"2026-{1 + i % 12}-{1 + i % 25}" for i in table.index]),
             **OPTIONS | {"explore": "at"},
         )
+
+
+def test_the_bound_of_a_long_description_is_sharpened():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            "sex": rng.choice(["F", "M"], 20_000),
+            "channel": rng.choice(["phone", "web"], 20_000),
+            "age": rng.integers(20, 80, 20_000),
+            "outcome": rng.random(20_000) < 0.6,
+        }
+    )
+    planted = (table.sex == "F") & (table.channel == "phone") & (table.age >= 60)
+    table["decision"] = table.outcome & (rng.random(20_000) > np.where(planted, 0.7, 0.15))
+    columns = {"decision": "decision", "outcome": "outcome", "flag_means": "benefit"}
+    found = audit(table, **columns, group="sex", explore=["age", "channel"]).subgroups
+    assert found.description.tolist() == ["sex is “F”, age is 60 or more and channel is “phone”"]

@@ -6,7 +6,7 @@ import pytest
 from fairlearn.metrics import MetricFrame, selection_rate
 
 from fairness_audit import AuditError, audit
-from tests.render.test_page_one import answer, assert_numbers_stand_again, page_of
+from tests.render.test_page_one import answer, assert_numbers_stand_again, page_of, part, text
 from tests.tables import findings, page_one, row
 
 TIERS = {"decision": "band", "tiers": "A,B,C", "group": "g"}
@@ -112,3 +112,14 @@ def test_local_law_144s_lowest_ratio_is_over_the_tiers():
         audit(table, **TIERS | {"group": "sex"}, standard="nyc-ll144"), "ll144_ratios"
     )
     assert f"{rates.min() / rates.max():.2f} by sex (“Female” in “B”)" in found.brief
+
+
+def test_each_job_is_tabled_at_its_most_uneven_cut():
+    table = pd.concat(
+        [banded(900).assign(job="x"), banded(a=(0.3, 0.5, 0.2), b=(0.3, 0.5, 0.2)).assign(job="y")]
+    )
+    own = table.query("job == 'x' and g == 'b'").band.isin(["A", "B"])
+    first = text(
+        part(page_of(audit(table, **TIERS, within="job")), "strata-table").find(".//tbody")[1]
+    )
+    assert first.startswith(f"x placed in “B” or above b {own.mean():.1%} {own.sum()} of 900")

@@ -8,7 +8,7 @@ from scipy.stats import binom
 from benchmarks import drift
 from fairness_audit import audit, history
 from fairness_audit.stats.combined import Proportion, WithNormalMargins, interval_of_sum
-from tests.tables import cells, metric, row
+from tests.tables import COLUMNS, cells, findings, metric, people, row
 
 MISSES = "false_negative_rate"
 COUNTED = {
@@ -207,7 +207,7 @@ def test_groups_come_and_go(steady, audited, table):
     shares = result.changes.query("metric == 'share'").set_index("group")
     assert shares.loc[["A", "b", "c"], "after"].tolist() == [0.8, 0, 0.2]
     assert shares["beyond_noise"].all()
-    assert result.exit_status == 0
+    assert result.exit_status == 3  # nothing can be said of b
 
 
 def test_blank_outcomes_leave_the_gate_undecided(steady, audited, table):
@@ -266,3 +266,17 @@ def test_findings_are_new_open_or_closed_on_evidence(audited, table, steady):
     assert state(first, audited(table(5, {"a": 40, "b": 40}), 2)) == "unconfirmed"
     assert state(first, audited(table(5, {"a": 2000, "c": 2000}), 2)) == "unconfirmed"
     assert state(first, audited(table(5), 2, outcome=None)) == "unconfirmed"
+
+
+@pytest.mark.parametrize("lack", ["outcome", "score", "rows"])
+@pytest.mark.parametrize("months", [1, 3])
+def test_a_group_that_can_no_longer_be_watched_holds_up_the_gate(lack, months):
+    table = people(24_000, "abcdefgh").assign(
+        day=lambda t: np.datetime64("2026-01") + t.index.to_numpy() % 6
+    )
+    among = (table.group == "b") & (table.day.dt.month > 6 - months)
+    table = table[~among] if lack == "rows" else table.assign(**{lack: table[lack].mask(among)})
+    options = {"cutoff": 0.5, "flag_means": "benefit", "date_column": "day", "every": "month"}
+    result = audit(table.sample(frac=1, random_state=0), **COLUMNS, **options, gate="current")
+    (check,) = findings(result, "regression")
+    assert (result.exit_status, check.groups) == (3, ["b"])

@@ -58,7 +58,7 @@ def test_a_config_of_version_1_runs(command):
         (lambda text: "[]", "not an audit record"),
         (lambda text: "%PDF-1.7", "no readable audit record.*only report.pdf carries"),
         (
-            lambda text: text.replace('"metric": "ppv"', '"metric": "npv"', 1),
+            lambda text: text.replace('"metric":"ppv"', '"metric":"npv"', 1),
             "metrics do not match",
         ),
     ],

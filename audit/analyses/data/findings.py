@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...metrics.rates import SIZEABLE
 from ...record import Finding, Lookup
 from ...record.counts import cells_of
 from ...record.data import WITHDRAWN, Note
@@ -16,6 +17,7 @@ from ...words import UNKNOWN, listed, lower_first, percent, quoted
 from .gaps import in_unknown_group, in_who_is_missing
 
 _MANY_MISSING = 0.05  # of the people audited
+_FAR_FEWER_KNOWN = 0.7  # of everyone's share of known outcomes
 _MANY_UNKNOWN = 0.2  # outcomes
 _MANY_OF_UNKNOWN_GROUP = 1 / 3
 
@@ -154,15 +156,26 @@ def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
             f"They count in the share {audit.decision}, but not",
         )
         counting = "They do not count" if audit.settings.task else counting
+        lacking = [
+            group.group or ""
+            for column in audit.columns
+            for group in audit.known_groups(column)
+            if group.people >= SIZEABLE * everyone.people and not group.small
+            if group.known_outcomes < _FAR_FEWER_KNOWN * (1 - share) * group.people
+        ]
+        most = f" It is lacking far more often for {listed(map(quoted, lacking), 4)}." * bool(
+            lacking
+        )
         yield Finding(
             code="unknown_outcomes",
             status="note",
             headline=f"The outcome is not known for {audit.counted(unknown)}",
             message=f"That is {percent(share)} of those audited. {counting} "
-            "in accuracy or error rates, which may not hold for them.",
-            brief="Accuracy and error rates may not hold for them.",
+            "in accuracy or error rates, which may not hold for them." + most,
+            brief="Accuracy and error rates may not hold for them." + most,
             section="data",
-            severity="limit" if share > _MANY_UNKNOWN else "detail",
+            groups=lacking[:4],
+            severity="limit" if lacking or share > _MANY_UNKNOWN else "detail",
         )
 
 

@@ -121,6 +121,11 @@ def _best(audit: Lookup, best: ModelRun, *others: ModelRun) -> Finding:
     )
 
 
+def knows_cost(run: ModelRun) -> bool:
+    """Not where the people whom it decides otherwise have no outcomes."""
+    return run.verdict is None or run.performance_low is not None
+
+
 def _whom(run: ModelRun) -> str:
     return "everyone" if run.share else "no one"
 
@@ -159,7 +164,7 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
             else what
         )
         changes.append(f"the {what} by {audit.label(run.attribute)} from {before} to {after}{unit}")
-    if first.performance is not None and run.performance is not None:
+    if first.performance is not None and run.performance is not None and knows_cost(run):
         changes.append(
             f"{audit.performance} from {shown(first.performance)} to {shown(run.performance)}"
         )
@@ -216,7 +221,8 @@ def _beside_a_cutoff(audit: Lookup, best: ModelRun) -> str:
         return " Another cut-off does lessen the disparity, in this sample." * bool(found.better)
     if not found.better:
         passed_over = found.more_lopsided or found.worse_elsewhere
-        return f" No other cut-off does so{' without a harm elsewhere' * bool(passed_over)}."
+        terms = " and keeps balanced accuracy" * found.holds_balanced_accuracy
+        return f" No other cut-off does so{terms}{' without a harm elsewhere' * bool(passed_over)}."
     lead = (best.disparity or 0) - found.better[0].disparity
     more = (lead > 0) == (best.measure == "impact_ratio")
     return f" In this sample, it does {'more' if more else 'no more'} than another cut-off could."

@@ -124,8 +124,10 @@ class _Contest:
         equal, by = self._at_equal_share(candidate, ranked, own)
         standing = Standing(own, equal, self.attribute.name, area)
         change: Any = own.performance.interval(study.alpha)
-        if own.is_of_amounts:
-            change = np.negative(change)[::-1] * (1 if own.knows_cost else np.nan)
+        if not own.knows_cost:
+            change = np.nan, np.nan
+        elif own.is_of_amounts:
+            change = np.negative(change)[::-1]
         bounds = *change, *standing.apart.of_worst(study.alpha)
         figures = dict(
             zip(

@@ -11,7 +11,15 @@ from ...render.plots.style import Plot
 from ...render.section import Gallery, Section
 from ...words import upper_first
 from . import plots
-from .findings import at_tier, decision_of, ranked_challengers, ratio_by_regression, signed, unit_of
+from .findings import (
+    at_tier,
+    decision_of,
+    knows_cost,
+    ranked_challengers,
+    ratio_by_regression,
+    signed,
+    unit_of,
+)
 from .rows import ModelRun, Paired
 
 _VERDICTS = {
@@ -56,7 +64,12 @@ class ModelsSection(Section):
 
     def verdict(self, run: ModelRun) -> str:
         in_use = "in use" if self.view.in_use else "the first"
-        return _VERDICTS.get(run.verdict or "", run.verdict or in_use)
+        ranks_worse = run.auc_sign < 0 and run.verdict not in ("worse", "mixed")
+        verdict = _VERDICTS.get(run.verdict or "", run.verdict or in_use)
+        return verdict + "; it ranks people less well" * ranks_worse
+
+    def knows_cost(self, run: ModelRun) -> bool:
+        return knows_cost(run)
 
     @property
     def unit(self) -> Metric:
@@ -134,6 +147,8 @@ class ModelsSection(Section):
             f". {better} is more "
             f"even{f', and further {side} is more accurate' * (first.performance is not None)}."
         )
+        if first.performance is not None and not all(map(knows_cost, self.runs)):
+            note += " Outcomes are lacking where the models differ, so accuracy cannot be compared."
         if first.attribute in view.settings.probable_group:
             note += " These are weighted estimates, which can understate a gap."
         return Picture(self._plot, f"Each model's disparity by {view.label(first.attribute)}", note)

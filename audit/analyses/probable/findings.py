@@ -34,6 +34,7 @@ class _Worst(NamedTuple):
     strengths: Floats  # by method; beyond chance above 1
     size: float
     detectable: float
+    also: list[str]  # further groups that both estimates show to be worse off than the other
 
 
 def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
@@ -131,6 +132,7 @@ def _worst(audit: Lookup, joint: Joint, strata: int) -> _Worst:
         strengths[:, at],
         round(float(vouched[at]), 9),
         detectable,
+        [own.groups[g] for g in group[shown & (other == other[at])].tolist() if g != group[at]],
     )
 
 
@@ -182,7 +184,10 @@ def _gap(audit: Lookup, worst: _Worst) -> Finding:
         brief += f" {ratio_in_figures(audit, favourable, group, other)}" * (
             is_tabled and not joint.stratum
         )
+    also = f" It also holds for {listed(map(quoted, worst.also), 4)}." * bool(worst.also)
+    brief += also
     return _finding(audit, worst, "probable_error_gap" if on_errors else "probable_gap")(
+        groups=[own.groups[group], own.groups[other], *worst.also],
         harmed=own.groups[group] if harms else None,
         headline=f"{subject} {what} than {quoted(own.groups[other])}",
         message=f"{under_lead(audit)}, both estimates show it. {brief} {ASSUMPTIONS}",

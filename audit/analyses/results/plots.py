@@ -89,7 +89,9 @@ def _draw(plot: DotPlot, start: int, end: int) -> tuple[Figure, str]:
         between = np.arange(1, len(names)) - 0.5
         axes.hlines(between, 0, 1, color=FAINT, lw=0.5, transform=axes.get_yaxis_transform())
         axes.set(xlim=plot.limits(metric), ylim=(len(names) - 0.5, -0.5), yticks=[])
-        axes.set_title(style.wrapped(audit.words.heading(metric), 28, 1))
+        title = audit.words.heading(metric)
+        title = audit.definitions[metric].label if title[28:] and "false_" in metric else title
+        axes.set_title(style.wrapped(title, 28, 1))
         axes.grid(axis="x")
         scale = style.as_percent if audit.definitions[metric].is_share else style.as_number
         scale(axes.xaxis, 8 if len(panels) == 1 else 4 if left < 2 else 3)

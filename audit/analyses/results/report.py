@@ -67,9 +67,17 @@ class ResultsSection(Section):
     def subject(self) -> str:
         if self.view.settings.task:
             return "accuracy" if self.view.settings.task == "multiclass" else "the size of errors"
-        further = [name for name in self.main_metrics if distinct_metric(name) not in _ALWAYS]
-        usual = ["accuracy", "error rates"] * self.record.scale.has_outcomes
-        return listed([*usual, *map(self.view.words.metric, further)], last="or")
+        view = self.view
+        spreads = (s for s in self.record.spreads if s.strategy == view.lead and s.beyond_chance)
+        differing = {spread.metric for spread in spreads} & set(self.main_metrics)
+        is_clear = any(f.disparity and f.metric in differing for f in self.record.findings)
+
+        def named(metric: str) -> str:
+            is_error = metric != "accuracy" and distinct_metric(metric) in _ALWAYS
+            return "error rates" if is_error else view.words.metric(metric)
+
+        names = (named(m) for m in self.main_metrics if m in differing or not is_clear)
+        return listed(dict.fromkeys(names), last="or")
 
     @cached_property
     def other_metrics(self) -> list[str]:

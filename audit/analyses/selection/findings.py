@@ -138,7 +138,9 @@ def _also_below(table: GroupTable, groups: list[int], clear: set[str]) -> str:
     def named(group: int) -> str:
         value, _, high = impact_ratio(table, group, best)
         doubt = " (if not clearly)" * (high >= rates.FOUR_FIFTHS)
-        doubt = doubt if table.labels[group] in clear else " (which could be chance)"
+        if table.labels[group] not in clear:
+            is_significant = table.p_values(group, best)[1] < table.audit.alpha
+            doubt = " (which is borderline)" if is_significant else " (which could be chance)"
         figure = f" at {ratio(value)}" * has_ratios_to(table, best)
         return f"{quoted(table.labels[group])}{figure}{doubt}"
 
@@ -191,7 +193,7 @@ def _unclear(table: GroupTable) -> Finding:
     p_alone, p_adjusted = table.p_values(group, best)
     message += f" {both_tests(audit, p_alone, p_adjusted)}"
     if p_adjusted < audit.alpha:
-        message += " It is borderline once the audit's other figures are allowed for too."
+        message += " That is too close to call a clear gap, as the audit tests much else too."
     doubt = "is borderline" if p_alone < audit.alpha else "could be chance"
     subject = who(audit, table.attribute, gap.group)
     others_below = [table.labels[g] for g in below if table.sizeable[g] and g != group]

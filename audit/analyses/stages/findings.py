@@ -82,6 +82,8 @@ def _at_a_step(audit: Lookup, alike: list[Gap], every: Sequence[Gap]) -> Finding
         whole += (
             f" No {audit.strata_name} shows it clearly, so it may come from which one people are "
             "in."
+            if gap.attribute in audit.columns
+            else f" It was not tested within each {audit.strata_name}."
         )
     further = {
         f"{quoted(other.group)} {place_in_brief(audit, other)}": None

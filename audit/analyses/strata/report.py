@@ -29,6 +29,7 @@ class Worst(NamedTuple):
     clear: bool
     check: Status | None
     reach: tuple[bool, float]
+    where: str  # with tiers, the cut
 
 
 class StrataSection(Section):
@@ -84,23 +85,44 @@ class StrataSection(Section):
 
     def _worst(self, attribute: str) -> list[Worst]:
         verdicts = verdicts_by_part(self.view)
-        gaps = (f for f in self.own_findings if (f.code, f.attribute) == ("stratum_gap", attribute))
-        harmed = {part.stratum: part.group for finding in gaps for part in finding.parts}
+        gaps = [f for f in self.record.findings if f.attribute == attribute and f.disparity]
+        harmed = {(1, p.stratum): p.group for f in gaps if f.code == "stratum_gap" for p in f.parts}
+        cuts = dict(enumerate(self.view.words.decisions.items(), 1))
+        for cut, (metric, _) in list(cuts.items())[1:]:
+            harmed |= {
+                (cut, p.stratum): p.group for f in gaps for p in f.parts if f.metric == metric
+            }
 
-        def worst_in(stratum: str, rows: list[StratumRate]) -> Worst | None:
-            by_group = keyed(rows, "group")
+        def worst_in(stratum: str, cut: int, rows: list[StratumRate]) -> Worst | None:
+            by_group, named = keyed(rows, "group"), harmed.get((cut, stratum))
             compared = [row for row in rows if row.low is not None]
             if not compared:
                 return None
-            row = min(compared, key=lambda r: (r.group != harmed.get(stratum), *_reach(r, rows)))
+            row = min(compared, key=lambda r: (r.group != named, *_reach(r, rows)))
             check = verdicts.get((self.view.lead, attribute, stratum, None))
-            return Worst(row, by_group[row.reference], stratum in harmed, check, _reach(row, rows))
+            where = cuts[cut][1] * (len(cuts) > 1)
+            return Worst(row, by_group[row.reference], bool(named), check, _reach(row, rows), where)
 
-        found = (worst_in(*each) for each in self.rows.get(attribute, {}).items())
-        return sorted(
-            filter(None, found),
-            key=lambda w: (w.check != "fail", not w.clear, w.clear and w.row.ratio, w.reach),
-        )
+        def first(each: Worst) -> tuple[object, ...]:
+            return each.check != "fail", not each.clear, each.clear and each.row.ratio, each.reach
+
+        found = []
+        for stratum, rows in self.rows.get(attribute, {}).items():
+            lower = (self._at_cut(attribute, stratum, cut) for cut in list(cuts)[1:])
+            own = (worst_in(stratum, cut, each) for cut, each in enumerate([rows, *lower], 1))
+            found += sorted(filter(None, own), key=first)[:1]
+        return sorted(found, key=first)
+
+    def _at_cut(self, attribute: str, stratum: str, cut: int) -> list[StratumRate]:
+        tiers = [self.view.tier_rates[attribute, stratum, place] for place in range(1, cut + 1)]
+        return [
+            StratumRate(
+                strategy=self.view.lead,
+                selected=sum(row.in_tier for row in rows),
+                **rows[-1].model_dump(include=set(StratumRate.model_fields)),
+            )
+            for rows in zip(*tiers, strict=True)
+        ]
 
     def _forest(self, attribute: str) -> Plot:
         points = [
@@ -120,7 +142,11 @@ class StrataSection(Section):
 
     def _is_tabled(self, finding: Finding) -> bool:
         rows = self.worst.get(finding.attribute or "", [])[:MOST_TABLED]
-        pairs = [(w.row.stratum, w.row.group, w.reference.group) for w in rows]
+        pairs = [
+            (w.row.stratum, w.row.group, w.reference.group)
+            for w in rows
+            if w.where in ("", self.view.decision)
+        ]
         as_told = finding.metric == "positive_rate" and self.view.settings.flag_means == "benefit"
         return as_told and (finding.stratum, *finding.groups[:2]) in pairs
 

@@ -16,6 +16,17 @@ from .rows import Condition
 MOST_CONDITIONS, _MOST_WHEN_FINE = 4, 2
 _MOST_CELLS = 1 << 17  # of a table that is counted in one pass
 
+Described = list[tuple[Levels, int]]  # each condition, by its place among a column's
+
+
+def conditions_of(described: Described) -> list[Condition]:
+    return [levels.conditions[at] for levels, at in described]
+
+
+def members_of(described: Described) -> Bools:
+    held = [levels.holds[at].take(levels.codes) for levels, at in described]
+    return np.asarray(np.logical_and.reduce(held))
+
 
 @dataclass(frozen=True)
 class Family:
@@ -58,7 +69,7 @@ class Family:
             ]
         )
 
-    def _located(self, subgroup: int) -> list[tuple[Levels, int]]:
+    def located(self, subgroup: int) -> Described:
         at = bisect_right(self._starts, subgroup) - 1
         levels = self._levels(self._mixes[at])
         places = np.unravel_index(
@@ -66,12 +77,12 @@ class Family:
         )
         return list(zip(levels, map(int, places), strict=True))
 
-    def conditions(self, subgroup: int) -> list[Condition]:
-        return [levels.conditions[at] for levels, at in self._located(subgroup)]
-
     def members(self, subgroup: int) -> Bools:
-        held = [levels.holds[at].take(levels.codes) for levels, at in self._located(subgroup)]
-        return np.asarray(np.logical_and.reduce(held))
+        return members_of(self.located(subgroup))
+
+    def finer(self, levels: Levels) -> Levels:
+        """The same column's fine levels."""
+        return next(fine for fine, coarse in self.columns if levels is fine or levels is coarse)
 
     def sums(self, values: Sequence[Floats]) -> Floats:
         """Each of these values of the entries, added up in every subgroup."""

@@ -20,7 +20,7 @@ from ...tally.rows import TalliedRows, masses_by
 from ...verdicts.degenerate import HARDLY_ANY, RARE, unseen_sides
 from ...words import folded
 from .conditions import described, levels_of
-from .family import Family
+from .family import Family, conditions_of, members_of
 from .max_t import MaxT
 from .rows import Highest, Rows, Search, Subgroup
 from .search import Pick, Rate, without_selection
@@ -178,7 +178,8 @@ class _Explorer:
             found = next((each for each in picks if self._p_value(*each[1:]) < each[1].alpha), None)
             if not found:
                 break
-            members = self._family.members(found[2].subgroup)
+            found = *found[:2], found[0].sharpened(found[2], self.study.settings.min_group_size)
+            members = members_of(found[2].described)
             strata = 2 * strata + members
             if not any(self._repeats(found[2], members, *other[2:]) for other in shown):
                 shown.append((*found, members))
@@ -196,9 +197,7 @@ class _Explorer:
     def _repeats(self, pick: Pick, members: Bools, earlier: Pick, theirs: Bools) -> bool:
         """It has much the same people, or only narrows or widens a range."""
         _, either, both = self._masses(members.view(np.uint8) + theirs, 3)[:, PEOPLE]
-        one, other = (
-            {c.column for c in self._family.conditions(p.subgroup)} for p in (pick, earlier)
-        )
+        one, other = ({c.column for c in conditions_of(p.described)} for p in (pick, earlier))
         return bool(both > (one != other) * _MOST_SHARED * (either + both))
 
     def _row(
@@ -210,8 +209,9 @@ class _Explorer:
         shares, sizes = mass[:, 2, WEIGHT] / whole[:, WEIGHT], rates.size_behind(mass[:, 2], whole)
         values = 1 - shares if rate.is_complement else shares
         lows, highs = wilson(values, sizes, self.study.alpha)
-        conditions = self._family.conditions(pick.subgroup)
-        needed, apart = test.needed(len(conditions)), shares[1] - shares[0]
+        conditions = conditions_of(pick.described)
+        needed = math.sqrt(test.needed(len(conditions)) ** 2 + 2 * math.log(pick.tried))
+        apart = shares[1] - shares[0]
         columns = {each.column for each in conditions}
         figures = {
             "value": values[1], "low": lows[1], "high": highs[1],
@@ -254,10 +254,9 @@ class _Explorer:
             if large.any():
                 subgroup = int(np.where(large, rate.shares.round(10), -1).argmax())
                 members, share = self._family.members(subgroup), rate.shares[subgroup]
+                conditions = conditions_of(self._family.located(subgroup))
                 yield Highest(
-                    description=described(
-                        self._family.conditions(subgroup), self.study.settings.vocabulary
-                    ),
+                    description=described(conditions, self.study.settings.vocabulary),
                     metric=rate.metric,
                     value=round(1 - share if rate.is_complement else share, 10),
                     people=round(self._people[subgroup]),

@@ -11,11 +11,12 @@ from scipy.special import log_ndtr, rel_entr
 from ...arrays import Bools, Codes, Floats
 from ...metrics import rates
 from ...metrics.cells import SQUARES, WEIGHT
-from .family import Family
+from .family import Described, Family, members_of
 from .max_t import MaxT
 
 _FEWEST_COUNTED = 10
 _WORTH_A_TEST = 2.5  # standard errors
+_CLEARLY_SHARPER = 0.5  # standard errors
 _EACH_CONDITION = 2.5  # what a further one must take off the logarithm of the p-value
 
 
@@ -25,6 +26,8 @@ class Pick(NamedTuple):
     z_alone: float  # whatever was found before
     rank: float  # lower is better
     log_bound: float
+    described: Described
+    tried: int = 1  # the descriptions among which its bounds were then sharpened
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,36 @@ class Rate:
         inner, outer = (rates.divide(own[1] ** 2, own[-1]) >= least for own in (inside, outside))
         return np.asarray(inner & outer)
 
+    def _part_and_inflation(self, weight: Floats, squares: Floats) -> tuple[Floats, Floats]:
+        """The latter is the variance of its sum less its part of everyone's, over a plain one's."""
+        part = weight / self._totals[1]
+        return part, (squares * (1 - part) ** 2 + (self._totals[-1] - squares) * part**2) / weight
+
+    def sharpened(self, pick: Pick, fewest: float) -> Pick:
+        """Long descriptions are searched in coarse bands. Each bound is then tried in fine ones."""
+        for place, (coarse, _) in enumerate(pick.described):
+            if (fine := self.family.finer(coarse)) is coarse:
+                continue
+            rest = members_of([own for at, own in enumerate(pick.described) if at != place])
+            by_level = (
+                np.bincount(fine.codes[rest], own[rest], fine.holds.shape[1])
+                for own in self._values
+            )
+            sums = np.array([fine.holds @ own for own in by_level])
+            usable = np.flatnonzero(
+                rates.divide(sums[1] ** 2, sums[-1]) >= max(fewest, _FEWEST_COUNTED)
+            )
+            hits, weight, squares = sums[[0, 1, -1]][:, usable]
+            part, inflation = self._part_and_inflation(weight, squares)
+            z = _signed_root(hits, weight * self.overall[0], weight, inflation, part)
+            if z.max(initial=0) > pick.z_alone + _CLEARLY_SHARPER:
+                described = pick.described.copy()
+                described[place] = fine, int(usable[z.argmax()])
+                pick = pick._replace(
+                    described=described, z_alone=z.max(), tried=pick.tried * len(z)
+                )
+        return pick
+
     def strongest(self, test: MaxT, strata: Codes) -> list[Pick]:
         """The one with the shortest description that does about as well, then the surest."""
         hits, weight, squares = self._sums[[0, 1, -1]][:, test.tested]
@@ -81,9 +114,7 @@ class Rate:
             usual = rates.divide(*(np.bincount(strata, own) for own in self._values[:2]))
             (within,) = self.family.sums([np.nan_to_num(usual).take(strata) * self.weight])
             expected.append(within[test.tested])
-        # The variance of its sum less its part of everyone's, over that of a plain sample.
-        part = weight / self._totals[1]
-        inflation = (squares * (1 - part) ** 2 + (self._totals[-1] - squares) * part**2) / weight
+        part, inflation = self._part_and_inflation(weight, squares)
         most = np.maximum.reduce(expected)
         noise = np.sqrt(abs(most * (1 - most / weight) * inflation))
         likely = np.flatnonzero(hits - most > _WORTH_A_TEST * noise + 1e-9 * weight)
@@ -99,7 +130,14 @@ class Rate:
         bounds = test.log_bound(z, lengths)
         ranks = (bounds + _EACH_CONDITION * lengths).astype(np.float32)  # ties fall alike anywhere
         return [
-            Pick(int(subgroups[at]), z[at], each[0][at], ranks[at], bounds[at])
+            Pick(
+                int(subgroups[at]),
+                z[at],
+                each[0][at],
+                ranks[at],
+                bounds[at],
+                self.family.located(subgroups[at]),
+            )
             for at in (ranks.argmin(), bounds.astype(np.float32).argmin())
         ]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...metrics import rates
 from ...metrics.tasks import cut_name
 from ...record import Finding, Lookup
+from ...record.finding import PartVerdict
 from ...record.lookup import gathered, keyed
 from ...verdicts.gap import Gap
 from ...verdicts.gaps import GapFinder
@@ -39,6 +40,11 @@ def findings(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
             "step": f"Find out why {quoted(gap.group)} is placed in lower tiers, and record the "
             "reason."
         }
+        if gap.stratum:
+            harmed = {g.stratum: g.group for g in reversed(alike) if g.metric == gap.metric}
+            fields["parts"] = [
+                PartVerdict(stratum=s, group=g, status="note") for s, g in harmed.items()
+            ]
         if gap.value < rates.FOUR_FIFTHS * gap.other and not gap.stratum:
             fields["below"] = [gap.group]
         # It says little that a wider gap of the same people, in the best tier or overall, does not.

@@ -95,9 +95,11 @@ class _Body:
         line_ends = int(np.count_nonzero(encoded == ord("\n")))
         names = [str(position) for position in range(self.width + self.spare)]
         wanted, spare = [names[position] for position in self.positions], names[self.width :]
+        # Arrow's threads can let go of a Python object while Python ends, which aborts it.
+        (copy := pa.BufferOutputStream()).write(encoded)
         with suppress(pa.ArrowInvalid):
             table = pyarrow.csv.read_csv(
-                pa.py_buffer(encoded),
+                copy.getvalue(),
                 pyarrow.csv.ReadOptions(column_names=names, block_size=2**19),
                 pyarrow.csv.ParseOptions(
                     delimiter=self.layout.separator, newlines_in_values='"' in block

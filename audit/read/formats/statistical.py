@@ -39,8 +39,8 @@ def open_spss_or_transport(path: Path, settings: Settings, wanted: Sequence[str]
         import pyreadstat
     except ImportError:
         raise AuditError(
-            f"{shown(path.name)} is in {kind} format, which needs the readstat extra. Install it "
-            'with: pip install "fairness-audit[readstat]"'
+            f"{shown(path.name)} is in {kind} format, which needs one more library. Install it "
+            "with: pip install pyreadstat"
         ) from None
     read = pyreadstat.read_xport if is_transport else pyreadstat.read_sav
     with _reading_as(kind, path):

@@ -9,6 +9,7 @@ from typing import Any
 from ...errors import AuditError
 from ...record.data import Merge, Note
 from ...settings.model import Settings
+from ...settings.shell import command_line
 from ...words import folded, group_key, listed, quoted
 from ..cells import BLANKS, cell_text, shown
 from ..roles import Role
@@ -68,7 +69,8 @@ def code_groups(role: Role, distinct: Distinct, settings: Settings) -> Coding:
             set_aside=sorted(kept[key] for key in kept.keys() - set(groups)),
             doubtful=[kept[key] for key in groups if may_be_non_answer(kept[key], role.column)],
             like_totals=[kept[key] for key in groups if is_counted and reads_like_total(kept[key])],
-        ),
+        )
+        + _on_initials(role, [kept[key] for key in groups]),
     )
 
 
@@ -111,6 +113,26 @@ def _notes(
             Note(code=code, message=message, hint=hint, attribute=role.column, groups=[label])
         )
     return notes
+
+
+def _on_initials(role: Role, labels: list[str]) -> list[Note]:
+    """F beside Female may be one group, as two exports spell it."""
+    pairs: dict[str, str] = {}
+    for letter in (label for label in labels if len(label) == 1 and label.isalpha()):
+        words = [own for own in labels if own[2:] and folded(own).startswith(folded(letter))]
+        pairs |= dict.fromkeys([letter] * (len(words) == 1), "".join(words))
+    alike = listed(f"{quoted(letter)} and {quoted(word)}" for letter, word in pairs.items())
+    options = [
+        own for pair in pairs.items() for own in ("--recode", f"{role.column}:{'='.join(pair)}")
+    ]
+    note = Note(
+        code="maybe_alike",
+        message=f"In {quoted(role.column)}, {alike} were kept apart, but may be the same.",
+        hint=f"If they are the same group, add {command_line(options)}.",
+        attribute=role.column,
+        groups=[*pairs, *pairs.values()],
+    )
+    return [note] * bool(pairs)
 
 
 def code_bands(role: Role) -> Coding:

@@ -17,7 +17,7 @@ from ..plots.style import Plot
 from ..view import MOST_LISTED, View
 
 _MOST_INTERSECTIONS = 200
-_FOR_THE_AUDITOR = ("maybe_unknown", "maybe_total", "below_frontier", "more_gaps")
+_FOR_THE_AUDITOR = ("maybe_unknown", "maybe_alike", "maybe_total", "below_frontier", "more_gaps")
 _SAID_BY_THE_CARD = ("groups_withheld", "people_left_out", "hypothetical_rules")
 
 

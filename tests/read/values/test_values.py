@@ -227,3 +227,10 @@ def test_the_date_order_is_asked_for_only_where_it_matters(read_columns):
     ]:
         with pytest.raises(AuditError, match=message):
             labels(typed, order=order)
+
+
+def test_an_initial_beside_its_word_is_pointed_out(read_columns):
+    notes = read_columns(group=["F", "Female", "M", "Male", "X"]).data.notes
+    assert [(note.code, note.groups) for note in notes] == [
+        ("maybe_alike", ["F", "M", "Female", "Male"])
+    ]
