@@ -67,6 +67,9 @@ class _CountedColumn:
         for parts, tries in self._as_many_people(code, smaller):
             if self.fingerprints[parts].sum() != self.fingerprints[code]:
                 continue
+            # Round sizes were chosen, and add up too easily to count as a coincidence.
+            are_round = tries > 1 and not (self.people[parts] % 10).any()
+            tries *= np.sqrt(2 * np.pi * self.people[code]) if are_round else 1
             is_implausible = tries * self._chance_of(code) < _IMPLAUSIBLE
             if is_named or (is_implausible and (is_blank or not self._in_proportion(parts))):
                 return parts

@@ -174,12 +174,12 @@ def test_the_bound_of_a_long_description_is_sharpened():
         {
             "sex": rng.choice(["F", "M"], 20_000),
             "channel": rng.choice(["phone", "web"], 20_000),
-            "age": rng.integers(20, 80, 20_000),
+            "age": rng.integers(20, 70, 20_000),
             "outcome": rng.random(20_000) < 0.6,
         }
     )
-    planted = (table.sex == "F") & (table.channel == "phone") & (table.age >= 60)
+    planted = (table.sex == "F") & (table.channel == "phone") & (table.age >= 50)
     table["decision"] = table.outcome & (rng.random(20_000) > np.where(planted, 0.7, 0.15))
     columns = {"decision": "decision", "outcome": "outcome", "flag_means": "benefit"}
     found = audit(table, **columns, group="sex", explore=["age", "channel"]).subgroups
-    assert found.description.tolist() == ["sex is “F”, age is 60 or more and channel is “phone”"]
+    assert found.description.tolist() == ["sex is “F”, age is 50 or more and channel is “phone”"]

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fairness_audit import audit
 from fairness_audit.errors import AuditError
 from fairness_audit.read import read
 from fairness_audit.settings.model import Settings
@@ -111,3 +112,11 @@ def test_a_named_total_need_not_be_exact(total):
 def test_a_name_like_a_total_gets_a_note_whatever_its_size():
     (note,) = read(counted(("F", 43, 157), ("Overall", 124, 326)), COUNTED).data.notes
     assert (note.code, note.groups) == ("maybe_total", ["Overall"])
+
+
+def test_round_sizes_that_add_up_by_chance_are_no_total():
+    sizes, hired = (29_000, 9000, 6500, 3000, 1500, 1000), (2900, 900, 640, 310, 160, 100)
+    rows = [(f"r{at}", 1, hired[at]) for at in range(6)]
+    rows += [(f"r{at}", 0, sizes[at] - hired[at]) for at in range(6)]
+    table = pd.DataFrame(rows, columns=["race", "hired", "people"])
+    assert audit(table, decision="hired", count="people", group="race").record.data.people == 50_000

@@ -99,7 +99,7 @@ def test_a_stata_float_meets_its_cutoff(tmp_path):
 
 def test_the_extra_is_named(read_text, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
-    with pytest.raises(AuditError, match=r"SPSS.*fairness-audit\[readstat\]"):
+    with pytest.raises(AuditError, match=r"SPSS.*pip install pyreadstat"):
         read_text(b"$FL2", "t.sav")
 
 
