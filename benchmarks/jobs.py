@@ -106,7 +106,7 @@ def our_search(frame, both=False):
 
     def work():
         tally = tally_of(read(frame, settings), settings)
-        return tally, find_strategy("best-varying").fit(Problem(tally, settings))
+        return tally, find_strategy("best-varying", settings).fit(Problem(tally, settings))
 
     return work, lambda found: {
         "accuracy": rate("accuracy", found[0].count(found[1].flagged(found[0])))

@@ -9,8 +9,6 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit
-from statsmodels.genmod import families
-from statsmodels.genmod.generalized_linear_model import GLM
 
 from ...arrays import Bools, Codes, Floats
 from ...metrics.cells import PEOPLE, SQUARES, WEIGHT
@@ -105,6 +103,10 @@ class Fit:
 
 def first_fit(design: Design, sample: Codes) -> Floats:
     """By statsmodels: on everyone, or on a sample where they are many."""
+    # Imported here, as every audit loads this module, and most have no controls.
+    from statsmodels.genmod import families
+    from statsmodels.genmod.generalized_linear_model import GLM
+
     own = design if len(design.entries) <= _FITTED_WHOLE else design.among(sample[:_FITTED_WHOLE])
     terms = np.hstack([x for _, x in own]).T
     family = families.Gaussian() if design.is_linear else families.Binomial()
