@@ -50,12 +50,12 @@ def with_arrays(data: Any, options: Mapping[str, Any]) -> tuple[object, dict[str
         role: list(_several(role, options.get(role), data, bool(arrays) or role != "group"))
         for role in SEVERAL_COLUMNS
     }
-    groups = [given for own in several.values() for given in own]
-    if not arrays and not any(is_array(group.values) for group in groups):
+    entries = [given for own in several.values() for given in own]
+    if not arrays and not any(is_array(given.values) for given in entries):
         return data, dict(options)
 
     added: dict[str, Any] = {}
-    names = [*(options.get(role) for role in _ONE_COLUMN), *(group.values for group in groups)]
+    names = [*(options.get(role) for role in _ONE_COLUMN), *(given.values for given in entries)]
     in_use = {name for name in names if isinstance(name, str)}
 
     def is_free(name: str, column: Any) -> bool:
@@ -84,7 +84,7 @@ def with_arrays(data: Any, options: Mapping[str, Any]) -> tuple[object, dict[str
     cutoff, scores = options.get("cutoff"), named.get("score", [])
     is_bare = cutoff is not None and not isinstance(cutoff, Mapping) and len(scores) == 1
     if is_bare and isinstance(options.get("decision"), Mapping):
-        # Named decisions beside a cut-off are challengers, and no second word on the rule in use.
+        # Named decisions beside a cut-off are challengers, so tie the cut-off to its score.
         options = {**options, "cutoff": {scores[0]: cutoff}}
     named |= {role: add(role, _Given(values)) for role, values in arrays.items()}
     if data is None and in_use:

@@ -1,6 +1,5 @@
 """Which earlier audit or history a new one may take the place of."""
 
-import hashlib
 import json
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import Any
 
 from ..errors import AuditError
 from ..files import SUPERSEDED, Earlier, Plan, write_folder
+from ..files.content import sha256
 from ..record import RECORD_NAME, Record, read_record, record_bytes
 from ..record.files import TABLE_SUFFIXES
 from ..record.over_time import History
@@ -30,7 +30,7 @@ def default_folder(record: Record) -> Path:
     return Path("reports", name.name.strip(".") or "audit")
 
 
-def _made(documents: Documents) -> tuple[dict[str, bytes], NoPango | None]:
+def _rendered(documents: Documents) -> tuple[dict[str, bytes], NoPango | None]:
     """The files that can be made, and why the PDF could not."""
     files = {}
     try:
@@ -55,7 +55,7 @@ def save_audit(
     copy: bool = False,
 ) -> list[Path]:
     """`stored`: the record was loaded, so may be the older. `copy`: it was withheld just now."""
-    files, no_pdf = _made(documents)
+    files, no_pdf = _rendered(documents)
     ours = _stamp(record, files.get(RECORD_NAME))
     written = [folder / name for name in files]
     if stored and _stamp_in(folder, {}) == ours:
@@ -101,7 +101,7 @@ def save_audit(
 def _stamp(record: Record, as_json: bytes | None = None) -> dict[str, Any]:
     settings = record.settings
     return {
-        "record": hashlib.sha256(as_json or record_bytes(record)).hexdigest(),
+        "record": sha256(as_json or record_bytes(record)),
         "data": record.data.sha256,
         "date": record.date.isoformat(),
         "sheet": settings.sheet,
@@ -112,9 +112,9 @@ def _stamp(record: Record, as_json: bytes | None = None) -> dict[str, Any]:
 
 
 def _stamp_in(folder: Path, likely: Stamp) -> Stamp:
-    """A large record takes far longer to open than to recognise."""
-    with suppress(OSError), (folder / RECORD_NAME).open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() == likely.get("record"):
+    """Of the folder's record. Its digest is tried first, as a large record is slow to open."""
+    with suppress(OSError):
+        if sha256(folder / RECORD_NAME) == likely.get("record"):
             return likely
     with suppress(AuditError):
         return _stamp(read_record(folder / RECORD_NAME))
@@ -145,11 +145,11 @@ def save_history(
     history: History, documents: Documents, folder: Path, force: bool, inputs: Collection[Path]
 ) -> list[Path]:
     """A history may replace one that shares an audit with it, as next quarter's does."""
-    files, no_pdf = _made(documents)
+    files, no_pdf = _rendered(documents)
     stem, tables = STEMS[history.kind], sorted({period.sha256 for period in history.periods})
     names = [f"{stem}.{suffix}" for suffix in ("html", "pdf", "json")]
     ours: dict[str, Any] = {
-        "record": hashlib.sha256(record_bytes(history)).hexdigest(),
+        "record": sha256(record_bytes(history)),
         "tables": tables,
         "last": history.periods[-1].sha256,
         "withheld": history.withheld_below or 0,

@@ -162,17 +162,10 @@ class Result(BaseResult[Record]):
         ['Asian', 'Black', 'White']
         """
         audit = Lookup(self.record)
-        for name, valid in (
-            (strategy, [*audit.strategies, *audit.challengers]),
-            (
-                attribute,
-                [
-                    a
-                    for a in audit.attributes
-                    if strategy not in audit.challengers or a in audit.columns
-                ],
-            ),
-        ):
+        strategies = [*audit.strategies, *audit.challengers]
+        is_challenger = strategy in audit.challengers
+        attributes = [a for a in audit.attributes if not is_challenger or a in audit.columns]
+        for name, valid in ((strategy, strategies), (attribute, attributes)):
             if name not in valid:
                 raise AuditError(
                     f'This audit has no "{name}".{suggestion(name, valid)} '
@@ -251,9 +244,9 @@ class Result(BaseResult[Record]):
             )
         out = chosen.out or default_folder(record)
         formats, style = set(chosen.format or DEFAULT_FORMATS), self._layout(layout)
-        earlier = present(out / CARD_NAME) if "card" in formats else None
-        card = {}
+        earlier, card = None, {}
         if "card" in formats:
+            earlier = present(out / CARD_NAME)
             card = card_files(record, style, suppress_below=chosen.suppress_below, existing=earlier)
         files = chain(card.items(), Documents(record, style).files(formats))
         templates = list(style.templates.glob("*")) if style.templates else []

@@ -48,12 +48,12 @@ def execute(arguments: argparse.Namespace) -> int:
     options["data"] = _as_seen_from(config.parent, arguments.data).as_posix()
     if join:
         theirs = describe_columns(join, settings.model_copy(update={"sheet": None}))
-        own = {folded(column.name) for column in columns}
-        shared = [column for column in theirs if folded(column.name) in own]
-        keys = [max(shared, key=lambda column: column.distinct).name] if shared else []
-        if not keys:  # the most varied column of each, of those that are no measurement
-            tables = ([c for c in own if c.may_be_key] for own in (columns, theirs))
-            keys = [max(own, key=lambda column: column.distinct).name for own in tables if own]
+        names = {folded(column.name) for column in columns}
+        shared = [column for column in theirs if folded(column.name) in names]
+        # The key is the most varied column that both have or, failing that, one of each table.
+        may_be_keys = [[c for c in table if c.may_be_key] for table in (columns, theirs)]
+        choices = [shared] if shared else may_be_keys
+        keys = [max(among, key=lambda column: column.distinct).name for among in choices if among]
         columns += [column for column in theirs if column not in shared]
         options["join"] = _as_seen_from(config.parent, Path(join)).as_posix()
     roles = roles_in(columns) | dict.fromkeys(keys, "on")
@@ -68,7 +68,7 @@ def execute(arguments: argparse.Namespace) -> int:
     write_file(
         config,
         lambda draft: draft.write_text(text, encoding="utf-8"),
-        inputs=[arguments.data, *map(Path, filter(None, [join]))],
+        inputs=[arguments.data, Path(join)] if join else [arguments.data],
         force=arguments.replace,
     )
     print(f"The columns, going by the first {SAMPLE_ROWS:,} rows at most:")

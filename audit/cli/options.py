@@ -84,10 +84,8 @@ def add_record(parser: argparse.ArgumentParser, name: str = "record") -> None:
 
 
 def is_repeatable(name: str) -> bool:
-    return name in MODEL_OPTIONS or get_origin(Settings.model_fields[name].annotation) in (
-        list,
-        dict,
-    )
+    container = get_origin(Settings.model_fields[name].annotation)
+    return name in MODEL_OPTIONS or container in (list, dict)
 
 
 def describe(name: str) -> str:

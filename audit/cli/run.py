@@ -45,9 +45,10 @@ def audit_and_save(settings: Settings) -> int:
     print(f"{summary(result.record)}\n")
     print_written(written)
     if settings.gate:
-        hypothetical = ", a hypothetical rule" * (settings.gate not in STATED_RULES)
-        hypothetical = ", a challenger" if settings.gated_challenger else hypothetical
-        print(printable(f"Gate on {settings.gate}{hypothetical}: {_VERDICTS[result.exit_status]}."))
+        kind = "" if settings.gate in STATED_RULES else ", a hypothetical rule"
+        if settings.gated_challenger:
+            kind = ", a challenger"
+        print(printable(f"Gate on {settings.gate}{kind}: {_VERDICTS[result.exit_status]}."))
         for check in result.record.findings:
             if check.check and check.strategy == settings.gate and check.status != "pass":
                 by = f", by {check.attribute}" if check.attribute else ""

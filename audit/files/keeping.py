@@ -27,7 +27,7 @@ def keep(folder: Path, names: list[str]) -> Path:
 
 
 def take_back(aside: Path, names: list[str]) -> None:
-    """The copies of files that stay where they were."""
+    """Remove what `keep` copied, when the files stay where they were after all."""
     with suppress(OSError):
         for name in names:
             (aside / name).unlink(missing_ok=True)

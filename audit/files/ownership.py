@@ -9,9 +9,8 @@ from pydantic import BaseModel, JsonValue, field_validator
 from .content import sha256
 
 MANIFEST = ".fairness-audit.json"
-SINGLE = (
-    "file"  # the kind of a single file, such as a table of decisions, which can be data in turn
-)
+# The kind of a single file, such as a table of decisions, which can be data in turn.
+SINGLE = "file"
 _SEAL = re.compile(rb"\n<!-- fairness-audit ([0-9a-f]{64}) -->\n$")
 
 

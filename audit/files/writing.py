@@ -58,10 +58,10 @@ def write_folder(
         same = {name for name in files if found.get(name) == hashes[name]}
         untouched = {name for name in present - same if _is_input(folder / name, inputs)}
         replaced, kept = sorted(present - same - untouched), []
-        for name in sorted(untouched.intersection(files)):
+        if clashes := untouched.intersection(files):
             raise AuditError(
-                f"{folder / name} is an input of this command, and would be replaced. Name another "
-                "place with --out."
+                f"{folder / min(clashes)} is an input of this command, and would be replaced. Name "
+                "another place with --out."
             )
         for name in replaced:
             path, unedited = folder / name, earlier.files.get(name, "") == found.get(name)

@@ -60,7 +60,7 @@ def _is_mostly_tiny(people: People) -> bool:
     return len(tiny) > _MOST_TINY_GROUPS and bool(np.sum(tiny) > np.sum(sizes) / 2)
 
 
-def with_note_on(attributes: Sequence[AttributeColumns], people: People) -> People:
+def with_note_if_not_crossed(attributes: Sequence[AttributeColumns], people: People) -> People:
     columns = len(people.attributes)
     if any(len(each.columns) == columns for each in attributes):
         return people

@@ -127,23 +127,22 @@ def frozen_rules(record: Record, settings: Settings) -> RuleSet:
             "Check --lower-is-positive and --cutoff."
         )
     frozen = RuleSet(calibrated=record.scale.calibrated)
-    stored = dict.fromkeys(row.strategy for row in record.rules)
+    stored = list(dict.fromkeys(row.strategy for row in record.rules))
     if not stored:
         raise AuditError("The audit in --rules has only a column of decisions, and no threshold.")
     # What this run states itself, or a standard defines by this table, is not taken over.
     afresh = {s for standard in standards_of(settings) for s in standard.strategies}
     afresh |= {"current" if settings.has_current else "", "top" if settings.capacity else ""}
     afresh |= {own.name for own in settings.strategy if isinstance(own, OwnStrategy)}
-    earlier = Lookup(record).strategies
+    audit = Lookup(record)
     if not thresholds_by_group_suit(settings):
-        stored = {
-            s: None for s in stored if s == settings.gate or not Lookup(record).varies_by_group(s)
-        } or stored
+        suitable = [s for s in stored if s == settings.gate or not audit.varies_by_group(s)]
+        stored = suitable or stored
     for name in [
         *(map(name_of, settings.strategy) if settings.strategy else stored),
         *({settings.gate} & set(stored)),
     ]:
         if name and name not in afresh:
             rule = stored_rule(record, name)
-            frozen.add_frozen(earlier[name], rule)
+            frozen.add_frozen(audit.strategies[name], rule)
     return frozen

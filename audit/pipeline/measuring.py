@@ -14,7 +14,7 @@ from ..study.clusters import with_measured_likeness
 from ..study.study import Study
 from ..verdicts import judge
 from .assemble import assemble, study_of, with_missing
-from .attributes import attributes_of, tally_of, with_note_on
+from .attributes import attributes_of, tally_of, with_note_if_not_crossed
 from .repeated_rows import row_counts, rows_are_uneven
 from .rules import RuleSet, fit_rule, fit_rules, require_known_groups
 from .scoring_rates import over_everyone_scored
@@ -49,7 +49,7 @@ def measured(
     people = read(_fixed_bounds(settings, given))
     inputs = inputs | people.inputs
     attributes = attributes or attributes_of(people, settings)
-    people = with_note_on(attributes, people)
+    people = with_note_if_not_crossed(attributes, people)
     problem = Problem(tally_of(people, settings, attributes), settings)
     data = with_missing(people.data, people.absent, problem.tally)
     dated, uneven = people if settings.every else None, rows_are_uneven(people)

@@ -69,11 +69,10 @@ def since(previous: Record, record: Record, published: Record, gate: str | None)
     entries = [Entry(*pair, "order") for pair in zip(labels, (previous, record), strict=True)]
     repeats = previous.is_of_same_rows(record)
     stale = "it is of the same data as the last audit" if repeats else None
-    strategy = choose_strategy(
-        entries[repeats:], gate if gate in Lookup(record).strategies else None
-    )
+    entries = entries[1:] if repeats else entries
+    strategy = choose_strategy(entries, gate if gate in Lookup(record).strategies else None)
     carried = list(standing_in(previous, strategy))
-    audits = Audits(entries[repeats:], no_latest=stale, carried=carried)
+    audits = Audits(entries, no_latest=stale, carried=carried)
     below = published.withheld.below if published.withheld else None
     publish = _withholding(below, strategy)
     return _history(audits, strategy, below, lambda r: published if r is record else publish(r))

@@ -63,7 +63,7 @@ def protected_periods(split: Split, audits: Audits, below: int) -> Audits:
         for group in entry.audit.groups[column]
         if group.people < below <= entry.record.data.people
     }
-    thinned = split.undating([dict([row]) for row in tiny])
+    thinned = split.undating([{column: group} for column, group in tiny])
     few = thinned.sizes[-1] - split.sizes[-1]
     if not 0 < few <= most_to_leave_out(sum(split.sizes), below):
         return plain

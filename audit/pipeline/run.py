@@ -52,8 +52,9 @@ def run(source: object, settings: Settings, *, as_frame: bool = False) -> Record
         if settings.task == "regression" and settings.kind_of_task:
             shapes = shapes_of(people, settings.score or "", settings.kind_of_task)
             people = replace(people, data=people.data.model_copy(update={"shapes": shapes}))
-        nameless = people.data.model_copy(update={"sha256": ""})
-        return replace(people, data=nameless) if as_frame else people
+        if as_frame:
+            people = replace(people, data=people.data.model_copy(update={"sha256": ""}))
+        return people
 
     tell("Reading the data")
     whole = shown = measured(read_table, settings, chosen, inputs)

@@ -32,6 +32,7 @@ BLANKS = frozenset({"", "nan", "null", "<na>", "nat", "\\n", ".", "-", "â€“", "â
 # These mean the same among numbers, dates and ids, but could be the name of a group.
 MAYBE_BLANKS = frozenset({"na", "n/a", "n.a.", "none"})
 MISSING = BLANKS | MAYBE_BLANKS | {"?"}
+SPACES = " \t\r\n\u00a0"  # what a query strips from the ends of a value
 
 
 @dataclass(frozen=True)

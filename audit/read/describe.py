@@ -80,7 +80,7 @@ def _described(
             if repeats and high < 1000:  # longer whole numbers may be ids
                 return ColumnSummary(name, f"whole numbers from {_rough(low)} to {_rough(high)}")
             return ColumnSummary(name, "whole numbers")
-    if len(values) > _FEW_VALUES and not 10 * len(values) <= len(filled):
+    if len(values) > _FEW_VALUES and 10 * len(values) > len(filled):
         return ColumnSummary(name, "many different values")
     kind = {1: "one value", 2: "two values"}.get(len(values), f"{len(values):,} values")
     examples = values[:_VALUES_SHOWN] if repeats and len(values) <= _FEW_VALUES else []

@@ -16,13 +16,13 @@ from .derived import with_ethnicity
 from .engines.entries import Coded, no_rows
 from .engines.memory import Gatherer, typed_batches
 from .engines.repeated_rows import by_person, number_people, settle
-from .formats.frames import library_of, open_frame
+from .formats.frames import is_remote, library_of, open_frame
 from .formats.json_records import open_json
 from .formats.paths import File, find_files, reading
 from .ledger import grouping_of
 from .prepare import Preparation
 from .prepare.in_memory import prepared
-from .reader import is_remote, reading_frame
+from .reader import reading_frame
 from .roles import roles_of
 from .values.coding import tallied
 

@@ -35,7 +35,7 @@ _ENOUGH_TO_TELL, _NEARLY_ALL = 12, 0.8
 def account(
     coded: Coded, roles: Sequence[Role], steps: Preparation, name: str | None, sha256: str
 ) -> People:
-    entries, codings, settings, roles = coded.entries, coded.codings, steps.settings, [*roles]
+    entries, codings, settings = coded.entries, coded.codings, steps.settings
     roles = [role for role in roles if role.part not in ("day", "time")]
     combined = settings.id is not None and not settings.keeps_each_row
     recurring = recurrence(entries, codings)
@@ -50,7 +50,7 @@ def account(
     rows_read = _total(entries, "rows") + sum(part.rows for part in left_out)
     absent: dict[str, list[Absent]] = {o: [] for o in ROLES if ROLES[o].required}
     used = np.ones(_length(entries), bool)
-    counts = used.copy()  # all who are people, whatever they lack
+    are_people = used.copy()  # whether or not they have a score or a decision
     for reason, lacking, unusable in _unusable(entries, roles):
         if (unusable := unusable & used).any():
             left_out.append(LeftOut(reason=reason, rows=_total(entries, "rows", unusable)))
@@ -58,7 +58,7 @@ def account(
             if lacking:
                 absent[lacking] += _absent(entries, codings, unusable)
             else:
-                counts &= used
+                are_people &= used
         if reason == "no id" and "weights_differ" in entries:
             _check_weights(_total(entries, "count", entries["weights_differ"] & used), settings)
     if not used.any():
@@ -78,13 +78,13 @@ def account(
     unscored: dict[str, int] = {}
     only_theirs = 0
     if any(role.is_challenger for role in roles):
-        unscored, only_theirs = _of_some_models(entries, roles, counts)
+        unscored, only_theirs = _of_some_models(entries, roles, are_people)
     if unscored or only_theirs:
         lacks = [f"{quoted(name)} has no result for {counted(n)}" for name, n in unscored.items()]
         lacks += [f"{counted(only_theirs)} had a result only from a challenger"] * bool(only_theirs)
         message = f"Two models are compared on the people whom both scored: {listed(lacks, 21)}."
         notes.append(Note(code="scored_by_some", message=message))
-    everyone = {key: own[counts] for key, own in entries.items()} if settings.stage else None
+    everyone = {key: own[are_people] for key, own in entries.items()} if settings.stage else None
     if not used.all():
         for key in entries:
             entries[key] = entries[key][used]
@@ -187,10 +187,8 @@ def _fields(
 
 
 def _factor(role: Role, coding: Coding, entries: Entries) -> Factor:
-    words, numbers = (
-        _grouping(role, coding, entries),
-        entries.get(role.key.replace("words", "numbers")),
-    )
+    words = _grouping(role, coding, entries)
+    numbers = entries.get(role.key.replace("words", "numbers"))
     if role.edges or numbers is None or np.isnan(numbers).all():
         return Factor(words, None)
     # Among numbers, "NA" is a blank and no region.
@@ -249,19 +247,18 @@ def _is_blank(entries: Entries, role: Role) -> Any:
 
 
 def _of_some_models(
-    entries: Entries, roles: Sequence[Role], counts: Bools
+    entries: Entries, roles: Sequence[Role], are_people: Bools
 ) -> tuple[dict[str, int], int]:
     """By column, the people whom a challenger lacks but the first model has; and the reverse."""
     blank = {role: _is_blank(entries, role) for role in roles if role.declared.required}
     first = np.logical_or.reduce([own for role, own in blank.items() if not role.is_challenger])
     others = {role.column: own for role, own in blank.items() if role.is_challenger}
-    only_theirs = counts & first & ~np.logical_and.reduce(list(others.values()))
+    only_theirs = are_people & first & ~np.logical_and.reduce(list(others.values()))
     lacking = {
-        name: _total(entries, "count", counts & own & ~first) for name, own in others.items()
+        name: _total(entries, "count", are_people & own & ~first) for name, own in others.items()
     }
-    return {name: people for name, people in lacking.items() if people}, _total(
-        entries, "count", only_theirs
-    )
+    unscored = {name: people for name, people in lacking.items() if people}
+    return unscored, _total(entries, "count", only_theirs)
 
 
 def _check_blanks_are_not_noes(entries: Entries, codings: Mapping[Role, Coding]) -> None:

@@ -21,7 +21,7 @@ from .engines.memory import (
     typed_batches,
     without_totals,
 )
-from .formats.frames import library_of, open_frame
+from .formats.frames import is_remote, open_frame
 from .formats.paths import File, find_files, reading, sha256_of
 from .ledger import account
 from .prepare import Preparation
@@ -64,10 +64,6 @@ def read(
             gatherer.add(batch)
         steps.check()
         return account(gatherer.coded(), roles, steps, None, "")
-
-
-def is_remote(source: object) -> bool:
-    return library_of(source, "DataFrame", "DuckDBPyRelation") in ("duckdb", "pyspark")
 
 
 @contextmanager

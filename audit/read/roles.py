@@ -208,6 +208,10 @@ def twins_differ(role: Role, names: Sequence[str]) -> AuditError:
     )
 
 
+def not_plain(role: Role) -> AuditError:
+    return AuditError(f"{role.title} holds lists or records. Name a plain column.")
+
+
 def _may_share(one: Role, other: Role) -> bool:
     if (one.option, other.option) in _SHARING:
         return one.option != "outcome" or not other.under_task

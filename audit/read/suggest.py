@@ -29,10 +29,11 @@ _REPEATED = ("group", "stage")
 
 
 def roles_in(columns: Sequence[ColumnSummary]) -> dict[str, str]:
-    """By column."""
+    """The option that each column's name and values suggest, by column."""
     roles = {column.name: role for column in columns if (role := _role(column))}
     chances = [c.name for c in columns if c.is_chance and re.search(_RACES, folded(c.name))]
-    roles |= dict.fromkeys(chances if chances[1:] else (), "probable_group")
+    if len(chances) > 1:
+        roles |= dict.fromkeys(chances, "probable_group")
 
     def of(role: str) -> list[str]:
         return [name for name in roles if roles[name] == role]

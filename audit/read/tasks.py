@@ -16,7 +16,7 @@ from .values.groups import natural_order
 from .values.labels import label_key
 from .values.non_answers import says_not_known
 
-ACTUAL, GIVEN = "actual", "given_"  # keys of the entries; the second is before a role's own
+ACTUAL, GIVEN = "actual", "given_"  # a key of the entries, and a prefix to a role's key
 _LARGEST = 1e50  # its fourth power must be a number
 
 

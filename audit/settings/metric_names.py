@@ -100,10 +100,10 @@ def stated_tolerances(value: Any, added: Added, task: Task | None) -> dict[str, 
 
 
 def primary_metric(value: Any, added: Added, task: Task | None) -> str:
-    if task:
-        return of_task(getattr(value, "__name__", value), task)
-    own = [name for name in map(name_of, added) if name not in METRICS]
     typed = getattr(value, "__name__", value)
+    if task:
+        return of_task(typed, task)
+    own = [name for name in map(name_of, added) if name not in METRICS]
     name = _among_all(typed, list(dict.fromkeys([*PRIMARY_METRICS, IMPACT_RATIO, *own])), FURTHER)
     return "positive_rate" if name == IMPACT_RATIO else name
 

@@ -72,14 +72,12 @@ class Settings(Options):
 
     @model_validator(mode="after")
     def _strategies_exist(self) -> Self:
-        """The audit in `rules` may hold others."""
-        known = list(
-            dict.fromkeys(
-                [*STRATEGIES, *(own.name for own in self.strategy if not isinstance(own, str))]
-            )
-        )
+        """Any name passes under `rules`, as that audit may hold strategies of the user's own."""
+        own = [each.name for each in self.strategy if not isinstance(each, str)]
+        known = list(dict.fromkeys([*STRATEGIES, *own]))
         for option, names in (("strategy", self.strategy), ("gate", [self.gate])):
-            known += [model.name for model in self.challengers] * (option == "gate")
+            if option == "gate":
+                known += [model.name for model in self.challengers]
             for name in (n for n in names if isinstance(n, str) and n not in known):
                 if not self.rules:
                     raise ValueError(
@@ -111,7 +109,7 @@ class Settings(Options):
         ]
         strays = [name for name in named if self.group_columns and name not in self.group]
         for name in self.probable_group:
-            self.named_reference(name)
+            self.named_reference(name)  # raises if --reference names none of its groups
         chances = [folded(column) for own in self.probable_group.values() for column in own]
         return [
             (

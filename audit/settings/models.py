@@ -25,12 +25,16 @@ class Model(Part):
 
 def with_challengers(given: Mapping[str, Any], taken: list[str]) -> dict[str, Any]:
     """The three options for the first model alone, and the others. No name may be in `taken`."""
-    if not any(_is_several(given.get(option)) or _names_a_score(given) for option in MODEL_OPTIONS):
+    if not (any(_is_several(given.get(name)) for name in MODEL_OPTIONS) or _names_a_score(given)):
         return {}
     scores, decisions = (values.texts(given.get(option)) for option in ("score", "decision"))
     cutoffs, by_name = _cutoffs(given.get("cutoff"), scores)
     if cutoffs and decisions and not (by_name or scores[1:] or decisions[1:] or cutoffs[1:]):
-        return {"score": [*scores, None][0], "decision": decisions[0], "cutoff": cutoffs[0][1]}
+        return {
+            "score": next(iter(scores), None),
+            "decision": decisions[0],
+            "cutoff": cutoffs[0][1],
+        }
     if cutoffs:
         models = [Model(score=score, cutoff=rule) for score, rule in cutoffs]
         models += [Model(decision=decision) for decision in decisions]
@@ -73,7 +77,7 @@ def _cutoffs(stated: Any, scores: list[str]) -> tuple[list[tuple[str | None, str
     elif not typed:
         return [], False
     elif len(scores) < 2:
-        pairs = [([*scores, None][0], rule) for rule in typed]
+        pairs = [(next(iter(scores), None), rule) for rule in typed]
     elif len(typed) in (1, len(scores)):
         pairs = list(zip(scores, typed * len(scores), strict=False))
     else:

@@ -305,7 +305,7 @@ class Options(BaseModel):
         OUTPUT, "N", "withhold figures of groups under N people (default: only a card's, 11)", ge=0
     )
 
-    # `score`, `decision` and `cutoff` hold the first of their values, and this what the rest make.
+    # `score`, `decision` and `cutoff` hold the first model's values. These are the other models.
     challengers: list[Model] = []
 
     @property

@@ -20,7 +20,8 @@ def values_by_column(value: Any) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for column, each in stated:
         own = found.setdefault(_as_first_spelled(str(column), found), [])
-        own += [_text(each)] * (_text(each) not in own)
+        if (text := _text(each)) not in own:
+            own.append(text)
     return found
 
 

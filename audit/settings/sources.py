@@ -98,11 +98,9 @@ def require_columns(settings: Settings) -> None:
 
 
 def _check_labels(settings: Settings) -> None:
-    columns = list(
-        {
-            folded(name): name for name in reversed([*settings.columns, *settings.probable_group])
-        }.values()
-    )[::-1]
+    names = [*settings.columns, *settings.probable_group]
+    first_spellings = {folded(name): name for name in reversed(names)}
+    columns = list(reversed(first_spellings.values()))
     for option in ("label", "recode"):
         for name in getattr(settings, option):
             if folded(name) not in map(folded, columns):

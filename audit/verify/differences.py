@@ -20,9 +20,8 @@ def differences(where: str, stored: Any, computed: Any) -> Iterator[str]:
     elif not (
         isinstance(stored, float)
         and isinstance(computed, float)
-        and math.isclose(
-            stored, computed, rel_tol=1e-9, abs_tol=1e-13
-        )  # other machines round otherwise
+        # Another machine may round differently.
+        and math.isclose(stored, computed, rel_tol=1e-9, abs_tol=1e-13)
     ):
         yield f"{where}: the record has {stored!r}, and the data gives {computed!r}"
 

@@ -61,11 +61,10 @@ def check_earlier_figures(
         "under the record's own thresholds: every count, rate and its interval, spread, impact "
         "ratio, odds ratio and AUC"
     )
+    opening = "what an earlier method made: " if outcome.earlier else ""
     outcome.unchecked.append(
-        "what an earlier method made: "
-        * bool(outcome.earlier)
-        + "findings and verdicts, how thresholds were chosen, other intervals, the allowance for "
-        "chance, held-out figures, means, curves and histograms"
+        f"{opening}findings and verdicts, how thresholds were chosen, other intervals, the "
+        "allowance for chance, held-out figures, means, curves and histograms"
     )
     if partial:
         outcome.unchecked.append(

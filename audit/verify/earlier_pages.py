@@ -47,7 +47,8 @@ def check_earlier_pages(pdf: Pdf, record: Record, *, own_look: bool) -> Outcome:
                 found.append(f"{where} has {value} ({low}–{high}), which is not in the record")
         if numbered and (f"{number + 1}", f"{len(texts)}") not in _FOOTER.findall(page.text):
             found.append(f"{where} of {len(texts)} is not numbered so: pages were lost or moved")
-        judge_marks(number, page, pdf.sign_off, outcome, painted=page.has_untagged_paint)
+        is_sign_off = number in pdf.sign_off
+        judge_marks(number, page, outcome, is_sign_off=is_sign_off, painted=page.has_untagged_paint)
 
     outcome.checked.append(
         "that the pages hold the record's page-one findings, its data's SHA-256 and each group's "

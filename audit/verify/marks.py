@@ -1,6 +1,6 @@
 """What lies over the pages. Only the sign-off page may be written on."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from ..words import listed
 from .outcome import Outcome
@@ -13,13 +13,13 @@ def pages_named(numbers: Iterable[int]) -> str:
 
 
 def judge_marks(
-    number: int, page: Page, sign_off: Collection[int], outcome: Outcome, *, painted: bool
+    number: int, page: Page, outcome: Outcome, *, is_sign_off: bool, painted: bool
 ) -> None:
     """`painted`: the page's own content was added to."""
     marks = [f"an annotation ({kind})" for kind in dict.fromkeys(page.overlays)]
     marks += ["added text or drawing"] * painted
     where = pages_named([number])
-    if marks and number in sign_off:
+    if marks and is_sign_off:
         outcome.notes.append(
             f"The sign-off page, {where}, carries {listed(marks)}. That is allowed."
         )

@@ -36,7 +36,7 @@ def compare_pages(pdf: Pdf, copy: Pdf, *, same_versions: bool) -> Outcome:
             other_fonts.append(number)
         if added is None:
             added = page.has_untagged_paint or _letters(page) != _letters(model)
-        judge_marks(number, page, [number] * (expected in copy.sign_off), outcome, painted=added)
+        judge_marks(number, page, outcome, is_sign_off=expected in copy.sign_off, painted=added)
 
     drawings = "" if drawn_otherwise else ", drawings"
     outcome.checked.append(

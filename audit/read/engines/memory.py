@@ -104,9 +104,9 @@ class Gatherer:
         self.rows += len(batch)
         for role, pieces in self.pieces.items():
             pieces += batch[role.key].chunks
-        self._each(lambda role: self.encoders[role].add(batch[role.key]), len(batch))
+        self._for_each_coded(lambda role: self.encoders[role].add(batch[role.key]), len(batch))
 
-    def _each(self, work: Any, rows: int) -> list[Any]:
+    def _for_each_coded(self, work: Any, rows: int) -> list[Any]:
         """Columns are independent, and Arrow lets go of the interpreter's lock."""
         if rows < 500_000:
             return list(map(work, self.encoders))
@@ -127,7 +127,7 @@ class Gatherer:
             rows[role.key] = recoded(codes, coding.codes).astype(coding.dtype, copy=False)
             return coding
 
-        codings = dict(zip(self.encoders, self._each(code, self.rows), strict=True))
+        codings = dict(zip(self.encoders, self._for_each_coded(code, self.rows), strict=True))
         check_unknown_codes(self.roles)
         for role in self.roles:
             if role.edges:

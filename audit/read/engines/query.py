@@ -47,7 +47,9 @@ def count_in_engine(
     else:
         frame = frame.with_columns(rows=nw.lit(1))
     frame = _with_totals(frame, settings)
-    if (scores := len(largest_scores)) > (settings.task is None) and rows > MOST_ENTRIES:
+    scores = len(largest_scores)
+    must_stay_exact = scores > 1 or (scores == 1 and settings.task is not None)
+    if must_stay_exact and rows > MOST_ENTRIES:
         return Coded(_every_mix(frame, scores), codings)
     if settings.score is None or rows <= MOST_ENTRIES:
         return Coded(_entries(_counted(frame)), codings)
@@ -177,7 +179,9 @@ def _counted(frame: Any, before: Any = None) -> Any:
 
 def _entries(counted: Any) -> Entries:
     table = collect(counted)
-    entries = {name: table[name].to_numpy() for name in table.column_names if name[:4] != "has_"}
+    entries = {
+        name: table[name].to_numpy() for name in table.column_names if not name.startswith("has_")
+    }
     for key in ("count", "selected", "weight"):
         if f"has_{key}" in table.column_names:
             entries[key] = np.where(table[f"has_{key}"].is_null().to_numpy(), np.nan, entries[key])
@@ -185,7 +189,7 @@ def _entries(counted: Any) -> Entries:
 
 
 def _every_mix(frame: Any, scores: int) -> Entries:
-    """To pair people takes each one's scores together, and a grid would move an amount."""
+    """No grid: paired models need each person's scores together, and amounts must not move."""
     most = MOST_PAIRED_SCORES // scores
     entries = _entries(_counted(frame).head(most + 1))
     if len(entries["score"]) > most:

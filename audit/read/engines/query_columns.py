@@ -9,8 +9,8 @@ import numpy as np
 from ...errors import AuditError
 from ...settings.model import Settings
 from ...settings.roles import Kind
-from ..cells import MISSING, cell_texts, shown
-from ..roles import Role
+from ..cells import MISSING, SPACES, cell_texts, shown
+from ..roles import Role, not_plain
 from ..values.amounts import COMPARISONS, answers
 from ..values.dates import TIME_OF_DAY
 from ..values.numbers import (
@@ -24,7 +24,6 @@ from ..values.numbers import (
 from .entries import no_rows
 
 _TEXTS = (nw.String, nw.Categorical, nw.Enum)
-_SPACES = " \t\r\n\u00a0"
 
 
 def collect(frame: Any) -> Any:
@@ -38,7 +37,7 @@ def typed_columns(
     schema = frame.collect_schema()
     for role in roles:
         if schema[role.key].is_nested():
-            raise AuditError(f"{role.title} holds lists or records. Name a plain column.")
+            raise not_plain(role)
     frame = frame.select(
         **{role.key: _typed(frame, role, schema[role.key], settings) for role in roles}
     )
@@ -82,7 +81,7 @@ def _typed(frame: Any, role: Role, dtype: Any, settings: Settings) -> nw.Expr:
     if role.kind is Kind.DATE and is_text:
         return column.str.replace_all(TIME_OF_DAY, " ")
     if role.kind is Kind.ID and is_text:
-        column = column.str.strip_chars(_SPACES)
+        column = column.str.strip_chars(SPACES)
         return nw.when(~column.str.to_lowercase().is_in(sorted(MISSING))).then(column)
     return column
 
@@ -99,7 +98,7 @@ def _as_numbers(frame: Any, role: Role, column: nw.Expr, dtype: Any, settings: S
 
 def _holds_labels(frame: Any, role: Role, column: nw.Expr) -> bool:
     """As `amounts.against_bound` tells."""
-    text = column.str.strip_chars(_SPACES)
+    text = column.str.strip_chars(SPACES)
     marks = frame.select(
         literal=text == role.bound_as_typed, number=text.str.contains(PLAIN_NUMBER)
     )
@@ -123,7 +122,7 @@ def _without_codes(frame: Any, role: Role, column: nw.Expr, codes: dict[float, s
 
 def _from_text(frame: Any, role: Role, column: nw.Expr, settings: Settings) -> nw.Expr:
     """Plain numbers only. Engines differ in what else they take, and some make it null."""
-    text = column.str.strip_chars(_SPACES).str.to_lowercase()
+    text = column.str.strip_chars(SPACES).str.to_lowercase()
     is_number = text.str.contains(PLAIN_NUMBER)
     if settings.decimal == "comma":
         is_number = is_number & ~text.str.contains(".", literal=True)

@@ -17,7 +17,7 @@ from ...record.data import Note
 from ...settings.roles import Kind
 from ...words import counted, quoted
 from ..cells import MISSING, decoded, is_text
-from ..roles import Role
+from ..roles import Role, not_plain
 from ..values.coding import Coding
 from .entries import Entries
 
@@ -45,7 +45,7 @@ def clean_ids(role: Role, column: Any) -> Any:
     """Ids as they are compared: without outer spaces, and null where there is none."""
     column = decoded(column)
     if pa.types.is_nested(column.type):
-        raise AuditError(f"{role.title} holds lists or records. Name a plain column.")
+        raise not_plain(role)
     if pa.types.is_floating(column.type):
         return pc.if_else(pc.is_nan(column), None, column)
     if not is_text(column):

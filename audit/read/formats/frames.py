@@ -24,6 +24,10 @@ def library_of(source: object, *classes: str) -> str | None:
     return None
 
 
+def is_remote(source: object) -> bool:
+    return library_of(source, "DataFrame", "DuckDBPyRelation") in ("duckdb", "pyspark")
+
+
 def open_frame(frame: Any) -> Table:
     library = library_of(frame, "DataFrame", "LazyFrame")
     if library == "pandas":

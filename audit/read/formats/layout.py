@@ -67,7 +67,9 @@ def _refuse_margins(rows: list[Row], place: Place, totals: list[int], count: int
     texts = {cell for row in rows for cell in row if isinstance(cell, str)}
     marks = set(filter(says_total, texts))
     if suspects := set(filter(reads_like_total, texts - marks)):
-        marks |= _halves([row for at, row in enumerate(rows) if at not in totals], suspects, count)
+        marks |= _like_sums(
+            [row for at, row in enumerate(rows) if at not in totals], suspects, count
+        )
     for index, row in enumerate(rows if marks else []):
         if index not in totals and (found := marks.intersection(row)):
             raise AuditError(
@@ -76,7 +78,7 @@ def _refuse_margins(rows: list[Row], place: Place, totals: list[int], count: int
             )
 
 
-def _halves(rows: list[Row], suspects: set[str], count: int) -> set[str]:
+def _like_sums(rows: list[Row], suspects: set[str], count: int) -> set[str]:
     """The suspects that have about as many people as two or more other values of their column."""
     sizes = [int(re.sub(r"[.,]0{1,2}$|\D", "", cell_text(row[count]))[:20] or 0) for row in rows]
     found = set()

@@ -1,7 +1,6 @@
 """From a path to the files that it stands for, each opened as a table."""
 
 import glob
-import hashlib
 import lzma
 import zipfile
 import zlib
@@ -15,6 +14,7 @@ import pyarrow as pa
 
 from ...errors import AuditError, suggestion
 from ...files import SUPERSEDED, is_our_output
+from ...files.content import sha256
 from ...record import RECORD_NAME
 from ...settings.model import Settings
 from ..cells import Batch, Table, shown
@@ -150,7 +150,8 @@ def _is_a_report(path: Path, folder: Path) -> bool:
     return (
         is_our_output(path)
         or SUPERSEDED in inner
-        or (path.name == RECORD_NAME or (bool(inner) and (path.parent / RECORD_NAME).exists()))
+        or path.name == RECORD_NAME
+        or (bool(inner) and (path.parent / RECORD_NAME).exists())
     )
 
 
@@ -186,9 +187,9 @@ def sha256_of(files: Sequence[File]) -> str:
     """Of the file or, for several, of their hashes and partitions in sorted order."""
     lines = []
     for file in files:
-        with reading(file.path), file.path.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        with reading(file.path):
+            digest = sha256(file.path)
         lines.append("/".join([digest, *map("=".join, file.partition.items())]))
     if len(files) == 1 and not files[0].partition:
         return lines[0]
-    return hashlib.sha256("\n".join(sorted(lines)).encode(errors="replace")).hexdigest()
+    return sha256("\n".join(sorted(lines)).encode(errors="replace"))

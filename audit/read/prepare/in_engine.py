@@ -9,6 +9,7 @@ import pyarrow.parquet
 
 from ...errors import AuditError
 from ..cells import cell_texts, sql_path
+from ..roles import not_plain
 from .joined import Joined, as_key
 from .rules import ValueRules
 from .steps import Preparation
@@ -44,7 +45,7 @@ def prepared(frame: Any, steps: Preparation, copies: dict[str, list[str]]) -> An
     for rules in steps.rules:
         key = rules.role.key
         if schema[key].is_nested():
-            raise AuditError(f"{rules.role.title} holds lists or records. Name a plain column.")
+            raise not_plain(rules.role)
         text = _as_text(nw.col(key), schema[key])
         stays[key], renamed = _judged(frame, rules, text)
         new_names |= dict.fromkeys(copies[key] if rules.new_names else [], renamed)

@@ -8,9 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Bools
-from ...errors import AuditError
 from ..cells import Batch, Column, Table, cell_texts, decoded
-from ..roles import locate
+from ..roles import locate, not_plain
 from .rules import ValueRules
 from .steps import Preparation
 
@@ -39,7 +38,7 @@ def prepared(table: Table, steps: Preparation) -> Table:
                 matched = np.asarray(pc.is_valid(rows))
                 columns |= {at: c.take(rows) for at, c in enumerate(joined.columns.values(), width)}
             for at, rules in ruled:
-                columns[at], stays = _under(rules, columns[at], labels.get(at, {}), is_data)
+                columns[at], stays = _judged(rules, columns[at], labels.get(at, {}), is_data)
                 steps.dropped[rules.reason] += int(np.count_nonzero(kept & ~stays))
                 kept &= stays
             steps.matched |= bool(matched.any())
@@ -51,13 +50,13 @@ def prepared(table: Table, steps: Preparation) -> Table:
     return Table(names, batches, table.separator, labels)
 
 
-def _under(
+def _judged(
     rules: ValueRules, column: Column, labels: Mapping[str, str], is_data: Bools
 ) -> tuple[Column, Bools]:
     """The column with its new names, and the rows that stay."""
     cells = decoded(column)
     if pa.types.is_nested(cells.type):
-        raise AuditError(f"{rules.role.title} holds lists or records. Name a plain column.")
+        raise not_plain(rules.role)
     if cells.type == pa.float16():
         cells = cells.cast(pa.float32())
     encoded = cells.dictionary_encode(null_encoding="encode").combine_chunks()

@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from ...errors import AuditError
 from ...settings.model import Settings
 from ...words import folded
-from ..cells import MISSING, Column, Table, all_shown, as_text, decoded, shown
-from ..formats.frames import library_of, open_frame
+from ..cells import MISSING, SPACES, Column, Table, all_shown, as_text, decoded, shown
+from ..formats.frames import is_remote, open_frame
 from ..formats.paths import find_files, reading, sha256_of
 from ..roles import Role, locate
 
@@ -29,7 +29,7 @@ def as_key(column: nw.Expr, dtype: Any, *, loose: bool) -> nw.Expr:
         column = column.fill_nan(None)
         whole = nw.when((column % 1 == 0) & (column.abs() < 1e18)).then(column).cast(nw.Int64)
         column = nw.coalesce(whole.cast(nw.String), column.cast(nw.String))
-    text = column.cast(nw.String).str.strip_chars(" \t\r\n\u00a0")
+    text = column.cast(nw.String).str.strip_chars(SPACES)
     text = nw.when(~text.str.to_lowercase().is_in(sorted(MISSING))).then(text)
     if not loose:
         return text
@@ -105,7 +105,7 @@ def _read(
 ) -> tuple[str | None, str | None, list[_Part]]:
     source = settings.join
     if not isinstance(source, str | os.PathLike):
-        if library_of(source, "DataFrame", "DuckDBPyRelation") in ("duckdb", "pyspark"):
+        if is_remote(source):
             lazy = nw.from_native(source).head(MOST_ROWS + 1)
             source = lazy.collect(backend="pyarrow").to_native()
         return None, None, [_part(open_frame(source), key, wanted)]
@@ -159,7 +159,8 @@ def _distinct_keys(chunks: list[Any], key: Role) -> tuple[Any, bool]:
             return keys, loose
     counts = pc.value_counts(keys.drop_null())
     repeated = counts.filter(pc.greater(counts.field("counts"), 1)).field("values")
+    noun = "keys" if len(repeated) > 1 else "key"
     raise AuditError(
-        f"{key.title} has {len(repeated):,} repeated {'keys' if repeated[1:] else 'key'}, such as "
+        f"{key.title} has {len(repeated):,} repeated {noun}, such as "
         f"{shown(repeated[0].as_py())}, so the join would multiply rows. Keep one row for each."
     )

@@ -60,11 +60,11 @@ class ValueRules:
     def unmatched(self) -> Iterator[str]:
         """For when the column has been read."""
         present = [value for value in self._examples.values() if value]
-        has = f", which has {all_shown(sorted(present), _MOST_SHOWN)}"
-        has *= 0 < len(present) <= _MOST_SHOWN
+        can_list = 0 < len(present) <= _MOST_SHOWN
+        has = f", which has {all_shown(sorted(present), _MOST_SHOWN)}" if can_list else ""
         for option, own in self.stated.items():
             for typed in (own[key] for key in own if key not in self._met):
-                hint = suggestion(typed, present) if has else ""
+                hint = suggestion(typed, present) if can_list else ""
                 if "," in typed and all(_key(part) in self._examples for part in typed.split(",")):
                     hint = f" Give --{option} once for each value."
                 yield (

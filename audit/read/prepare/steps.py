@@ -16,7 +16,7 @@ _MOST_NAMED = 30
 
 
 class Preparation:
-    """Rows are joined, then recoded, then filtered. The way in that does so keeps the counts here.
+    """Rows are joined, then recoded, then filtered. Whichever engine does so counts them here.
 
     Settings that were written for another table are not `strict`: a value may be absent.
     """
@@ -98,11 +98,11 @@ class Preparation:
         if self.unmatched:
             message += (
                 f"{counted(self.unmatched, *units)} no match there, so "
-                f"{'those are' if list(joined.columns)[1:] else 'that is'} not known for them."
+                f"{'those are' if len(joined.columns) > 1 else 'that is'} not known for them."
             )
-        return Note(
-            code="joined", message=message + "Every row has a match." * (not self.unmatched)
-        )
+        else:
+            message += "Every row has a match."
+        return Note(code="joined", message=message)
 
 
 def _value(text: str) -> str:

@@ -23,13 +23,11 @@ def against_bound(role: Role, column: Column, numbers: NumberReader, place: Plac
     """A column of labels stays as it is, as one of them may be ">=1000" itself."""
     assert role.bound is not None
     cells = decoded(column)
-    if is_text(cells.slice(0, 0)):
+    if is_text(cells):
         texts = pc.utf8_trim(pc.unique(cells), " $£€%")
         literal = pc.any(pc.equal(texts, role.bound_as_typed)).as_py()
-        if (
-            literal
-            or not pc.any(pc.match_substring_regex(texts, "|".join(PATTERNS.values()))).as_py()
-        ):
+        are_numbers = pc.match_substring_regex(texts, "|".join(PATTERNS.values()))
+        if literal or not pc.any(are_numbers).as_py():
             return cells
     amounts = numbers.read(role, column, place)
     meets = COMPARISONS[role.bound.operator](amounts, role.bound.threshold).astype(np.int8)

@@ -13,7 +13,7 @@ from .groups import code_groups
 from .labels import code_labels
 from .stages import code_as_decision, code_stage
 
-_MOST_PERIODS = 60  # as labels
+_MOST_PERIODS = 60  # in --explore or --control, up to this many dates are taken as labels
 _CODERS = {
     Kind.GROUP: code_groups,
     Kind.DATE: code_periods,

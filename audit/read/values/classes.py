@@ -4,7 +4,7 @@ from ...errors import AuditError, suggestion
 from ...record.data import Note
 from ...settings.model import Settings
 from ...words import listed, quoted
-from ..cells import BLANKS, MISSING, all_shown, shown
+from ..cells import MISSING, all_shown, shown
 from ..roles import Role
 from ..unknowns import unknown_flag
 from .coding import Coding, Distinct
@@ -14,7 +14,7 @@ from .non_answers import says_not_known
 from .stages import is_withdrawal
 
 MOST_CLASSES = 1_000
-_NO_CLASS = BLANKS | {"na", "n/a", "n.a.", "?"}  # "none" is often a class
+_NO_CLASS = MISSING - {"none"}  # "none" is often a class
 
 
 def _spellings(distinct: Distinct) -> dict[str, dict[str, float]]:
@@ -71,7 +71,7 @@ def code_classes(role: Role, distinct: Distinct, settings: Settings) -> Coding:
         )
     codes = {key: code for code, key in enumerate(sorted(keys, key=natural_order))}
     ways = (sorted(set(map(str.strip, spelled[key]))) for key in codes)
-    merged = [listed(map(quoted, own)) for own in ways if own[1:]]
+    merged = [listed(map(quoted, own)) for own in ways if len(own) > 1]
     message = (
         f"In {quoted(role.column)}, spellings were taken as one class: {'; '.join(merged[:4])}."
     )

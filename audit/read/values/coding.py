@@ -13,7 +13,7 @@ from ...record.data import Merge, Note
 from ...settings.roles import Kind
 from ...settings.shell import command_line
 from ..cells import cell_texts
-from ..roles import Role
+from ..roles import Role, not_plain
 
 MOST_GROUPS = 1_000
 _MOST_SPELLINGS = 20 * MOST_GROUPS
@@ -98,7 +98,7 @@ class Encoder:
 
     def add(self, column: Any) -> None:
         if pa.types.is_nested(column.type):
-            raise AuditError(f"{self.role.title} holds lists or records. Name a plain column.")
+            raise not_plain(self.role)
         if pa.types.is_dictionary(column.type):
             self.ordered |= column.type.ordered
             for chunk in column.chunks:

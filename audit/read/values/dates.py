@@ -23,7 +23,7 @@ TIME_OF_DAY = (
     r"( ?(Z|UTC|GMT|[A-Z]{1,3}T)\b)?( ?[+-]\d{2}(:?\d{2})?)?(\[[\w/+-]+\])?"
 )
 
-# Or a count from an epoch, whose last digits hold the time.
+# A time on the clock, or a count from an epoch, whose last digits hold the time.
 _CLOCK = (
     r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?:(?P<half>[ap])\.?m)?"
     r"|^\s*(?P<count>\d{5}\.\d+|\d{10}|\d{13})\s*$"

@@ -119,8 +119,11 @@ def _on_initials(role: Role, labels: list[str]) -> list[Note]:
     """F beside Female may be one group, as two exports spell it."""
     pairs: dict[str, str] = {}
     for letter in (label for label in labels if len(label) == 1 and label.isalpha()):
-        words = [own for own in labels if own[2:] and folded(own).startswith(folded(letter))]
-        pairs |= dict.fromkeys([letter] * (len(words) == 1), "".join(words))
+        words = [own for own in labels if len(own) > 2 and folded(own).startswith(folded(letter))]
+        if len(words) == 1:
+            pairs[letter] = words[0]
+    if not pairs:
+        return []
     alike = listed(f"{quoted(letter)} and {quoted(word)}" for letter, word in pairs.items())
     options = [
         own for pair in pairs.items() for own in ("--recode", f"{role.column}:{'='.join(pair)}")
@@ -132,7 +135,7 @@ def _on_initials(role: Role, labels: list[str]) -> list[Note]:
         attribute=role.column,
         groups=[*pairs, *pairs.values()],
     )
-    return [note] * bool(pairs)
+    return [note]
 
 
 def code_bands(role: Role) -> Coding:

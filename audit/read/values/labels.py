@@ -90,9 +90,9 @@ def _confusion_cells(
     if values and all(found) and not named:
         yes = ("tp", "fn") if role.option == "outcome" else ("tp", "fp")
         return {cell[0]: YES if cell[1] + cell[2] in yes else NO for cell in found if cell}
-    shared = {folded(role.column)} == {
-        folded(c or "") for c in (settings.decision, settings.outcome)
-    }
+    shared = (
+        folded(role.column) == folded(settings.decision or "") == folded(settings.outcome or "")
+    )
     stated = [set(map(label_key, own)) for own in (settings.flagged, settings.positive)]
     if shared and not (named and stated[0] != stated[1]):
         raise AuditError(

@@ -38,8 +38,8 @@ def code_stage(role: Role, distinct: Distinct, settings: Settings) -> Coding:
         ),
         label_key,
     )
-    turned = any(truth_of(key) == NO for key in named)  # as where 0 means "not rejected"
-    codes = {key: _result(key, role, turned=turned) for key in spelled}
+    inverted = any(truth_of(key) == NO for key in named)  # as where 0 means "not rejected"
+    codes = {key: _result(key, role, inverted=inverted) for key in spelled}
     codes |= dict.fromkeys(stated, WITHDREW) | dict.fromkeys(named, PASSED)
     others = [spelled[key] for key, code in codes.items() if code is None]
     if others and not settings.flagged:
@@ -59,9 +59,9 @@ def code_stage(role: Role, distinct: Distinct, settings: Settings) -> Coding:
     )
 
 
-def _result(key: str, role: Role, *, turned: bool) -> int | None:
+def _result(key: str, role: Role, *, inverted: bool) -> int | None:
     if (truth := truth_of(key)) is not None:
-        return PASSED if (truth == YES) != turned else FAILED
+        return PASSED if (truth == YES) != inverted else FAILED
     if key in MISSING or says_not_known(key, role.column):
         return NO_RESULT
     words = key.replace("_", " ")
