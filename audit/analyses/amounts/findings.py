@@ -61,7 +61,7 @@ def _run_high(audit: Lookup, rows: list[AmountGap], told: set[str | None]) -> It
     row, meaning = clear[0], audit.settings.flag_means
     value = row.value or 0
     turned = meaning == ("benefit" if value > 0 else "harm")  # the reference is the one worse off
-    group, other = (row.group, row.reference)[:: -1 if turned else 1]
+    group, other = (row.reference, row.group) if turned else (row.group, row.reference)
     high = (value > 0) != turned
     brief = (
         f"Among people with the same prediction, its outcomes are {amount(abs(value))} "
@@ -158,8 +158,8 @@ def _extremes(audit: Lookup) -> Iterator[Finding]:
     people = everyone.known_outcomes or everyone.people
     ends = [row.percentiles for row in audit.record.distributions if row.attribute is None]
     usual = ends[0][-1] - ends[0][0] if ends and ends[0] else 0
-    is_one = shape.kurtosis > max(people / 10, 25, people**0.5 * 8)
-    if people >= 30 and (is_one or shape.deviation > 5 * usual > 0):
+    one_dominates = shape.kurtosis > max(people / 10, 25, people**0.5 * 8)
+    if people >= 30 and (one_dominates or shape.deviation > 5 * usual > 0):
         yield Finding(
             code="extreme_amounts",
             status="note",

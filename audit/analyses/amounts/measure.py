@@ -61,7 +61,8 @@ def _distributions(study: Study, rows: TalliedRows, values: Floats) -> Iterator[
                 scores.quantile(0.5 + side * reach) if enough and reach < 0.4 else None
                 for side in (-1, 1)
             )
-            marks = marks if name else [scores.quantile(share) for share in MARKS]
+            if not name:  # everyone comes first, and sets the marks for the groups
+                marks = [scores.quantile(share) for share in MARKS]
             above = scores.above(marks)[:, WEIGHT] / scores.total[WEIGHT]
             yield Distribution(
                 attribute=name,
@@ -69,8 +70,8 @@ def _distributions(study: Study, rows: TalliedRows, values: Floats) -> Iterator[
                 median=scores.quantile(0.5),
                 median_low=low,
                 median_high=high,
-                percentiles=[scores.quantile(share) for share in _PERCENTILES * bool(enough)],
-                above=above.round(9).tolist() * bool(enough and not study.settings.outcome),
+                percentiles=[scores.quantile(share) for share in _PERCENTILES] if enough else [],
+                above=above.round(9).tolist() if enough and not study.settings.outcome else [],
             )
 
 
@@ -112,10 +113,9 @@ def _at_the_same_prediction(
     for attribute, _, base in _references(study):
         groups = np.zeros((len(attribute.labels) + 1, count, 3, 3))
         np.add.at(groups, attribute.codes, sums.reshape(rows.segments, count, 3, 3))
-        groups = (
-            groups[:-1]
-            * (groups[:-1, :, 0, PEOPLE].sum(axis=1) >= FEWEST_WITH_AMOUNTS)[:, None, None, None]
-        )
+        groups = groups[:-1]
+        enough = groups[:, :, 0, PEOPLE].sum(axis=1) >= FEWEST_WITH_AMOUNTS
+        groups = groups * enough[:, None, None, None]
         gaps = like_with_like(groups, groups[base])
         yield from _rows(attribute, base, gaps.value, *gaps.interval(study.alpha))
 

@@ -66,15 +66,11 @@ def _rare(audit: Lookup, own: Benefit) -> Finding:
 def _no_benefit(audit: Lookup) -> Iterator[Finding]:
     rows = [audit.group[None, None], *(g for by in audit.columns for g in audit.known_groups(by))]
     rows = [row for row in rows if row.known_outcomes and not row.small]
-    found = [
-        (row, own, whom)
-        for row in rows
-        if (
-            whom := (own := Benefit.under_the_rule(audit, row.attribute, row.group)).beaten_by(
-                audit.alpha / 2 / len(rows)
-            )
-        )
-    ]
+    found = []
+    for row in rows:
+        own = Benefit.under_the_rule(audit, row.attribute, row.group)
+        if whom := own.beaten_by(audit.alpha / 2 / len(rows)):
+            found.append((row, own, whom))
     if not found:
         return
     (row, own, whom), *others = found

@@ -48,7 +48,7 @@ def measure(study: Study) -> Rows:
             )
         ]
 
-    found = curves(None, None, counted(0 * tally.outcome, 1)[0])
+    found = curves(None, None, counted(np.zeros_like(tally.outcome), 1)[0])
     for name in study.settings.group:
         column = tally.attributes[name]
         sizes = np.bincount(column.codes, tally.mass[:, PEOPLE])[: len(column.labels)]

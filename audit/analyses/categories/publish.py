@@ -9,10 +9,10 @@ def published(shown: Shown) -> Rows:
 
 
 def categories(shown: Shown) -> list[Category]:
-    def without_figures(row: Category) -> Category:
+    def guarded(row: Category) -> Category:
         lost = row.reference is not None and not shown.has(row.attribute, row.reference)
         blank = {"ratio": None, "reference": None} if lost else {}
         return row.model_copy(update={"unknown": None, **blank})
 
     rows = (row for row in shown.audit.record.categories if row.stratum is None)
-    return [without_figures(row) for row in rows if shown.has(row.attribute, row.group)]
+    return [guarded(row) for row in rows if shown.has(row.attribute, row.group)]

@@ -1,7 +1,5 @@
 """The checklists of standards."""
 
-from ...record.finding import Finding as Finding
-from ...record.finding import Status as Status
 from ...rows import Many, Part
 
 

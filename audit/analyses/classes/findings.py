@@ -60,10 +60,8 @@ def _behind(table: GroupTable, gap: Gap, confusions: list[Confusion]) -> Finding
     """The two groups' mix of classes, or else the confusion that accounts for most."""
     audit, pair = table.audit, [table.labels.index(name) for name in (gap.group, gap.against)]
     counts = classes.as_two_by_two(table.counts[pair])
-    have, recall = (
-        rates.total(counts, classes.HAVE_AND_GIVEN[0]),
-        Estimates.of("sensitivity", counts),
-    )
+    have = rates.total(counts, classes.HAVE_AND_GIVEN[0])
+    recall = Estimates.of("sensitivity", counts)
     mix = have[0] / have[0].sum()
     # What the group's own mix of classes would lose, at its own recalls against the other's.
     # For a class that the other lacks, all the remaining groups stand in.

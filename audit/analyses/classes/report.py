@@ -66,22 +66,19 @@ class ClassesSection(Section):
             return max(low for low, _ in ends) - min(high for _, high in ends) if ends[1:] else -2
 
         every = self.record.data.classes
-        return (
-            sorted(every, key=apart, reverse=True)[:_MOST_CLASSES]
-            if every[_MOST_CLASSES:]
-            else every
-        )
+        if len(every) <= _MOST_CLASSES:
+            return every
+        return sorted(every, key=apart, reverse=True)[:_MOST_CLASSES]
 
     def of_all(self, attribute: str) -> str:
         """What a caption adds when it cannot hold every class, or every group."""
         classes, groups = len(self.record.data.classes), len(self.view.known_groups(attribute))
-        parts = [f"the {_MOST_CLASSES} of {classes:,} classes that differ most"] * (
-            classes > _MOST_CLASSES
-        )
-        parts += [f"{len(self.rows[attribute])} of {groups:,} groups"] * (
-            groups > len(self.rows[attribute])
-        )
-        return f" ({'; '.join(parts)})" * bool(parts)
+        shown, parts = len(self.rows[attribute]), []
+        if classes > _MOST_CLASSES:
+            parts.append(f"the {_MOST_CLASSES} of {classes:,} classes that differ most")
+        if groups > shown:
+            parts.append(f"{shown} of {groups:,} groups")
+        return f" ({'; '.join(parts)})" if parts else ""
 
     @cached_property
     def confusions(self) -> list[Confusion]:

@@ -215,7 +215,8 @@ def _proxies(audit: Lookup, clear: list[_Judged]) -> Iterator[Finding]:
             part = (row.accounts_for or 0) / gap
             sure = (row.auc_low or 0) > (0.55 if row.auc_unmixed else 0.6)
             tells = (row.auc_unmixed or row.auc or 0) >= _PROXY_AUC and sure
-            found += [(part, row)] * (tells and part >= _PROXY_PART)
+            if tells and part >= _PROXY_PART:
+                found.append((part, row))
     for part, row in sorted(found, key=lambda each: -each[0])[:1]:
         name = audit.words.column(row.control)
         auc = f"{row.auc:.2f}"

@@ -180,13 +180,8 @@ class _Review:
         for at, label in enumerate(members.labels[1:]):
             before = Difference(0, scale * raw.value[at], abs(scale) * raw.error[at])
             after = Difference(0, scale * values[at], abs(scale) * np.sqrt(variances[at]))
-            figures = dict(
-                zip(
-                    ("raw", "raw_low", "raw_high"),
-                    (before.value, *before.interval(self._alpha)),
-                    strict=True,
-                )
-            )
+            low, high = before.interval(self._alpha)
+            figures = {"raw": before.value, "raw_low": low, "raw_high": high}
             if people.is_linear and 0 < min(sizes[[0, at + 1]]) < FEWEST_WITH_AMOUNTS:
                 figures = dict.fromkeys(figures, np.nan)
             figures["unmatched"], place = unmatched[at], 1 + len(fit.design.terms) + at
@@ -194,17 +189,12 @@ class _Review:
                 figures["of_everyone"] = members.of_everyone[at + 1] - members.of_everyone[0]
             if (reason := self._why_not(at + 1, place, unmatched[at])) == BY_GROUP:
                 after = self._where_it_separates(at, scale * values[at])
-                figures |= zip(
-                    ("adjusted", "low", "high"),
-                    (after.value, *after.interval(self._alpha)),
-                    strict=True,
-                )
+                low, high = after.interval(self._alpha)
+                figures |= {"adjusted": after.value, "low": low, "high": high}
             elif not reason:
-                figures |= zip(
-                    ("adjusted", "low", "high", "p_value"),
-                    (after.value, *after.interval(self._alpha), after.p_value),
-                    strict=True,
-                )
+                low, high = after.interval(self._alpha)
+                figures |= {"adjusted": after.value, "low": low, "high": high}
+                figures["p_value"] = after.p_value
                 if method != "weighted":
                     figures["with_curves"] = after.value + scale * self._moved_by_bends[at]
                 if method != "weighted" and not people.is_linear:
@@ -287,18 +277,11 @@ class _Review:
             usable = self._fit.is_fixed[place] and (
                 size >= FEWEST_WITH_AMOUNTS if people.is_linear else not self._is_exact(self._fit)
             )
+            value, low, high = figures if usable else [np.nan] * 3
             yield Coefficient(
                 attribute=members.attribute,
                 column=column,
                 level=level,
                 people=round(size),
-                **_stored(
-                    **dict(
-                        zip(
-                            ("value", "low", "high"),
-                            figures if usable else [np.nan] * 3,
-                            strict=True,
-                        )
-                    )
-                ),
+                **_stored(value=value, low=low, high=high),
             )

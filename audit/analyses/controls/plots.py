@@ -54,6 +54,9 @@ def breakdown(
     )
     axes.use_sticky_edges = False
     axes.grid(axis="x")
-    style.as_percent(axes.xaxis, 5, "") if unit.is_share else style.as_number(axes.xaxis, 5)
+    if unit.is_share:
+        style.as_percent(axes.xaxis, 5, "")
+    else:
+        style.as_number(axes.xaxis, 5)
     figures = "; ".join(f"{name} {unit.figure(width)}" for name, _, width, _ in bars)
     return figure, f"The gap, and what each control accounts for. {figures}."

@@ -4,6 +4,7 @@ from ...metrics.definitions import Metric
 from ...record import Lookup
 from .rows import Adjusted, Attribution
 
+# The field that each one is negated from. The ends of an interval change places.
 _FROM = {
     "raw": "raw", "raw_low": "raw_high", "raw_high": "raw_low",
     "adjusted": "adjusted", "low": "high", "high": "low", "with_curves": "with_curves",

@@ -13,6 +13,7 @@ from ...people import Factor
 MOST_TERMS = 200
 _BENDS = (0.1, 0.3, 0.5, 0.7, 0.9)  # of the people
 _PEOPLE_A_BEND = 40
+_BLOCK = 1 << 15  # entries
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ def terms_of(controls: Sequence[Factor], entries: Any, people: Floats) -> list[T
         if len(numbers := numbers[known]):
             centre = np.average(numbers, weights=people[known])
             scale = np.sqrt(np.average((numbers - centre) ** 2, weights=people[known]))
-            terms += [Term(factor, None, centre, scale)] * bool(scale > 1e-12 * abs(centre))
+            if scale > 1e-12 * abs(centre):
+                terms.append(Term(factor, None, centre, scale))
         elif codes:
             codes.remove(int(sizes.argmax()))
         terms += [Term(factor, code) for code in codes]
@@ -98,7 +100,7 @@ def matrix(terms: Sequence[Term], entries: Any, size: int) -> Floats:
 
 def blocks(entries: Codes) -> Iterator[tuple[slice, Any]]:
     """Places among the entries, with those entries."""
-    for start in range(0, len(entries), 1 << 15):
-        own = entries[start : start + (1 << 15)]
+    for start in range(0, len(entries), _BLOCK):
+        own = entries[start : start + _BLOCK]
         is_a_run = own[-1] - own[0] == len(own) - 1 and bool((np.diff(own) == 1).all())
         yield slice(start, start + len(own)), slice(own[0], own[-1] + 1) if is_a_run else own

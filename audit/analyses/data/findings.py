@@ -57,8 +57,9 @@ def _noted(audit: Lookup, note: Note) -> Finding:
             "severity": "limit" if many else None,
         }
     if note.code == "pass_after_fail":
-        own |= {"headline": "Some results contradict each other", "severity": "limit"}
         own |= {
+            "headline": "Some results contradict each other",
+            "severity": "limit",
             "section": "stages",
             "step": "Check the records of those who passed after they left.",
         }
@@ -151,11 +152,12 @@ def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
             severity="limit" if audit.settings.outcome else None,
         )
     elif unknown:
-        share, counting = (
-            unknown / everyone.people,
-            f"They count in the share {audit.decision}, but not",
+        share = unknown / everyone.people
+        counting = (
+            "They do not count"
+            if audit.settings.task
+            else f"They count in the share {audit.decision}, but not"
         )
-        counting = "They do not count" if audit.settings.task else counting
         lacking = [
             group.group or ""
             for column in audit.columns
@@ -163,9 +165,9 @@ def unknown_outcomes(audit: Lookup) -> Iterator[Finding]:
             if group.people >= SIZEABLE * everyone.people and not group.small
             if group.known_outcomes < _FAR_FEWER_KNOWN * (1 - share) * group.people
         ]
-        most = f" It is lacking far more often for {listed(map(quoted, lacking), 4)}." * bool(
-            lacking
-        )
+        most = ""
+        if lacking:
+            most = f" It is lacking far more often for {listed(map(quoted, lacking), 4)}."
         yield Finding(
             code="unknown_outcomes",
             status="note",

@@ -158,11 +158,8 @@ def _in_figures(audit: Lookup, run: ModelRun) -> str:
         )
         before, after = map(ratio if by_ratio else figure, (first.disparity, run.disparity))
         unit = " points" * (unit_of(audit).is_share and not by_ratio)
-        what = (
-            what.replace("impact", "weighted impact")
-            if run.attribute in audit.settings.probable_group
-            else what
-        )
+        if run.attribute in audit.settings.probable_group:
+            what = what.replace("impact", "weighted impact")
         changes.append(f"the {what} by {audit.label(run.attribute)} from {before} to {after}{unit}")
     if first.performance is not None and run.performance is not None and knows_cost(run):
         changes.append(
@@ -279,7 +276,7 @@ def _check(audit: Lookup, row: NoWorse) -> Finding:
     margin = audit.settings.margin
 
     own = unit_of(audit)
-    is_spread = row.measure not in what or bool(own.average)  # more of it is worse
+    more_is_worse = row.measure not in what or bool(own.average)
     subject += at_tier(audit, row.cut) * (row.measure != "auc")
 
     def shown(value: float) -> str:
@@ -295,15 +292,15 @@ def _check(audit: Lookup, row: NoWorse) -> Finding:
         message = "It cannot be compared, for want of outcomes or of groups with a value."
     else:
         change, *ends = (
-            figure and figure * (-1 if is_spread else 1)
+            figure and figure * (-1 if more_is_worse else 1)
             for figure in (row.change, row.low, row.high)
         )
-        low, high = ends[:: -1 if is_spread else 1]
+        low, high = reversed(ends) if more_is_worse else ends
         message = (
             f"Against the {'worst pair of the ' * bool(row.groups)}model in use, the "
             f"change{_pair(audit, row)} is {shown(change or 0)}{unit} "
-            f"({interval(audit, low, high, shown)}), where {'more' if is_spread else 'less'} is "
-            "worse."
+            f"({interval(audit, low, high, shown)}), where {'more' if more_is_worse else 'less'} "
+            "is worse."
         ) + f" That is the {row.method} estimate." * bool(row.method)
         message += {
             "fail": " That loss is beyond the margin, and more than chance.",

@@ -12,7 +12,7 @@ import numpy as np
 from ...arrays import Codes, Floats
 from ...errors import AuditError
 from ...metrics import rates
-from ...metrics.cells import FLAGGED, PEOPLE
+from ...metrics.cells import FLAGGED, FN, FP, PEOPLE, TN, TP, WEIGHT
 from ...stats.paired import Difference
 from ...study.candidates import Candidate
 from ...study.disparity import Disparity, measure_of, most_uneven, most_uneven_cut
@@ -116,8 +116,10 @@ class _Contest:
         (before, placed), auc = self._first_areas, np.nan
         areas: _Areas = {}
         for key, each in self._areas(ranked):
-            auc = auc if key[0] else each.value
-            areas |= {key: each.against(before[key], placed[key[0]])} if key in before else {}
+            if not key[0]:
+                auc = each.value
+            if key in before:
+                areas[key] = each.against(before[key], placed[key[0]])
         area = areas.get((None, None), Difference(np.nan, np.nan, np.nan))
         _refuse_backwards(candidate, auc, study)
         own = self._pairing(candidate)
@@ -128,15 +130,12 @@ class _Contest:
             change = np.nan, np.nan
         elif own.is_of_amounts:
             change = np.negative(change)[::-1]
-        bounds = *change, *standing.apart.of_worst(study.alpha)
-        figures = dict(
-            zip(
-                ("performance_low", "performance_high", "gain_low", "gain_high"),
-                bounds,
-                strict=True,
-            )
-        )
-        figures |= {
+        gain_low, gain_high = standing.apart.of_worst(study.alpha)
+        figures = {
+            "performance_low": change[0],
+            "performance_high": change[1],
+            "gain_low": gain_low,
+            "gain_high": gain_high,
             "least_gain": standing.least_gain,
             "equal_share_gain": standing.apart_at_equal_share.gain,
         }
@@ -207,7 +206,7 @@ class _Contest:
         )
         if same_scores or self.study.settings.task:
             return None, None
-        weights = own.joint[None][0, ..., 1].sum(axis=0)
+        weights = own.joint[None][0, ..., WEIGHT].sum(axis=0)
         before, after = weights[1].sum() / weights.sum(), weights[:, 1].sum() / weights.sum()
         one, other = _as_decided(self.first), _as_decided(candidate)
         if ranked:
@@ -328,7 +327,7 @@ def _auc_rows(pairing: Pairing, areas: _Areas) -> list[Paired]:
 def _refuse_backwards(candidate: Candidate, auc: float, study: Study) -> None:
     """As for the first score: only where it runs against the outcome by more than noise could."""
     known = study.counts[study.lead, None][0]
-    rarer = min(rates.effective_size(known, cells) for cells in ((0, 1), (2, 3)))
+    rarer = min(rates.effective_size(known, cells) for cells in ((TN, FP), (FN, TP)))
     if auc < min(_BACKWARDS_AUC, 0.5 - rarer**-0.5):
         raise AuditError(
             f'Column "{candidate.model.score}" runs against column "{study.settings.outcome}": its '

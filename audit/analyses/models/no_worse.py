@@ -50,18 +50,9 @@ class Margin:
             yield self._overall("auc", auc, identical=abs(auc.value) + auc.error < rates.SLACK)
         for attribute in own.study.tally.attributes | own.study.probable:
             apart = Apart.of(own, attribute)
-            *first, check = (
-                self._between(each, each.pairs, self._alpha)
-                for each in (apart, apart.regressed)
-                if each
-            )
-            if first:
-                first[0] = first[0].model_copy(update={"method": "weighted"})
-                check = check.model_copy(update={"method": "regression"})
-                check, first[0] = sorted((check, first[0]), key=lambda each: each.low or 0)
-            if first and first[0].status != check.status:  # a verdict needs both estimates
-                check = next(c for c in (check, *first) if c.status != "pass")
-                check = check.model_copy(update={"status": "inconclusive"})
+            check = self._between(apart, apart.pairs, self._alpha)
+            if regressed := apart.regressed:
+                check = _of_both(check, self._between(regressed, regressed.pairs, self._alpha))
             yield check
         at_cuts = (self._between(each, each.pairs, self._alpha) for each in self._at_other_cuts)
         yield from (check for check in at_cuts if check.status != "fail")  # `losses` has those
@@ -112,7 +103,8 @@ class Margin:
                 )
             for each in subsets:
                 large = ~rates.is_small(margins_of(each.joint)[0], study.settings.min_group_size)
-                parts += [each] * int(large.sum() > 1)
+                if large.sum() > 1:
+                    parts.append(each)
             yield from ((part, part.pairs) for part in parts)
 
     def _overall(
@@ -173,3 +165,16 @@ class Margin:
         fields |= zip(("change", "low", "high"), stored, strict=True)
         status = "fail" if fails else "pass" if passes else "inconclusive"
         return NoWorse.model_validate({"model": self.own.model, "status": status} | fields)
+
+
+def _of_both(weighted: NoWorse, regression: NoWorse) -> NoWorse:
+    """One check for a probable attribute. A verdict needs both estimates to agree."""
+    both = (
+        regression.model_copy(update={"method": "regression"}),
+        weighted.model_copy(update={"method": "weighted"}),
+    )
+    lower, higher = sorted(both, key=lambda each: each.low or 0)
+    if lower.status == higher.status:
+        return lower
+    doubtful = higher if lower.status == "pass" else lower
+    return doubtful.model_copy(update={"status": "inconclusive"})

@@ -74,10 +74,8 @@ class Pairing:
             ]
             for name, own in Probable.each_of(rows, study.settings).items()
         }
-        sums = sums_by(rows.segment.astype(np.intp), rows.segments, [known, *terms], rows.mass)[
-            :, 1:
-        ]
-        return cls(study, model, placed(sums)[:, 0], probable)
+        sums = sums_by(rows.segment.astype(np.intp), rows.segments, [known, *terms], rows.mass)
+        return cls(study, model, placed(sums[:, 1:])[:, 0], probable)
 
     @property
     def is_of_amounts(self) -> bool:

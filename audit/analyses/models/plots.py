@@ -50,7 +50,7 @@ def trade_off(
             "marker": MARKERS[at % len(MARKERS)],
             "ms": 7,
             "mec": "white",
-            "zorder": 5 - bool(at),
+            "zorder": 4 if at else 5,
         }
         look["linestyle"] = look["linestyle"] if run.curve else ""
         (handle,) = axes.plot(*place(run), **look, **mark)
@@ -73,12 +73,12 @@ def trade_off(
         ylabel=style.wrapped(upward, 26, 2),
     )
     axes.grid(axis="y")
-    (style.as_percent if unit.is_share else style.as_number)(
-        axes.xaxis, 4 if style.on_a_phone() else 7
-    )
-    style.as_number(axes.yaxis, 5) if by_ratio or unit.average else style.as_percent(
-        axes.yaxis, 5, ""
-    )
+    scale = style.as_percent if unit.is_share else style.as_number
+    scale(axes.xaxis, 4 if style.on_a_phone() else 7)
+    if by_ratio or unit.average:
+        style.as_number(axes.yaxis, 5)
+    else:
+        style.as_percent(axes.yaxis, 5, "")
     style.add_legend(figure, entries)
     told = (
         f"{name}: {unit.shown(x)} and {(ratio if by_ratio else unit.figure)(y)}"

@@ -138,15 +138,13 @@ class ModelsSection(Section):
         if not (finding and finding.section == self.id and self._plot):
             return None
         first, view = self.runs[0], self.view
-        note = "A mark is a model's own rule" + ", and a curve is its other cut-offs" * any(
-            run.curve for run in self.runs
-        )
+        note = "A mark is a model's own rule"
+        if any(run.curve for run in self.runs):
+            note += ", and a curve is its other cut-offs"
         side = "left" if self.unit.average else "right"
         better = "Higher" if view.settings.favours else "Lower"
-        note += (
-            f". {better} is more "
-            f"even{f', and further {side} is more accurate' * (first.performance is not None)}."
-        )
+        accurate = f", and further {side} is more accurate" * (first.performance is not None)
+        note += f". {better} is more even{accurate}."
         if first.performance is not None and not all(map(knows_cost, self.runs)):
             note += " Outcomes are lacking where the models differ, so accuracy cannot be compared."
         if first.attribute in view.settings.probable_group:

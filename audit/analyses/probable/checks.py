@@ -68,10 +68,8 @@ def _judged(audit: Lookup, joint: Joint, limit: Limit, tables: int) -> dict[str,
     own = named.favourable(settings.flag_means) if on_favour else named
     pairs = list(permutations(np.flatnonzero(own.people > 0).tolist(), 2))
     low, high = np.array(pairs or [(0, 1)]).T
-    room, strict = (
-        own.gap(low, high, limit.ratio),
-        audit.alpha / tables / pair_count(len(own.groups)),
-    )
+    room = own.gap(low, high, limit.ratio)
+    strict = audit.alpha / tables / pair_count(len(own.groups))
     if limit.fails_if_significant:
         fails = (room.value < 0) & (own.gap(low, high).interval(strict)[1] < 0)
     else:
@@ -89,10 +87,10 @@ def _judged(audit: Lookup, joint: Joint, limit: Limit, tables: int) -> dict[str,
     pair = int(low[at]), int(high[at])
     figures = pair_in_figures(audit, named, joint.metric, *pair)
     figures += f" {ratio_in_figures(audit, own, *pair)}" if on_favour else ""
-    status: Status = "fail" if failing.any() else "inconclusive"
+    status: Status = "inconclusive"
     opening = "The two estimates do not both settle it."
     if failing.any():
-        opening = "Both estimates show it."
+        status, opening = "fail", "Both estimates show it."
     elif (least >= 0).all():
         status, opening = _unless_in_doubt(audit, joint, named, large)
         if status == "pass" and (doubt := _unknown_could_overturn(audit, joint, limit, large)):

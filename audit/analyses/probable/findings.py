@@ -152,7 +152,8 @@ def _finding(audit: Lookup, worst: _Worst, code: str) -> "partial[Finding]":
 
 
 def _gap(audit: Lookup, worst: _Worst) -> Finding:
-    joint, group, other, meaning = *worst[:3], audit.settings.flag_means
+    joint, group, other = worst.joint, worst.group, worst.other
+    meaning = audit.settings.flag_means
     own, on_decisions = TwoEstimates.of(joint), joint.metric == "positive_rate"
     on_errors = joint.metric not in (*audit.words.decisions, MEAN, MEAN_ERROR)
     more = own.values[0, group] > own.values[0, other]
@@ -181,11 +182,10 @@ def _gap(audit: Lookup, worst: _Worst) -> Finding:
         is_tabled = other == favourable.best(
             audit.settings.named_reference(joint.attribute), audit.settings.min_group_size
         )
-        brief += f" {ratio_in_figures(audit, favourable, group, other)}" * (
-            is_tabled and not joint.stratum
-        )
-    also = f" It also holds for {listed(map(quoted, worst.also), 4)}." * bool(worst.also)
-    brief += also
+        if is_tabled and not joint.stratum:
+            brief += f" {ratio_in_figures(audit, favourable, group, other)}"
+    if worst.also:
+        brief += f" It also holds for {listed(map(quoted, worst.also), 4)}."
     return _finding(audit, worst, "probable_error_gap" if on_errors else "probable_gap")(
         groups=[own.groups[group], own.groups[other], *worst.also],
         harmed=own.groups[group] if harms else None,

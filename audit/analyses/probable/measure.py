@@ -40,12 +40,8 @@ def measure(study: Study) -> Rows:
         for strategy, cell, column, scored in _decided(study):
             probable = whole if scored is None else whole.among(scored)
             in_full = strategy in (study.lead, study.settings.gate)
-            sums = [
-                own.among(scored)
-                for own in islice(
-                    _sums(study, cell, column), None if in_full or study.settings.tiers else 1
-                )
-            ]
+            most = None if in_full or study.settings.tiers else 1
+            sums = [own.among(scored) for own in islice(_sums(study, cell, column), most)]
             own = [_estimated(probable, each) for each in sums]
             joints += [
                 _joint(probable, each, strategy, of.metric.name)
@@ -98,9 +94,8 @@ def _sums(study: Study, cell: Codes, column: str | None) -> Iterator[_Sums]:
 
 def _estimated(probable: Probable, sums: _Sums) -> TwoEstimates:
     """With the unknown people last, where there are any."""
-    values, covariances = map(
-        np.array, zip(*(probable.estimates(*sums[1:], method) for method in METHODS), strict=True)
-    )
+    by_method = [probable.estimates(sums.top, sums.bottom, method) for method in METHODS]
+    values, covariances = map(np.array, zip(*by_method, strict=True))
     # As if one more person could go either way, so that no events at all is no certainty.
     counted = probable.chances @ (sums.bottom * probable.mass[:, PEOPLE])
     covariances += np.diag(rates.divide(sums.metric.two_deviations, counted + 1) ** 2)
@@ -164,16 +159,10 @@ def _rate_rows(
     margins = -ndtri(study.alpha / 2) * own.errors
     for at, group in enumerate(own.groups):
         value, gap = own.values[:, at], own.gap(at, base)
-        figures = dict(
-            zip(
-                ("rate", "low", "high"),
-                np.clip(
-                    [value, value - margins[:, at], value + margins[:, at]],
-                    *study.main_metric.bounds,
-                ),
-                strict=True,
-            )
+        rate, low, high = np.clip(
+            [value, value - margins[:, at], value + margins[:, at]], *study.main_metric.bounds
         )
+        figures = {"rate": rate, "low": low, "high": high}
         if group != UNKNOWN and settings.favours:
             figures |= zip(
                 ("ratio", "ratio_low", "ratio_high"), own.ratio(at, base, study.alpha), strict=True
@@ -181,9 +170,8 @@ def _rate_rows(
         if group != UNKNOWN and at != base:
             figures["p_value"] = gap.p_value
             if settings.favours:
-                figures["shortfall"] = (own.values[:, base].clip(0, 1) - value.clip(0, 1)).clip(
-                    0
-                ) * own.people[at]
+                behind = own.values[:, base].clip(0, 1) - value.clip(0, 1)
+                figures["shortfall"] = behind.clip(0) * own.people[at]
         for place, method in enumerate(METHODS):
             yield ProbableRate(
                 strategy=strategy,

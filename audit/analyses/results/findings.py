@@ -102,10 +102,8 @@ def _close_accuracies(audit: Lookup, gap: Gap) -> str:
 
 
 def _no_clear_spread(audit: Lookup, attribute: str, metric: str) -> Finding:
-    spread, by = (
-        audit.among_large(audit.spread[audit.lead, attribute, metric]),
-        audit.label(attribute),
-    )
+    spread = audit.among_large(audit.spread[audit.lead, attribute, metric])
+    by = audit.label(attribute)
     subject, unit = "the " * (metric != "accuracy") + audit.words.metric(metric), audit.unit(metric)
     finding = partial(
         Finding,

@@ -56,11 +56,8 @@ class DotPlot:
         marks = large if np.isfinite(large).any() else marks
         if np.isnan(marks).all():
             return 0, 1
-        (least, most), low, high = (
-            self.audit.definitions[metric].bounds,
-            np.nanmin(marks),
-            np.nanmax(marks),
-        )
+        least, most = self.audit.definitions[metric].bounds
+        low, high = np.nanmin(marks), np.nanmax(marks)
         room = max(0.15 * (high - low), 0.02 * min(most - least, 1))
         return max(low - room, least), min(high + room, most)
 
@@ -90,7 +87,8 @@ def _draw(plot: DotPlot, start: int, end: int) -> tuple[Figure, str]:
         axes.hlines(between, 0, 1, color=FAINT, lw=0.5, transform=axes.get_yaxis_transform())
         axes.set(xlim=plot.limits(metric), ylim=(len(names) - 0.5, -0.5), yticks=[])
         title = audit.words.heading(metric)
-        title = audit.definitions[metric].label if title[28:] and "false_" in metric else title
+        if len(title) > 28 and "false_" in metric:
+            title = audit.definitions[metric].label
         axes.set_title(style.wrapped(title, 28, 1))
         axes.grid(axis="x")
         scale = style.as_percent if audit.definitions[metric].is_share else style.as_number
@@ -112,10 +110,8 @@ def _draw_marks(axes: Axes, plot: DotPlot, metric: str, rows: slice) -> None:
     colours = np.array([by_group[group.group] for group in plot.groups[rows]])
     count, limits = len(plot.strategies), plot.limits(metric)
     for place, strategy in enumerate(plot.strategies):
-        marks, marker = (
-            plot.marks(strategy, metric)[rows],
-            style.strategy_marker(plot.audit, strategy),
-        )
+        marks = plot.marks(strategy, metric)[rows]
+        marker = style.strategy_marker(plot.audit, strategy)
         for colour in dict.fromkeys(colours):
             y = np.flatnonzero(colours == colour) + (place - (count - 1) / 2) * 0.78 / count
             value, low, high = marks[colours == colour].T

@@ -25,12 +25,8 @@ def spreads(shown: Shown) -> list[Spread]:
 
 
 def _among_shown(shown: Shown, allowance: Allowance, spread: Spread) -> Spread:
-    audit, strategy, attribute, metric = (
-        shown.audit,
-        spread.strategy,
-        spread.attribute,
-        spread.metric,
-    )
+    audit = shown.audit
+    strategy, attribute, metric = spread.strategy, spread.attribute, spread.metric
     blank = Spread(strategy=strategy, attribute=attribute, metric=metric)
     known = audit.known_groups(attribute)
     labels = [group.group or "" for group in shown.kept(known)]

@@ -58,9 +58,8 @@ def histogram(shown: Shown) -> Histogram | None:
     if of_other_people(shown):
         groups = {name: own for name, own in groups.items() if (by, name) in shown.intact}
         everyone = sum(groups.values(), np.zeros_like(everyone))
-        if not groups or everyone.sum() != shown.audit.record.data.people - shown.partial.get(
-            by, 0
-        ):
+        people = shown.audit.record.data.people - shown.partial.get(by, 0)
+        if not groups or everyone.sum() != people:
             return None
     groups = {name: own for name, own in groups.items() if (by, name) in shown.visible}
     names, edges = affordable(everyone, groups, lambda people: joined_bars(people, fewest))

@@ -1,5 +1,6 @@
 """The scores in the report."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
@@ -86,10 +87,8 @@ class ScoresSection(Section):
             bars = [
                 bar._replace(expected=getattr(view.quality[by, bar.name], field)) for bar in bars
             ]
-            subject, note = (
-                pictures.described(view, "calibration"),
-                "A diamond marks what the scores imply.",
-            )
+            subject = pictures.described(view, "calibration")
+            note = "A diamond marks what the scores imply."
         band = Bars(view.label(by), bars)
         plot = ranges([band], subject, "{:.2f}".format if on_ranking else percent)
         return Picture(
@@ -172,7 +171,7 @@ def _calibration(curves: dict[str | None, list[CalibrationPoint]], outcome: str)
 
 def _histogram(bars: Histogram) -> FigureTable:
     edges = np.array(bars.edges)
-    starts = np.arange(0, len(bars.everyone), -(-len(bars.everyone) // MOST_COLUMNS))
+    starts = np.arange(0, len(bars.everyone), math.ceil(len(bars.everyone) / MOST_COLUMNS))
     lowest = edges[starts] + bar_width(bars) / 2 * (bars.spacing == "steps")
     return FigureTable(
         "The histogram: people in each band of scores",

@@ -112,7 +112,7 @@ def _clear(table: GroupTable, gaps: list[Gap]) -> Finding:
         brief=brief,
         step=f"Find out why {quoted(gap.group)} {often}, and record the reason.",
         groups=[gap.group, gap.against, *(table.labels[i] for i in others[:50]), *rest],
-        below=[table.labels[i] for i in below if table.sizeable[i]],
+        below=lower,
     )
 
 

@@ -29,8 +29,7 @@ def impact(shown: Shown) -> list[Impact]:
         ):
             own = {name: getattr(row, name) for name in _OWN_IMPACT}
             return Impact(**own, reason="the reference group is withheld")
-        unknown = row.attribute, UNKNOWN
-        if unknown not in shown.visible:  # the range would give that row away
+        if (row.attribute, UNKNOWN) not in shown.visible:  # the range would give that row away
             return row.model_copy(update={"least": None, "most": None})
         return row
 

@@ -71,9 +71,8 @@ def _loss(own: StageRate, other: StageRate) -> float:
 
 def _at_a_step(audit: Lookup, alike: list[Gap], every: Sequence[Gap]) -> Finding:
     gap, *others = alike
-    table = keyed(GroupTable.by_stage(audit, gap.attribute), "stratum", "stage")[
-        gap.stratum, gap.stage
-    ]
+    tables = keyed(GroupTable.by_stage(audit, gap.attribute), "stratum", "stage")
+    table = tables[gap.stratum, gap.stage]
     brief, row = f"{upper_first(rates_of(audit, gap))}.", _row(audit, gap, gap.stage, gap.group)
     if row and row.ratio is not None and row.reference == gap.against:
         brief += f" The impact ratio is {ratio(row.ratio)}."

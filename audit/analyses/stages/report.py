@@ -72,7 +72,8 @@ class StagesSection(Section):
         for f in self.own_findings:
             if f.attribute and not is_adjusted(f) and (f.rank or f.severity != "explained"):
                 own = found.setdefault(f.stratum, [])
-                own += [f.attribute] * (f.attribute not in own)
+                if f.attribute not in own:
+                    own.append(f.attribute)
         return found
 
     @property

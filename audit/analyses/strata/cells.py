@@ -17,10 +17,8 @@ def cells_in(
     strata = len(stratum.labels) + 1
     present, codes = np.unique(attribute.codes * strata + stratum.codes, return_inverse=True)
     mixes = Grouping("", ("",) * len(present), codes)
-    counts, further = (
-        study.count(strategy, mixes)[:-1],
-        study.further(strategy, mixes, of_any=of_any),
-    )
+    counts = study.count(strategy, mixes)[:-1]
+    further = study.further(strategy, mixes, of_any=of_any)
     groups, places = np.divmod(present, strata)
     known = (groups < len(attribute.labels)) & (places < len(stratum.labels))
     known &= rates.total(counts, mass=PEOPLE) > 0

@@ -55,10 +55,8 @@ def _in_one_stratum(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
     for attribute, (gap, *others) in gathered(inside, "attribute").items():
         message = in_figures(audit, gap)
         if gap.metric == "positive_rate" and gap.harms:
-            table = keyed(GroupTable.by_stratum(audit, audit.lead, attribute), "stratum")[
-                gap.stratum
-            ]
-            message = f"{under_lead(audit)}, {selection_figures(table, gap)}"
+            tables = keyed(GroupTable.by_stratum(audit, audit.lead, attribute), "stratum")
+            message = f"{under_lead(audit)}, {selection_figures(tables[gap.stratum], gap)}"
         message = f"In {stratum_named(audit, gap.stratum or '')}, {lower_first(message)}"
         further = {
             (other.group, other.stratum): f"{quoted(other.group)} in {quoted(other.stratum or '')}"
@@ -155,7 +153,7 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
             disparity=reading == "persists",
             severity=None if not is_column else "detail" if reading == "persists" else "context",
         )
-    worse, better = (row.group, row.reference)[:: 1 if (row.ratio or 0) < 1 else -1]
+    group_is_worse = (row.ratio or 0) < 1
     meaning, size = audit.settings.flag_means, row.size or 0
     often = (
         f"{verbs(audit)['was']} {_decision_of(audit, row)} "
@@ -163,14 +161,13 @@ def _reading(audit: Lookup, reading: str, rows: list[Within], *, alone: bool) ->
     )
     if audit.settings.task:
         side = audit.unit(audit.received).better
-        worse, better = (row.group, row.reference)[
-            :: 1 if ((row.difference or 0) > 0) != (side == "higher") else -1
-        ]
+        group_is_worse = ((row.difference or 0) > 0) != (side == "higher")
         often = (
             f"had a {'lower' if side == 'higher' else 'higher'} "
             f"{audit.words.metric(audit.received)}"
         )
         meaning = side
+    worse, better = (row.group, row.reference) if group_is_worse else (row.reference, row.group)
     hidden = "the totals say the opposite" if reading == "reverses" else "the totals hide it"
     severity = severity_of(audit.received, size, audit.settings.primary, direct=bool(meaning))
     return finding(

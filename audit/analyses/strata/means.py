@@ -53,10 +53,8 @@ def within_rows(study: Study, stratum: Grouping) -> Iterator[Within]:
         for code in (code for code in range(len(labels)) if code != base):
             pair = sums[[code, base]]
             pair *= pair[:, :, 0, PEOPLE].sum(axis=1).min() >= FEWEST_WITH_AMOUNTS
-            overall, within = (
-                like_with_like(*pair.sum(axis=1, keepdims=True)),
-                like_with_like(*pair),
-            )
+            overall = like_with_like(*pair.sum(axis=1, keepdims=True))
+            within = like_with_like(*pair)
             agree, (low, high) = agreement(*pair), within.interval(study.alpha)
             vouched = np.fmax(abs(within.value) - np.ptp(within.interval(claim)) / 2, 0)
             yield Within(

@@ -63,10 +63,9 @@ def _count_rows(study: Study, stratum: Grouping, strategies: list[str]) -> Itera
 def _rate_rows(study: Study, stratum: Grouping, strategy: str) -> Iterator[StratumRate]:
     known, flagged = stratum.codes < len(stratum.labels), study.flagged[strategy]
     mass = np.stack([study.decided(strategy) - flagged, flagged], axis=1)[known].clip(0)
-    mass, strata = (
-        mass[:, :: -1 if study.settings.flag_means == "harm" else 1],
-        stratum.codes[known],
-    )
+    if study.settings.flag_means == "harm":  # the favourable decision comes last
+        mass = mass[:, ::-1]
+    strata = stratum.codes[known]
     tables = [Parts.of(None, [None], np.zeros_like(strata), strata, mass)]
     tables += [
         Parts.of(name, each.labels, each.codes[known], strata, mass)

@@ -55,9 +55,9 @@ def levels_of(
         )
         return levels_of(Factor(Grouping(name, labels, codes), None), mass, fewest, is_group=False)
     fine = _round_cuts(scores)
-    above = 1 - scores.above(np.nextafter(fine, -np.inf))[:, WEIGHT] / scores.total[WEIGHT]
+    below = 1 - scores.above(np.nextafter(fine, -np.inf))[:, WEIGHT] / scores.total[WEIGHT]
     nearest = (
-        abs(above[:, None] - _COARSE).argmin(axis=0) if len(fine) > len(_COARSE) else slice(None)
+        abs(below[:, None] - _COARSE).argmin(axis=0) if len(fine) > len(_COARSE) else slice(None)
     )
 
     def banded(cuts: Floats, widths: tuple[int, ...]) -> Levels:
@@ -65,9 +65,8 @@ def levels_of(
         bands = np.full(len(numbers), first, np.int16)
         for cut in cuts:
             bands += numbers >= cut
-        spans = [(0, at) for at in range(1, len(cuts) + 1)] + [
-            (at, len(cuts) + 1) for at in range(1, len(cuts) + 1)
-        ]
+        spans = [(0, at) for at in range(1, len(cuts) + 1)]
+        spans += [(at, len(cuts) + 1) for at in range(1, len(cuts) + 1)]
         spans += [(at, at + width) for width in widths for at in range(1, len(cuts) + 1 - width)]
         ranges = {(at, at + 1): own for at, own in named.items()}
         for low, high in spans:

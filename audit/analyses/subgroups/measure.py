@@ -131,12 +131,8 @@ class _Explorer:
             tested = rate.testable(study.settings.min_group_size) & (self._people >= self._fewest)
             if tested.any():
                 alpha = study.alpha * BESIDE
-                found.append(
-                    (
-                        rate,
-                        MaxT(self._family, tested, rate.weight, part, alpha, study.settings.seed),
-                    )
-                )
+                test = MaxT(self._family, tested, rate.weight, part, alpha, study.settings.seed)
+                found.append((rate, test))
         return found
 
     def search(self) -> Search:
@@ -178,11 +174,12 @@ class _Explorer:
             found = next((each for each in picks if self._p_value(*each[1:]) < each[1].alpha), None)
             if not found:
                 break
-            found = *found[:2], found[0].sharpened(found[2], self.study.settings.min_group_size)
-            members = members_of(found[2].described)
+            rate, test, pick = found
+            pick = rate.sharpened(pick, self.study.settings.min_group_size)
+            members = members_of(pick.described)
             strata = 2 * strata + members
-            if not any(self._repeats(found[2], members, *other[2:]) for other in shown):
-                shown.append((*found, members))
+            if not any(self._repeats(pick, members, *other[2:]) for other in shown):
+                shown.append((rate, test, pick, members))
             if len(shown) == _MOST_SHOWN:
                 break
         every = [members for *_, members in shown]
@@ -196,9 +193,9 @@ class _Explorer:
 
     def _repeats(self, pick: Pick, members: Bools, earlier: Pick, theirs: Bools) -> bool:
         """It has much the same people, or only narrows or widens a range."""
-        _, either, both = self._masses(members.view(np.uint8) + theirs, 3)[:, PEOPLE]
+        _, only_one, both = self._masses(members.view(np.uint8) + theirs, 3)[:, PEOPLE]
         one, other = ({c.column for c in conditions_of(p.described)} for p in (pick, earlier))
-        return bool(both > (one != other) * _MOST_SHARED * (either + both))
+        return bool(both > (one != other) * _MOST_SHARED * (only_one + both))
 
     def _row(
         self, rate: Rate, test: MaxT, pick: Pick, members: Bools, every: Sequence[Bools]

@@ -51,9 +51,8 @@ class Search(Part):
     fewest: int  # people in a subgroup
     idle: Many[str] = []  # columns with no value that enough people share
     mixed: Many[str] = []  # columns with both numbers and words
-    detectable: (
-        float | None
-    )  # in the first metric, for a twentieth of the people and two conditions
+    # In the first metric, for a twentieth of the people and two conditions.
+    detectable: float | None
 
 
 class Rows(Part):

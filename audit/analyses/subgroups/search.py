@@ -23,9 +23,8 @@ _EACH_CONDITION = 2.5  # what a further one must take off the logarithm of the p
 class Pick(NamedTuple):
     subgroup: int
     z: float
-    z_alone: float  # whatever was found before
+    z_alone: float  # without regard to what was found before
     rank: float  # lower is better
-    log_bound: float
     described: Described
     tried: int = 1  # the descriptions among which its bounds were then sharpened
 
@@ -135,7 +134,6 @@ class Rate:
                 z[at],
                 each[0][at],
                 ranks[at],
-                bounds[at],
                 self.family.located(subgroups[at]),
             )
             for at in (ranks.argmin(), bounds.astype(np.float32).argmin())

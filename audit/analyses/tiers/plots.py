@@ -15,10 +15,8 @@ from ...words import listed, percent
 @plotted
 def stacked(shares: Mapping[str, Sequence[float]], tiers: Sequence[str]) -> tuple[Figure, str]:
     narrow = style.on_a_phone()
-    names, labels = (
-        style.told_apart(list(shares), 16 if narrow else 34, 1),
-        style.told_apart(tiers, 24, 1),
-    )
+    names = style.told_apart(list(shares), 16 if narrow else 34, 1)
+    labels = style.told_apart(tiers, 24, 1)
     top = style.legend_rows(labels)[1] + 0.04
     figure, (axes,) = style.grid(
         1, 1, 0.24 * len(names), top=top, bottom=0.24, left=style.margin_for(names), right=0.25

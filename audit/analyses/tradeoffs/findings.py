@@ -50,10 +50,8 @@ def single_against_varying(audit: Lookup) -> Iterator[Finding]:
     elif after.value > before.value + SLACK:
         effect, moves = "widen the accuracy spread", f"rises {span}"
     else:
-        effect, moves = (
-            "do not move the accuracy spread",
-            f"stays at {points(after.value)} points",
-        )
+        effect = "do not move the accuracy spread"
+        moves = f"stays at {points(after.value)} points"
     message = (
         "With a threshold for each group in place of the single one, the accuracy spread "
         f"{moves}, {_overall_effect(change, narrows)}"

@@ -24,8 +24,8 @@ def frontier(study: Study) -> list[FrontierPoint]:
     accuracy = (correct + unknown) / rates.total(sweep.overall.counts[0], KNOWN)
 
     order = np.lexsort((-accuracy, spreads.round(12)))
-    record = np.maximum.accumulate(accuracy[order])
-    kept = order[np.diff(record, prepend=-1) > rates.SLACK]
+    best_so_far = np.maximum.accumulate(accuracy[order])
+    kept = order[np.diff(best_so_far, prepend=-1) > rates.SLACK]
     if len(kept) > _MOST_POINTS:
         kept = kept[np.linspace(0, len(kept) - 1, _MOST_POINTS).round().astype(int)]
     return [FrontierPoint(spread=spreads[i], accuracy=min(accuracy[i], 1)) for i in kept]

@@ -42,9 +42,8 @@ def alternatives(shown: Shown) -> Alternatives | None:
 def sweep(shown: Shown) -> Path | None:
     whole, by = shown.source.record, shown.source.record.vary_by
     path, fewest = whole.sweep, max(shown.below, FEWEST_A_STEP)
-    if (
-        not path or of_other_people(shown) or whole.made_in_format == 1
-    ):  # it stepped at people's scores
+    # The first format's sweep stepped at people's own scores.
+    if not path or of_other_people(shown) or whole.made_in_format == 1:
         return None
     cells = np.array([step.cells for step in path.steps])
     flagged = cells[..., FLAGGED].sum(axis=-1).T

@@ -42,9 +42,8 @@ class TradeoffsSection(Section):
         """Those that the body has room for: the first by group, and any that a finding is about."""
         view = self.view
         told = {f.strategy for f in view.page_one if f.section == self.id}
-        first = [pair for pair in view.pairs if view.varies_by_group(pair.strategy)][
-            :1
-        ] or view.pairs[:1]
+        by_group = [pair for pair in view.pairs if view.varies_by_group(pair.strategy)]
+        first = (by_group or view.pairs)[:1]
         return [pair for pair in view.pairs if pair in first or pair.strategy in told]
 
     def evidence(self, finding: Finding) -> str | None:
@@ -60,10 +59,8 @@ class TradeoffsSection(Section):
             ("varying", "With varying thresholds"),
         ):
             spread = view.among_large(view.spread[name, by, "accuracy"])
-            figures, ends = (
-                pictures.rates_in(view, name, "accuracy", by),
-                [*filter(None, finding.groups[:2])],
-            )
+            figures = pictures.rates_in(view, name, "accuracy", by)
+            ends = [*filter(None, finding.groups[:2])]
             bars = pictures.bars_of(view, by, figures, named=ends, most=5)
             lowest = spread.lowest if spread.beyond_chance else None
             bands.append(
