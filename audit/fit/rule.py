@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import AuditError
-from ..metrics.cells import WEIGHT
+from ..metrics.cells import PEOPLE, WEIGHT
 from ..people import Grouping
 from ..tally import Scores, Tally
 from ..words import Operator, group_key
@@ -42,7 +42,7 @@ class Cut:
         with_ties = replace(cut, inclusive=True)
         without, including = scores.above([cut.bound, with_ties.bound])
         goal = share * scores.total[WEIGHT]
-        tied = (including - without)[0] > 1
+        tied = (including - without)[PEOPLE] > 1
         nearer = abs(including[WEIGHT] - goal) < abs(without[WEIGHT] - goal)
         # The lowest score stands alone in its quantile, but a share of one means everyone.
         return with_ties if (tied and nearer) or share == 1 else cut

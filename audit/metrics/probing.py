@@ -28,9 +28,8 @@ def require_labels(name: str, function: Callable[..., Any]) -> None:
     with suppress(ValueError, TypeError):  # it has no signature
         arguments = [*inspect.signature(function).parameters, "", ""]
     inner = function.func if isinstance(function, partial) else function
-    if re.search("score|prob|pred_decision", arguments[1]) or "log_loss" in getattr(
-        inner, "__name__", ""
-    ):
+    is_log_loss = "log_loss" in getattr(inner, "__name__", "")
+    if re.search("score|prob|pred_decision", arguments[1]) or is_log_loss:
         raise ValueError(
             f"{name} is a function of scores, and a metric gets decisions. {OF_SCORES}"
         )

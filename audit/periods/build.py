@@ -99,7 +99,7 @@ def _timeline(
         next((m for m, its in zip(stated, series, strict=True) if m and its == own), None)
         for own in series
     ]
-    settings = entries[-1].audit.settings
+    settings = latest.settings
     return Timeline(
         periods,
         rows,
@@ -151,9 +151,9 @@ def _measured(
     names = {timeline.rows.names[row] for row in kept}
     records = [entry.record for entry in audits.entries]
     latest, strategy = audits.entries[-1].audit, timeline.periods[-1].strategy
-    pairs = list(zip(audits.entries, timeline.periods, strict=True))[
-        -1 if kind == "history" else 0 :
-    ]
+    pairs = list(zip(audits.entries, timeline.periods, strict=True))
+    if kind == "history":
+        pairs = pairs[-1:]
     return History(
         format_version=HISTORY_VERSION,
         kind=kind,

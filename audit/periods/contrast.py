@@ -14,9 +14,8 @@ _ON_OUTCOMES = ("selective_outcomes", "unknown_outcomes", "no_known_outcomes")
 def _narrows(shift: Shift) -> bool:
     """A ratio is even at one, and a gap at zero."""
     if shift.kind == "ratio":
-        return min(shift.after, 1 / (shift.after or 1e-9)) > min(
-            shift.before, 1 / (shift.before or 1e-9)
-        )
+        before, after = (min(ratio, 1 / (ratio or 1e-9)) for ratio in (shift.before, shift.after))
+        return after > before
     return abs(shift.after) < abs(shift.before)
 
 

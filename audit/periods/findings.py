@@ -125,8 +125,7 @@ def incomplete_outcomes(history: History) -> Iterator[Finding]:
             f"Outcomes look incomplete {when}",
             f"In {labels[0]}, {periods[0].incomplete}. That can mean that outcomes are still to "
             "come, so accuracy and error rates are not compared there."
-            + skewed
-            * all(period.skewed for period in periods),
+            + (skewed if all(period.skewed for period in periods) else ""),
             "context",
             brief="They may be still to come, so accuracy and error rates are not compared there.",
             step="Audit those periods again once their outcomes are in.",
@@ -246,7 +245,7 @@ def _judge_latest(history: History, audits: Audits) -> tuple[Status, str]:
     for shift in most_telling(history, shifts):
         unjudged = shift.beyond_noise and (shift.metric, shift.kind) == ("positive_rate", "value")
         if unjudged and not history.flag_means and not _follows(shift, improved):
-            return "inconclusive", (f"{describe(shift, history)} {_meaning_unstated(history)}")
+            return "inconclusive", f"{describe(shift, history)} {_meaning_unstated(history)}"
     run = [p.label for p in history.periods if p.rule_series == history.periods[-1].rule_series]
     compared = f"Across {run[0]} to {run[-1]}, no regression stands."
     if len(run) == 2:
@@ -298,8 +297,9 @@ def _obstacle(history: History, audits: Audits, shifts: list[Shift]) -> str | No
     ):
         return "No earlier period under this rule has outcomes that it could be compared with."
     wanted = {history.primary, *audit.settings.bounded_metrics}
-    for name in (n for n in map(name_of, history.added_metrics) if n in wanted - tested):
-        return f"Its {history.words.metric(name)} could not be compared with an earlier period's."
+    if untested := [n for n in map(name_of, history.added_metrics) if n in wanted - tested]:
+        name = history.words.metric(untested[0])
+        return f"Its {name} could not be compared with an earlier period's."
     if not (
         history.flag_means
         or history.words.task

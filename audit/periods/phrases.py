@@ -10,7 +10,8 @@ from ..vocabulary import Vocabulary
 from ..words import amount, lower_first, number, percent, points, quoted, ratio, score
 from .measures import HEADLINES, opening
 
-_WHO_GETS_IT = 1.5  # is told before an error rate that moved about as far, as it is plainer
+# The share flagged is told before an error rate that moved about as far, as it is plainer.
+_POSITIVE_RATE_WEIGHT = 1.5
 
 
 def whom(shift: Shift, words: Vocabulary) -> str:
@@ -83,7 +84,7 @@ def most_telling(history: History, shifts: Sequence[Shift]) -> list[Shift]:
             shift.attribute not in (None, *history.columns),
             (shift.kind == "gap") != (shift.metric == MEAN),
         )
-        weight = _WHO_GETS_IT if shift.metric == "positive_rate" else 1
+        weight = _POSITIVE_RATE_WEIGHT if shift.metric == "positive_rate" else 1
         return *repeats, *pressing(severity(history, shift), (shift.size or 0) * weight)
 
     return sorted(shifts, key=key)

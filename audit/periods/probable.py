@@ -22,10 +22,8 @@ def _by_period(entries: Sequence[Entry], timeline: Timeline) -> dict[str, dict[i
     """Favourable rates, in the periods that have the same groups as the latest that has any."""
     found: dict[str, dict[int, TwoEstimates]] = {}
     for at, entry in reversed(list(enumerate(entries))):
-        wanted, meaning = (
-            (timeline.periods[at].strategy, "positive_rate", None),
-            timeline.meanings[at],
-        )
+        wanted = timeline.periods[at].strategy, "positive_rate", None
+        meaning = timeline.meanings[at]
         for row in entry.record.probable_joint if meaning else ():
             own = found.setdefault(row.attribute, {})
             alike = all(other.groups == row.groups for other in own.values())

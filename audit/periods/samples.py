@@ -28,12 +28,9 @@ class Rows:
     def of(cls, entries: Sequence[Entry], withheld: Collection[GroupKey]) -> "Rows":
         names: dict[GroupKey, GroupKey] = {(None, None): (None, None)}
         for entry in reversed(entries):
-            for row in (
-                g
-                for g in entry.record.groups
-                if g.attribute not in entry.record.settings.probable_group
-            ):
-                names.setdefault(key_of(row.attribute, row.group), (row.attribute, row.group))
+            for row in entry.record.groups:
+                if row.attribute not in entry.record.settings.probable_group:
+                    names.setdefault(key_of(row.attribute, row.group), (row.attribute, row.group))
         attributes = list(dict.fromkeys(attribute for attribute, _ in names))
         kept = (name for key, name in names.items() if key not in withheld)
         return cls(sorted(kept, key=lambda name: (attributes.index(name[0]), name[1] == UNKNOWN)))
@@ -136,9 +133,9 @@ def samples_of(
                 mean, weight = quality.mean_score, rates.total(cells[period, row])
                 scores[period, row] = weight * np.array([1, mean, mean**2 + quality.score_sd**2])
     averaged = {"auc": ranking}
-    for metric in (
-        metric for metric in definitions.values() if not (metric.shares or metric.average)
-    ):
+    for metric in definitions.values():
+        if metric.shares or metric.average:
+            continue
         each = Estimates.of(metric, cells)
         averaged[metric.name] = np.nan_to_num(
             np.stack([each.sizes[0], (each.sizes * each.shares)[0]], axis=-1)

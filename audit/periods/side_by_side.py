@@ -111,7 +111,6 @@ def _differences(history: History) -> Iterator[Finding]:
     if history.comparisons and not clear:
         message = "That does not show that they are alike: the tables give each difference's range."
         headline = "No figure differs by more than noise"
-        headline = (
-            "No difference can be shown without pairing people" if history.same_people else headline
-        )
+        if history.same_people:
+            headline = "No difference can be shown without pairing people"
         yield note("no_difference", headline, message, "no_gap")

@@ -53,11 +53,13 @@ def require_one_task(entries: Sequence[Entry]) -> None:
     def called(entry: Entry) -> str:
         return entry.label if entry.label.endswith(" audit") else f"the audit of {entry.label}"
 
-    for entry in (entry for entry in entries if named(entry) != named(entries[-1])):
-        raise AuditError(
-            f"{upper_first(called(entry))} is of {named(entry)}, and {called(entries[-1])} is of "
-            f"{named(entries[-1])}. They have no figures to compare. Name audits of one kind."
-        )
+    latest = entries[-1]
+    for entry in entries:
+        if named(entry) != named(latest):
+            raise AuditError(
+                f"{upper_first(called(entry))} is of {named(entry)}, and {called(latest)} is of "
+                f"{named(latest)}. They have no figures to compare. Name audits of one kind."
+            )
 
 
 def _filtered_by(audit: Lookup) -> set[str]:

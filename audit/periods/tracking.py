@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..analyses.results.rows import Spread
+from ..metrics.rates import FOUR_FIFTHS
 from ..record import Finding, Lookup
 from ..record.over_time import Period, Tracked
 from ..rows import Group
@@ -67,10 +68,8 @@ def _concerns(audit: Lookup, strategy: str) -> Iterator[_Concern]:
         own = check.check and check.code != "regression"  # that one is about two audits
         if own and check.status == "fail" and check.strategy == strategy:
             gone, name = partial(_passes, audit, check), lower_first(check.headline)
-            headline, on_errors = (
-                f"A check fails by {audit.label(check.attribute)}: {name}",
-                check.code == "tolerance",
-            )
+            headline = f"A check fails by {audit.label(check.attribute)}: {name}"
+            on_errors = check.code == "tolerance"
             yield _Concern(check.code, check.attribute, headline, check.groups, on_errors, gone)
     for attribute in audit.attributes:
         rows = audit.impact[strategy, attribute]
@@ -125,7 +124,7 @@ def _above_four_fifths(attribute: str, names: list[str], audit: Lookup, strategy
     rows = [row for row in audit.impact[strategy, attribute] if row.group in groups]
     return (
         bool(rows)
-        and all(row.group == row.reference or (row.low or 0) >= 0.8 for row in rows)
+        and all(row.group == row.reference or (row.low or 0) >= FOUR_FIFTHS for row in rows)
         and any(row.p_value is not None for row in audit.impact[strategy, attribute])
     )
 

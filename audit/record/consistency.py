@@ -52,8 +52,7 @@ def first_gap(record: Record) -> str | None:
 
 def _has_further_cells(audit: Lookup) -> bool:
     settings = audit.settings
-    width = {"multiclass": 3 * len(audit.record.data.classes), "regression": 5, "amounts": 3}.get(
-        settings.kind_of_task or "", len(settings.tiers)
-    )
+    widths = {"multiclass": 3 * len(audit.record.data.classes), "regression": 5, "amounts": 3}
+    width = widths.get(settings.kind_of_task or "", len(settings.tiers))
     own = (row.further or [[]] for row in audit.record.counts if row.strategy == "current")
     return all(len(masses) in (1, 3) and set(map(len, masses)) == {width} for masses in own)

@@ -48,11 +48,9 @@ class Lookup:
     def __init__(self, record: Record) -> None:
         self.record = record
         self.settings = record.settings
-        self.words, self.label, self.decision = (
-            record.words,
-            record.words.label,
-            record.words.decision,
-        )
+        self.words = record.words
+        self.label = record.words.label
+        self.decision = record.words.decision
         self.strategies = keyed(record.strategies, "name")
         self.lead = record.strategies[0].name
         self.attributes = [attribute.name for attribute in record.attributes]
@@ -315,7 +313,7 @@ class Lookup:
         return self.words.column(name)
 
     def unscored_by(self, challenger: str) -> int:
-        """The people of the audit for whom it has no result; of two columns, the more."""
+        """The people of the audit for whom it has no result. Of two columns, the larger count."""
         model, lacking = self.challengers[challenger], self.record.data.unscored_by
         return max(lacking.get(name or "", 0) for name in (model.score, model.decision))
 

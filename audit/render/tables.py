@@ -117,9 +117,8 @@ def workbook(record: Record) -> bytes:
             # "{=1}" would be written as an array formula, whatever the options above say.
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
             sheet.write_row(0, 0, frame.columns, bold)
-            for row, values in enumerate(
-                frame.astype(object).where(frame.notna(), None).to_numpy(), 1
-            ):
+            cells = frame.astype(object).where(frame.notna(), None).to_numpy()
+            for row, values in enumerate(cells, 1):
                 sheet.write_row(row, 0, values)
             sheet.set_column(0, len(frame.columns) - 1, 18)
             sheet.freeze_panes(1, 0)

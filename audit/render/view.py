@@ -18,6 +18,9 @@ from ..words import UNKNOWN, group_key, listed, quoted, whole
 
 MOST_ROWS = 24  # groups in one table or figure; the appendix lists the others in brief
 MOST_LISTED = 1000
+_ON_OTHER_QUESTIONS = (
+    "models", "controls", "probable", "subgroups", "strata", "over_time", "tradeoffs", "checks",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -110,21 +113,7 @@ class View(Lookup):
             f
             for f in self.record.findings
             if f.metric in metrics
-            and not (
-                f.check
-                or f.of_a_part
-                or f.section
-                in (
-                    "models",
-                    "controls",
-                    "probable",
-                    "subgroups",
-                    "strata",
-                    "over_time",
-                    "tradeoffs",
-                    "checks",
-                )
-            )
+            and not (f.check or f.of_a_part or f.section in _ON_OTHER_QUESTIONS)
         ]
         clear = [
             a
@@ -260,5 +249,6 @@ class View(Lookup):
         """Over the group columns, leaving out small groups where others can be compared."""
         rows = [r for c in self.columns for r in self.impact[strategy, c] if r.p_value is not None]
         large = [row for row in rows if not self.group[row.attribute, row.group].small]
-        large *= not self.settings.takes_highest_category  # as in the law's own table
+        if self.settings.takes_highest_category:  # as in the law's own table
+            large = rows
         return min(large or rows, key=lambda row: row.ratio or 0, default=None)

@@ -16,7 +16,9 @@ from ..words import quoted, ratio
 
 
 def findings(audit: Lookup) -> Iterator[Finding]:
-    for attribute in audit.settings.group * (not audit.settings.task):
+    if audit.settings.task:
+        return
+    for attribute in audit.settings.group:
         rows = audit.impact[audit.lead, attribute]
         compared = [row for row in rows if row.p_value is not None]
         finding = partial(

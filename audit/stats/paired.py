@@ -102,10 +102,8 @@ class PairedShares:
         gained, lost, size = self._effective
         up, down = (gained + 1) / (size + 2), (lost + 1) / (size + 2)
         margin = -ndtri(alpha / 2) * np.sqrt((up + down - (up - down) ** 2) / (size + 2))
-        low, high = (
-            np.minimum(up - down - margin, self.value),
-            np.maximum(up - down + margin, self.value),
-        )
+        low = np.minimum(up - down - margin, self.value)
+        high = np.maximum(up - down + margin, self.value)
         return low.clip(-1, 1), high.clip(-1, 1)
 
     @cached_property
@@ -132,8 +130,8 @@ class PairedShares:
     def gap(self, group: Any, other: Any) -> Difference:
         """Of one group's share less another's."""
         variance = self._variance(group, 1, 1) + self._variance(other, 1, 1)
-        ends = (share[group] - share[other] for share in (self.before, self.after))
-        return Difference(next(ends), next(ends), np.sqrt(variance * (group != other)))
+        before, after = (share[group] - share[other] for share in (self.before, self.after))
+        return Difference(before, after, np.sqrt(variance * (group != other)))
 
     def ratio(self, group: Any, other: Any) -> Difference:
         """Of one group's share over another's, by the delta method."""

@@ -42,11 +42,8 @@ class TwoEstimates:
         """The named group, or else the highest by the weighted estimate."""
         if named in self.groups:
             return self.groups.index(named)
-        return int(
-            np.where(
-                self.large(fewest), np.nan_to_num(self.values[0], nan=-np.inf), -np.inf
-            ).argmax()
-        )
+        weighted = np.nan_to_num(self.values[0], nan=-np.inf)
+        return int(np.where(self.large(fewest), weighted, -np.inf).argmax())
 
     @property
     def errors(self) -> Floats:

@@ -58,7 +58,8 @@ def candidates_of(tally: Tally, settings: Options, lead: Rule) -> list[Candidate
         stated = settings.cutoff_of(model)
         score: Any = columns[model.score] if model.score and not settings.task else None
         score = -score if score is not None and settings.direction_of(model) < 0 else score
-        rule, scored = None, _scored(model, columns) if found else None
+        rule = None
+        scored = _scored(model, columns) if found else None
         if not found:
             flags = flags_under(lead, tally)
         elif settings.task == "regression":

@@ -17,9 +17,10 @@ from ..tally import Attribute
 from .selection import named_reference
 from .study import Study
 
-# A gain is material from so much of a ratio, or a fifth of a ratio that is very low,
+# The least gain that is material, outright and as a part of today's figure. A ratio must gain the
+# smaller of its two, and a spread the larger.
 _RATIO_GAIN, _RELATIVE_RATIO_GAIN = 0.05, 0.2
-_SPREAD_GAIN, _RELATIVE_SPREAD_GAIN = 0.01, 0.1  # and from a point and a tenth of a spread.
+_SPREAD_GAIN, _RELATIVE_SPREAD_GAIN = 0.01, 0.1
 UNCHANGED = 0.005  # a ratio or a spread that moves less than this is no worse
 _MOST_PAIRED = 100  # groups, the largest
 
@@ -56,7 +57,7 @@ def lowest_ratio(study: Study, by_group: Floats, named: int | None) -> Any:
 
 
 def sizeable(study: Study, counts: Floats) -> Bools:
-    """Those groups, as long as two of them can be compared."""
+    """The groups that may be a reference; or all of them, where fewer than two may."""
     groups = rates.may_be_reference(counts, study.settings.min_group_size)
     return np.asarray(groups | (groups.sum() < 2))
 

@@ -1,7 +1,6 @@
 """Cross-fitting: each person is judged by a rule that was fitted without them."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count
 
 import numpy as np
 
@@ -18,12 +17,10 @@ def cross_fitted(
     """Each segment's flagged mass and its whole, for the strategies that every fold could fit."""
     tally, settings = problem.tally, problem.settings
     bounds = [cut.bound for rule in rules.values() for cut in rule.cuts]
-    numbers = count(1)
     sums = {strategy: np.zeros((2, *tally.mass.shape)) for strategy in strategies}
-    for fitted, judged in folds(
-        tally, settings.seed, np.array(bounds if len(bounds) <= 200 else [])
-    ):
-        tell(f"Measuring: fold {next(numbers)} of {FOLDS}")
+    keep = np.array(bounds if len(bounds) <= 200 else [])
+    for number, (fitted, judged) in enumerate(folds(tally, settings.seed, keep), 1):
+        tell(f"Measuring: fold {number} of {FOLDS}")
         own = Problem(fitted, settings)
         for strategy in list(sums):
             try:

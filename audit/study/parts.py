@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Codes, Floats
 from ..metrics import rates
-from ..metrics.cells import FLAGGED_NOT_KNOWN, UNFLAGGED_NOT_KNOWN, WEIGHT
+from ..metrics.cells import FLAGGED_NOT_KNOWN, PEOPLE, UNFLAGGED_NOT_KNOWN, WEIGHT
 from ..metrics.definitions import METRICS
 from ..metrics.frames import metric_tables
 from ..stats.intervals import ratio_interval, wilson
@@ -65,7 +65,7 @@ def _rows(study: Study, table: Parts, counts: Floats, shares: Floats) -> Iterato
     with np.errstate(all="ignore"):
         low, high = wilson(shares, Favoured(counts, "benefit").sizes, study.alpha)
     figures = np.column_stack([shares, low, high]).tolist()
-    people, weights = rates.total(counts, mass=0).tolist(), table.mass[..., WEIGHT]
+    people, weights = rates.total(counts, mass=PEOPLE).tolist(), table.mass[..., WEIGHT]
     yardstick = table.attribute and Yardstick(study, study.tally.attributes[table.attribute])
     for rows in np.split(np.arange(len(counts)), np.flatnonzero(np.diff(table.part)) + 1):
         unknown = [row for row in rows[-1:].tolist() if table.group[row] == UNKNOWN]

@@ -73,9 +73,8 @@ class Probable:
         influence = both[0] - values[:, None] * both[1]
         influence *= leverage
         influence *= np.sqrt(self.mass[:, SQUARES])
-        return values, influence @ influence.T / np.outer(
-            *[np.where(sums[:, 1] > 0, sums[:, 1], np.nan)] * 2
-        )
+        bottoms = np.where(sums[:, 1] > 0, sums[:, 1], np.nan)
+        return values, influence @ influence.T / np.outer(bottoms, bottoms)
 
     def masses(self, kind: Codes, kinds: int, method: Method = "weighted") -> Floats:
         """As if counted: (groups, kinds, 3). Groups can be taken as independent, to be safe."""

@@ -11,6 +11,7 @@ from ..metrics.cells import PEOPLE
 from ..tally import Scores
 
 FEWEST_A_STEP = 11
+MOST_GROUPS = 24
 
 
 def round_cutoffs(everyone: Scores, most: int) -> list[float]:
@@ -43,6 +44,3 @@ def joined_bars(people: Floats, fewest: int) -> list[int]:
     people = people.reshape(len(people), -1)
     passed = np.vstack([np.zeros_like(people[:1]), people.cumsum(axis=0)])
     return far_enough(passed, fewest, [0, len(people)])
-
-
-MOST_GROUPS = 24

@@ -93,10 +93,8 @@ class Study:
 
     @cached_property
     def allowance(self) -> Allowance:
-        strategies, attributes = (
-            self.among or list(self.rules),
-            len({*self.tally.attributes, *self.settings.probable_group}),
-        )
+        strategies = self.among or list(self.rules)
+        attributes = len({*self.tally.attributes, *self.settings.probable_group})
         return Allowance(
             self.alpha,
             self.metrics.values(),

@@ -7,7 +7,7 @@ from ..metrics import rates
 from ..metrics.cells import WEIGHT
 from .tally import Tally
 
-_FEWEST = 40  # people in effect. With fewer, it is too often too small, and is left at zero.
+_FEWEST = 40  # effective people; with fewer, the variance runs low, so the products are zero
 
 
 def products_of(tally: Tally, flags: Bools, attribute: str | None, groups: int) -> Floats:

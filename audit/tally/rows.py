@@ -18,7 +18,10 @@ class TalliedRows:
     _clusters: dict[str | None, tuple[Codes, Codes]] = field(default_factory=dict)
 
     def clusters(self, by: Grouping | None) -> tuple[Codes, Codes]:
-        """Each entry's, as one person's decisions in one group; and each one's group, rising."""
+        """Each entry's cluster (one person's decisions in one group), and each cluster's group.
+
+        Clusters are numbered in the order of their groups.
+        """
         if (name := by.name if by else None) not in self._clusters:
             assert self.people.person is not None
             everyone = np.int64(self.people.person.max()) + 1

@@ -23,13 +23,13 @@ def run_checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[tuple[Finding
     """Each check, with the gaps that make it fail."""
     gated = [audit.settings.gated_challenger]
     for strategy in [*audit.strategies, *filter(None, gated)] if limits else ():
-        for attribute in (
-            name for name in audit.counted_attributes if audit.has_rows(strategy, name)
-        ):
+        for attribute in audit.counted_attributes:
+            if not audit.has_rows(strategy, attribute):
+                continue
             table = GroupTable.overall(audit, strategy, attribute)
-            for limit in (
-                own for own in limits if own.metric != "slope" or attribute in audit.columns
-            ):
+            for limit in limits:
+                if limit.metric == "slope" and attribute not in audit.columns:
+                    continue
                 for cut, worded in cuts_under(audit, strategy, limit).items():
                     own = GroupTable.overall(audit, strategy, attribute, cut) if cut > 1 else table
                     yield from _of_table(own, worded)
@@ -85,11 +85,8 @@ def why_no_verdict(audit: Lookup, strategy: str, limit: Limit) -> str | None:
 
 
 def _finding(table: GroupTable, limit: Limit, verdict: Verdict) -> Finding:
-    hypothetical = not (table.audit.in_use or limit.of_the_scores) and verdict.status in (
-        "pass",
-        "fail",
-        "inconclusive",
-    )
+    assessed = verdict.status in ("pass", "fail", "inconclusive")
+    hypothetical = assessed and not (table.audit.in_use or limit.of_the_scores)
     return Finding(
         code=limit.code,
         status=verdict.status,

@@ -10,6 +10,8 @@ from ..record import Lookup
 
 SIDES = {"flagged": FLAGGED, "not flagged": tuple(c for c in EVERYONE if c not in FLAGGED)}
 HARDLY_ANY, FAR_FEWER = 0.1, 0.5  # of the other side's share of known outcomes
+LOPSIDED = 0.9  # where one outcome is this common, accuracy says little
+RARE = 0.2  # an outcome under this share is judged by net benefit, not against accuracy's baseline
 _ENOUGH_ON_A_SIDE = 30
 _A_HANDFUL = 10
 _NEARLY_ALL = 0.98
@@ -57,7 +59,3 @@ def cutoff_meant(audit: Lookup, strategy: str) -> float | None:
     if 0 < cutoff < 1 and typical > 5 and bars.edges[0] < 100 * cutoff < bars.edges[-1]:
         return 100 * cutoff
     return cutoff / 100 if 1 < cutoff < 100 and audit.record.scale.probabilities else None
-
-
-LOPSIDED = 0.9  # where one outcome is this common, accuracy says little
-RARE = 0.2  # an outcome under this share is judged by net benefit, not against accuracy's baseline

@@ -24,10 +24,8 @@ _FAVOURS = {"benefit": "false_positive_rate", "harm": "false_negative_rate"}
 
 def allowance_of(audit: Lookup) -> Allowance:
     record = audit.record
-    strategies, attributes = (
-        list(audit.strategies),
-        len({*audit.attributes, *audit.settings.probable_group}),
-    )
+    strategies = list(audit.strategies)
+    attributes = len({*audit.attributes, *audit.settings.probable_group})
     metrics = [audit.definitions[name] for name in audit.measured]
     return Allowance(
         audit.alpha,

@@ -38,9 +38,8 @@ class Limit:
     @classmethod
     def of(cls, tolerance: Tolerance, metric: Metric, words: Vocabulary) -> "Limit":
         name, bound, of_errors = metric.name, tolerance.bound, metric.better == "lower"
-        prose = "the " * (
-            name in ("positive_rate", "prevalence") or bool(metric.average)
-        ) + words.metric(name)
+        takes_the = name in ("positive_rate", "prevalence") or bool(metric.average)
+        prose = "the " * takes_the + words.metric(name)
         if tolerance.on_favourable_rate:
             return cls("tolerance", f"Limit of {bound:g} on the impact ratio", IMPACT_RATIO, bound)
         if tolerance.is_ratio:

@@ -56,6 +56,9 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
         and (lacking := _without_a_value(audit, audit.main_metric))
     ):
         doubt = f"{listed(lacking, 4)} has no outcomes to compare. {doubt}".strip()
+    step = "Audit again when the system or the people change."
+    if thin:
+        step = "Gather more people, as so few can hide a wide gap."
     yield Finding(
         code="no_clear_gap",
         status="note",
@@ -64,14 +67,9 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
         headline=f"No clear gap {where}{', but there are too few people to tell' * thin}",
         message=f"{under_lead(audit)}, no two groups differ by more than chance in "
         f"{listed(what, last='or')}. That does not show that they are treated alike."
-        + f" {doubt}"
-        * bool(doubt),
+        + (f" {doubt}" if doubt else ""),
         brief=f"That does not show that the groups are treated alike. {doubt}".strip(),
-        step=None
-        if claims
-        else "Gather more people, as so few can hide a wide gap."
-        if thin
-        else "Audit again when the system or the people change.",
+        step=None if claims else step,
         section="summary",
         severity="context" if claims else "no_gap",
     )

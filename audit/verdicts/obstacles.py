@@ -107,8 +107,8 @@ def obstacles(evidence: Evidence) -> Iterator[Reason]:
             )
         yield from _unknown_group(evidence) if of_a_rule else ()
         yield from _in_strata(evidence)
-    for find in (_missing_people, _missing_outcomes):
-        yield from find(evidence)
+    yield from _missing_people(evidence)
+    yield from _missing_outcomes(evidence)
     yield from twice_as_often(table) if of_a_rule else ()
 
 
@@ -143,10 +143,8 @@ def _missing_people(evidence: Evidence) -> Iterator[Reason]:
 
 
 def _missing_outcomes(evidence: Evidence) -> Iterator[Reason]:
-    metric, counts = (
-        evidence.table.audit.unit(evidence.limit.plain_metric),
-        evidence.table.counts[evidence.judged],
-    )
+    metric = evidence.table.audit.unit(evidence.limit.plain_metric)
+    counts = evidence.table.counts[evidence.judged]
     if not metric.needs_outcomes:
         return
     needed = compress(SIDES.values(), sides_needed(metric.name))
@@ -261,9 +259,8 @@ def twice_as_often(table: GroupTable) -> Iterator[Reason]:
 
 def _in_strata(evidence: Evidence) -> Iterator[Reason]:
     """Many small strata can each be too thin to fail, and together show what the totals hide."""
-    table, limit = evidence.table, evidence.limit
-    strata = table.audit.strata_name
-    audit = table.audit
+    table, limit, audit = evidence.table, evidence.limit, evidence.table.audit
+    strata = audit.strata_name
     if limit.metric != (audit.received if audit.settings.task else IMPACT_RATIO):
         return
     for row in audit.within[table.strategy, table.attribute]:

@@ -262,9 +262,8 @@ def _steps(audit: Lookup) -> Iterator[Step]:
         yield from of(checks)[:1]
     yield from (Step(row.step) for row in audit.record.requirements if row.step)
     yield from of(f for f in pressing if f.severity == "context")
-    yield from of(f for f in findings if f.code in ("hypothetical_rules", "flag_meaning_unstated"))[
-        :1
-    ]
+    unstated = ("hypothetical_rules", "flag_meaning_unstated")
+    yield from of(f for f in findings if f.code in unstated)[:1]
     yield from of(f for f in pressing if f.severity in ("limit", "choice"))
     yield from of(audit.page_one)
 

@@ -25,13 +25,13 @@ def has_ratios_to(table: GroupTable, group: int) -> bool:
 def selection_figures(table: GroupTable, gap: Gap) -> str:
     """The two shares flagged, and their impact ratio with its interval."""
     audit, pair = table.audit, [table.labels.index(name) for name in (gap.group, gap.against)]
+    shares = rates_of(audit, gap)
     if not has_ratios_to(table, pair[1]):
-        return f"{rates_of(audit, gap)}."
+        return f"{shares}."
     value, low, high = impact_ratio(table, *pair)
     figure = f"{ratio(value)} ({ratio_bounds(audit, low, high)})"
     if value < rates.FOUR_FIFTHS - rates.SLACK:
         figure += f", which is below four-fifths{', if not clearly' * (high >= rates.FOUR_FIFTHS)}"
-    shares = rates_of(audit, gap)
     if audit.settings.flag_means != "harm":
         return f"{shares}: an impact ratio of {figure}."
     # A rare harm leaves the ratio of those spared near one, however unevenly it falls.

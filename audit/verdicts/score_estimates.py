@@ -33,9 +33,8 @@ def of_scores(metric: str, rows: Sequence[Quality], counts: Floats, alpha: float
         values, reach = column("slope"), column("slope_high") - column("slope_low")
     else:
         values = column("observed") - column("expected")
-        reach = (column("observed_to_expected_high") - column("observed_to_expected_low")) * column(
-            "expected"
-        )
+        width = column("observed_to_expected_high") - column("observed_to_expected_low")
+        reach = width * column("expected")
     lowest, highest = SCORE_METRICS[metric].bounds
     span = highest - lowest
     shares, errors = (values - lowest) / span, reach / (-2 * ndtri(alpha / 2)) / span

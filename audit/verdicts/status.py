@@ -36,9 +36,8 @@ def tally_of_checks(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Find
         message += f" Too small to judge: {listed(map(quoted, dict.fromkeys(unjudged)), 4)}."
     if audit.in_use not in (None, strategy) and gate_status(findings, audit.lead) == 1:
         message += " The rule in use fails a check."
-    rule = audit.under(strategy) + ", which is hypothetical" * (
-        strategy not in (audit.in_use, *audit.challengers)
-    )
+    hypothetical = strategy not in (audit.in_use, *audit.challengers)
+    rule = audit.under(strategy) + ", which is hypothetical" * hypothetical
     yield finding(
         headline=f"Under {rule}, {headline}",
         message=message,

@@ -125,11 +125,13 @@ class GroupTable:
 
     @cached_property
     def missing(self) -> dict[str, Counter[str]]:
-        """The people left out of each group, for each kind of want that there is."""
+        """The people left out of each group, by what they lack."""
         if self.stage:  # those who lack a score or a decision count in the steps that they took
             return {}
-        audit, place = self.audit, (self.attribute, self.stratum)
-        kinds = {name: audit.missing(place[0], what, place[1]) for name, what in MISSING.items()}
+        kinds = {
+            name: self.audit.missing(self.attribute, what, self.stratum)
+            for name, what in MISSING.items()
+        }
         return {name: people for name, people in kinds.items() if people}
 
     @cached_property
@@ -252,9 +254,8 @@ def _by_steps(end: GroupTable) -> GroupTable | None:
         return None
     shares, sizes = np.transpose(list(found.values()))
     counts = np.zeros((len(found), 6, 3))
-    counts[:, [UNFLAGGED_NOT_KNOWN, FLAGGED_NOT_KNOWN]] = (sizes * [1 - shares, shares]).T[
-        ..., None
-    ]
+    counts[:, UNFLAGGED_NOT_KNOWN] = (sizes * (1 - shares))[:, None]
+    counts[:, FLAGGED_NOT_KNOWN] = (sizes * shares)[:, None]
     return replace(end, labels=list(found), counts=counts, stage=BY_STEPS, own_reference=None)
 
 

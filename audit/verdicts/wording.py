@@ -204,6 +204,7 @@ def headline(audit: Lookup, gap: Gap) -> str:
     subject, other = who(audit, gap.attribute, gap.group, gap.stratum), quoted(gap.against)
     more, what = gap.value > gap.other, audit.words.metric(gap.metric)
     often = f"{'more' if more else 'less'} often than"
+    side = "higher" if more else "lower"
     if gap.stage == BY_STEPS:
         return f"Had no one withdrawn, {subject} would pass the whole process {often} {other}"
     if gap.stage:
@@ -216,12 +217,11 @@ def headline(audit: Lookup, gap: Gap) -> str:
     if gap.group == UNKNOWN:
         whose = f"People whose {audit.label(gap.attribute)} is not known"
         if audit.settings.task:
-            return f"{whose} had a {'higher' if more else 'lower'} {what} than the rest"
+            return f"{whose} had a {side} {what} than the rest"
         return f"{whose} {verbs(audit)['were']} {audit.decision} {often} the rest"
     if gap.metric == MEAN_ERROR:
-        return f"The predictions for {subject} run {'higher' if more else 'lower'} than for {other}"
+        return f"The predictions for {subject} run {side} than for {other}"
     if not (words := _words(audit, gap)):
-        side = "higher" if more else "lower"
         return f"{subject} {verbs(audit)['had']} a {side} {what} than {other}"
     if _fewer_errors_in_its_favour(audit, gap):
         often = f"{'more' if audit.settings.flag_means == 'harm' else 'less'} often than"

@@ -161,9 +161,9 @@ def _qualified(shown: Shown, finding: Finding, was_assessed: bool) -> Finding:
 
 def _verdict(shown: Shown, finding: Finding, again: Record) -> Finding:
     message = "This was decided with the withheld people included, so its figures are not given."
-    partial = finding.attribute in shown.partial or (finding.code == "checks" and shown.partial)
     partial = (
-        partial
+        finding.attribute in shown.partial
+        or (finding.code == "checks" and shown.partial)
         or finding.strategy in shown.partly_scored
         or finding.attribute in shown.unshown_probable
     )

@@ -22,9 +22,9 @@ Figure = TypeVar("Figure", bound=_OfGroup)
 
 
 class Shown:
-    """`whole` has everyone, and `look` lacks those who are left out.
+    """`whole` has everyone, and `audit` lacks those who are left out.
 
-    If `recounted`, `look` holds only what follows from counts. All else then comes from `whole`,
+    If `recounted`, `audit` holds only what follows from counts. All else then comes from `whole`,
     and still includes those people. `source` is the one that holds all else.
     """
 

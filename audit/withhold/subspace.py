@@ -16,9 +16,6 @@ class Subspace:
         for vector in vectors:
             self.add(vector)
 
-    def __len__(self) -> int:
-        return len(self._by_pivot)
-
     def rest(self, vector: Vector) -> Vector:
         """What the span cannot account for. It is empty for a vector that lies in the span."""
         rest = dict(vector)

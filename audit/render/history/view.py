@@ -126,8 +126,8 @@ class HistoryView:
     def first_picture(self) -> Picture | None:
         return self.picture(next(filter(self.cited, self.page_one), None))
 
-    def _in_order(self, column: str) -> list[str]:
-        return sorted(self.groups[column], key=self._places.__getitem__)
+    def _in_order(self, column: str, most: int | None = None) -> list[str]:
+        return sorted(self.groups[column][:most], key=self._places.__getitem__)
 
     def _plot_of(self, bands: Sequence[Band], order: Sequence[str], part: str, whose: str) -> Plot:
         panels = [
@@ -203,19 +203,14 @@ class HistoryView:
         return [band for band in bands if band.lines]
 
     def results(self, column: str) -> list[Band]:
-        return self._bands(
-            [*RESULTS, *self.added],
-            column,
-            sorted(self.groups[column][:MOST_GROUPS], key=self._places.__getitem__),
-        )
+        return self._bands([*RESULTS, *self.added], column, self._in_order(column, MOST_GROUPS))
 
     def estimated(self, name: str) -> list[Band]:
         groups = dict.fromkeys(row.group for row in self.history.impact if row.attribute == name)
         return self._bands(RATIOS, name, list(groups))
 
     def population(self, column: str) -> list[Band]:
-        groups = sorted(self.groups[column][:MOST_GROUPS], key=self._places.__getitem__)
-        return self._bands(POPULATION, column, groups)
+        return self._bands(POPULATION, column, self._in_order(column, MOST_GROUPS))
 
     @cached_property
     def overall(self) -> list[Band]:
@@ -249,10 +244,8 @@ class HistoryView:
         if (part, column) not in self._plots:
             order = ["Everyone"]
             if part == "overall":
-                bands, whose = (
-                    self._bands([*HEADLINES, "prevalence", "mean_score"], None, [None]),
-                    "everyone",
-                )
+                bands = self._bands([*HEADLINES, "prevalence", "mean_score"], None, [None])
+                whose = "everyone"
             elif part == "spreads":
                 order = list(map(self.words.label, self.history.columns[:MOST_OVERLAID]))
                 bands = [
@@ -263,10 +256,8 @@ class HistoryView:
             else:
                 order = self._in_order(column)
                 metrics = (*RESULTS, *self.added) if part == "results" else POPULATION
-                bands, whose = (
-                    self._bands(metrics, column, self.drawn(column)),
-                    f"groups of {self.words.label(column)}",
-                )
+                bands = self._bands(metrics, column, self.drawn(column))
+                whose = f"groups of {self.words.label(column)}"
             self._plots[part, column] = self._plot_of(bands, order, part, whose)
         return self._plots[part, column]
 
@@ -288,17 +279,15 @@ class HistoryView:
                 f"×{shift.after / shift.before:.2f}",
                 f"{shift.low:.2f} to {f'{shift.high:.2f}' if shift.high < 100 else 'over 100'}",
             )
+        difference = shift.after - shift.before
         if shift.metric == "mean_score":
-            difference = shift.after - shift.before
             signed = "+" * (difference > 0) + number(difference, 2)
             return signed, f"{number(shift.low, 2)} to {number(shift.high, 2)}"
         if shift.own_units:
-            difference = shift.after - shift.before
-            return "+" * (difference > 0) + amount(
-                difference
-            ), f"{amount(shift.low)} to {amount(shift.high)}"
+            signed = "+" * (difference > 0) + amount(difference)
+            return signed, f"{amount(shift.low)} to {amount(shift.high)}"
         low, high = (points(round(end, 3)) for end in (shift.low, shift.high))
-        return signed_points(shift.after - shift.before), f"{low} to {high}"
+        return signed_points(difference), f"{low} to {high}"
 
 
 def _with_values(lines: list[Line]) -> list[Line]:

@@ -58,21 +58,14 @@ def panels(
         left=0.45,
         gap=(0.52, 0.66),
     )
+    ticks = 6
+    if columns > 1:
+        ticks = 3 if columns == 4 or style.on_a_phone() else 4
     for axes, panel in zip(grid, shown, strict=False):
         for place, name in enumerate(names):
             offset = (place - (len(names) - 1) / 2) * min(0.09, 0.45 / len(names))
             _draw(axes, history, panel, panel.lines.get(name, {}), offset, looks[name])
-        _frame(
-            axes,
-            history,
-            panel,
-            ticks=3
-            if columns == 4 or (style.on_a_phone() and columns > 1)
-            else 4
-            if columns > 1
-            else 6,
-            in_points=part == "spreads",
-        )
+        _frame(axes, history, panel, ticks=ticks, in_points=part == "spreads")
     for axes in grid[len(shown) :]:
         axes.remove()
     if entries:

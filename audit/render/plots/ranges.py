@@ -67,9 +67,8 @@ def ranges(
     ends += [band.limit or 0 for band in bands]
     axes.set(xlim=(1.05 * min(*ends, 0), 1.03 * max(ends) or 1), ylim=(rows - 0.4, -0.6), yticks=[])
     axes.grid(axis="x")
-    (style.as_percent if shown(0).endswith("%") else style.as_number)(
-        axes.xaxis, 4 if narrow else 7
-    )
+    format_axis = style.as_percent if shown(0).endswith("%") else style.as_number
+    format_axis(axes.xaxis, 4 if narrow else 7)
     figures = "; ".join(
         f"{band.title}: {listed((f'{bar.name} {shown(bar.value)}' for bar in band.bars), 12)}"
         for band in bands
