@@ -93,8 +93,8 @@ def audit(
 
     A column is given by its name in `data`, or as an array or a Series. Several groups go in a
     list of names, a dict of arrays or a DataFrame, and several models in a list or a dict.
-     NAME=VALUE pairs can be a dict. `metric` and
-    `strategy` also take functions, or a dict that names them, and `standard` takes a `Standard`.
+    NAME=VALUE pairs can be a dict. `metric` and `strategy` also take functions, or a dict that
+    names them, and `standard` takes a `Standard`.
 
     Parameters
     ----------

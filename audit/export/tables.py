@@ -3,6 +3,7 @@
 import csv
 import datetime
 import json
+import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -85,8 +86,15 @@ def _write_json_lines(path: Path, names: list[str], batches: Batches) -> None:
     encoder = json.JSONEncoder(ensure_ascii=False, default=_text)
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         for row in _rows(batches):
-            cells = (cell if cell == cell else None for cell in row)  # JSON has no NaN
+            cells = map(_for_json, row)
             file.write(encoder.encode(dict(zip(names, cells, strict=True))) + "\n")
+
+
+def _for_json(cell: Any) -> Any:
+    """JSON has no NaN and no infinity."""
+    if cell != cell:
+        return None
+    return str(cell) if isinstance(cell, float) and math.isinf(cell) else cell
 
 
 def _write_parquet(path: Path, names: list[str], batches: Batches) -> None:

@@ -163,3 +163,12 @@ def test_a_tiny_probable_group_does_not_take_the_large_ones_with_it():
     options = PROBABLE | {"probable_group": {"race": [*COLUMNS, "pr_d"]}}
     result = audit(table, **options, suppress_below=11)
     assert set(result.probable.group) == {"pr_a", "pr_b"} and findings(result, "probable_gap")
+
+
+@pytest.mark.parametrize("rest", [0, 0.001])
+def test_one_group_alone_passes_no_check(rest):
+    table = proxied(0, 3000, 0.15).assign(
+        pr_a=1 - rest, pr_b=rest * (np.arange(3000) % 2), pr_c=0.0
+    )
+    result = audit(table, **PROBABLE, tolerance={"impact_ratio": 0.8}, gate="current")
+    assert result.exit_status == 3

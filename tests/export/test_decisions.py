@@ -8,6 +8,7 @@ from python_calamine import CalamineWorkbook
 
 from fairness_audit.errors import AuditError
 from fairness_audit.export import write_with_decisions
+from fairness_audit.export.tables import _write_json_lines
 from fairness_audit.read import read
 from fairness_audit.settings.model import Settings
 
@@ -62,3 +63,9 @@ def test_what_cannot_be_written(source):
         written(written(source, "once.csv"), "twice.csv")
     with pytest.raises(AuditError, match="changed while it was read"):
         written(source, "out.csv", DECISIONS[:2])
+
+
+def test_json_lines_hold_no_bare_infinity(tmp_path):
+    _write_json_lines(tmp_path / "t.jsonl", ["x"], [[[float("inf"), float("nan"), 1.5]]])
+    lines = (tmp_path / "t.jsonl").read_text(encoding="utf-8").splitlines()
+    assert lines == ['{"x": "inf"}', '{"x": null}', '{"x": 1.5}']

@@ -21,6 +21,7 @@ from .rows import Joint
 from .wording import pair_in_figures, ratio_in_figures, unknown_in_figures
 
 _STRATA_COST = 5  # as for groups that are known
+_TOO_FEW = "Fewer than two groups have enough people to compare."
 
 
 def checks(audit: Lookup, limits: Sequence[Limit]) -> Iterator[Finding]:
@@ -67,7 +68,9 @@ def _judged(audit: Lookup, joint: Joint, limit: Limit, tables: int) -> dict[str,
     on_favour = limit.metric != limit.plain_metric
     own = named.favourable(settings.flag_means) if on_favour else named
     pairs = list(permutations(np.flatnonzero(own.people > 0).tolist(), 2))
-    low, high = np.array(pairs or [(0, 1)]).T
+    if not pairs:
+        return {"status": "not_assessable", "message": _TOO_FEW}
+    low, high = np.array(pairs).T
     room = own.gap(low, high, limit.ratio)
     strict = audit.alpha / tables / pair_count(len(own.groups))
     if limit.fails_if_significant:
@@ -126,6 +129,8 @@ def _unknown_could_overturn(audit: Lookup, joint: Joint, limit: Limit, large: Bo
 def _unless_in_doubt(
     audit: Lookup, joint: Joint, own: TwoEstimates, large: Bools
 ) -> tuple[Status, str]:
+    if large.sum() < 2:
+        return "not_assessable", _TOO_FEW
     data = audit.record.data
     lacking = sum(part.rows for part in data.left_out if part.reason in ("no score", "no decision"))
     covered = own.people[large].sum() / (data.people + lacking)
