@@ -144,9 +144,9 @@ def is_sizeable(counts: Floats) -> Any:
     return (masses >= (SIZEABLE - SLACK) * masses.sum(axis=0)).any(axis=-1)
 
 
-def may_be_reference(counts: Floats, min_group_size: int) -> Any:
+def may_be_reference(counts: Floats, min_group_size: int, *, of_any_share: bool = False) -> Any:
     """The groups that others are held against: neither small nor under 2%, as far as any is."""
-    sizeable, large = is_sizeable(counts), ~is_small(counts, min_group_size)
+    sizeable, large = is_sizeable(counts) | of_any_share, ~is_small(counts, min_group_size)
     choices = (sizeable & large, sizeable, large)
     return next((groups for groups in choices if groups.any()), np.ones(len(counts), bool))
 

@@ -11,7 +11,7 @@ from .entry import Entry, key_of
 OUTCOME, POSITIVE, SCORE = "outcome", "positive label", "score"
 GROUPS, WEIGHTING, MEANING, RULE = "groups", "weighting", "meaning of the decision", "rule"
 ROWS = "choice of rows"
-_PLAIN_YES = {"1", "true", "yes", "y", "t"}  # what is positive when no label is named
+_PLAIN_YES = {"1", "1.0", "true", "yes", "y", "t"}  # what is positive when no label is named
 
 
 def differences(one: Lookup, other: Lookup) -> Iterator[str]:

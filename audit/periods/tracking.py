@@ -141,5 +141,7 @@ def _passes(earlier: Lookup, check: Finding, audit: Lookup, strategy: str) -> bo
     return (
         any(f.status == "pass" and f.strategy == strategy for f in same)
         and bool(groups)
-        and all(g.effective_size >= sizes[key_of(g.attribute, g.group)] / 2 for g in groups or ())
+        and all(
+            g.effective_size >= sizes.get(key_of(g.attribute, g.group), 0) / 2 for g in groups or ()
+        )
     )

@@ -48,7 +48,9 @@ class Yardstick:
         """The named group, or the best-treated of those whose rate can be relied on."""
         if self.named in labels:
             return labels.index(self.named)
-        eligible = rates.may_be_reference(counts, self.study.settings.min_group_size)
+        eligible = rates.may_be_reference(
+            counts, self.study.settings.min_group_size, of_any_share=self.study.any_reference
+        )
         return int(np.lexsort((rates.total(counts), shares, eligible))[-1])
 
     def reference(self, labels: Sequence[str], counts: Floats, shares: Floats) -> int | None:

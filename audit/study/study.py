@@ -39,6 +39,7 @@ class Study:
     definitions: dict[str, Metric] | None = None  # where the settings lack a user's function
     by_stratum: "Study | None" = None  # under --id, where a person counts in each of several
     brief: bool = False  # figures by group are enough, without curves, searches or folds
+    any_reference: bool = False  # as in format 1, a group under 2% of people may be the reference
 
     @property
     def tally(self) -> Tally:

@@ -55,7 +55,7 @@ def no_clear_gap(audit: Lookup, findings: Sequence[Finding]) -> Iterator[Finding
         and metric != audit.main_metric
         and (lacking := _without_a_value(audit, audit.main_metric))
     ):
-        doubt = f"{listed(lacking, 4)} has no outcomes to compare. {doubt}".strip()
+        doubt = f"There are no outcomes to compare for {listed(lacking, 4)}. {doubt}".strip()
     step = "Audit again when the system or the people change."
     if thin:
         step = "Gather more people, as so few can hide a wide gap."

@@ -158,6 +158,5 @@ def _with_median_of(today: Record, again: Record) -> Record:
 
 def _deciding_otherwise(again: Record, today: Record) -> list[str]:
     fresh = Lookup(today).counts
-    return list(
-        dict.fromkeys(key[0] for key, row in Lookup(again).counts.items() if fresh.get(key) != row)
-    )
+    both = ((key[0], row, fresh.get(key, row)) for key, row in Lookup(again).counts.items())
+    return list(dict.fromkeys(strategy for strategy, row, now in both if now != row))

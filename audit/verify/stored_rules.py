@@ -24,9 +24,12 @@ def under_stored_rules(record: Record, today: Record, data: Path, settings: Sett
         people = Few.of(today, dated, record.withheld.below).taken_from(people)
     data_now = today.data.less(today.data.people - people.data.people)
     tally = tally_of(people, settings, record.attributes)
+    any_reference = record.made_in_format == 1 and not settings.exclude_under_2_percent
     if record.made_in_format == 1:  # only the law's own table took the highest category
         settings = settings.model_copy(update={"standard": [], "exclude_under_2_percent": None})
-    study = Study(Problem(tally, settings), rules, record.foremost_metric)
+    study = Study(
+        Problem(tally, settings), rules, record.foremost_metric, any_reference=any_reference
+    )
     own = {name: getattr(record, name) for name in ("attributes", "strategies", "rules")}
     whole = today.model_copy(update=own)
     return with_categories(brief_record(study, whole, data_now))

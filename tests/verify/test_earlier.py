@@ -8,7 +8,7 @@ import pytest
 from fairness_audit import audit
 from fairness_audit.record import Lookup
 from fairness_audit.verify.earlier_verdicts import changed_verdicts
-from tests.tables import COLUMNS, ROOT, STRATA, people
+from tests.tables import COLUMNS, ROOT, STRATA, people, selected
 
 
 @pytest.fixture
@@ -99,3 +99,13 @@ def test_people_whom_an_earlier_version_left_out_are_left_out_again(verify, reco
     assert verify("few.csv")[0] == 0
     record["counts"][-1]["people"][0] += 1
     assert verify("few.csv")[0] == 1
+
+
+def test_a_reference_under_two_percent_was_right_in_format_1(command):
+    selected(a=(1000, 2000), b=(900, 2000), c=(30, 40)).to_csv("t.csv", index=False)
+    columns = {"decision": "hired", "group": "group", "flag_means": "benefit"}
+    stored = audit("t.csv", **columns, reference={"group": "c"}).record.model_dump(mode="json")
+    stored["settings"]["reference"], stored["made_in_format"] = {}, 1
+    Path("audit.json").write_text(json.dumps(stored))
+    status, said = command("verify audit.json t.csv")
+    assert status == 0 and "Verified in part" in said

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fairness_audit import AuditError, audit
+from fairness_audit import AuditError, audit, history
 from fairness_audit.examples import simulate
 from fairness_audit.record import Lookup
 from fairness_audit.verdicts.opening import answer
@@ -227,3 +227,25 @@ def test_frozen_rules_keep_the_jobs_and_the_steps():
         **GATED,
     )
     assert first.exit_status == audit(table, rules=first, gate="current").exit_status == 1
+
+
+def test_a_history_follows_a_step_of_a_group_that_had_no_decisions():
+    def audited(is_harmed, period):
+        rng, group = np.random.default_rng(0), np.repeat(list("abc"), 2000)
+        harmed = (group == "c") & is_harmed
+        first = rng.random(6000) < np.where(harmed, 0.3, 0.8)
+        table = pd.DataFrame(
+            {
+                "group": group,
+                "first": first,
+                "second": np.where(first, rng.random(6000) < 0.8, np.nan),
+                "hired": np.where(harmed, np.nan, rng.random(6000) < 0.6),
+            }
+        )
+        columns = {"group": "group", "stage": ["first", "second"], "decision": "hired"}
+        return audit(
+            table, **columns, flag_means="benefit", standard="uniform-guidelines", period=period
+        )
+
+    tracked = history(audited(True, "2025"), audited(False, "2026")).tracked
+    assert "closed" in set(tracked.state)
