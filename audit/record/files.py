@@ -5,7 +5,7 @@ import json
 import logging
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
 from ..errors import AuditError
@@ -29,10 +29,13 @@ LARGEST_RECORD = 500_000_000  # bytes; 10,000 intersections under every strategy
 def record_bytes(record: Part) -> bytes:
     """JSON with a line for each row, which keeps it short and fit for `diff` and `grep`."""
 
+    def encoded(value: object) -> bytes:
+        return value.model_dump_json().encode() if isinstance(value, BaseModel) else to_json(value)
+
     def lines(value: object) -> bytes:
         if isinstance(value, list) and value:
-            return b"[\n    " + b",\n    ".join(map(to_json, value)) + b"\n  ]"
-        return to_json(value)
+            return b"[\n    " + b",\n    ".join(map(encoded, value)) + b"\n  ]"
+        return encoded(value)
 
     parts = (b'  "%b": %b' % (key.encode(), lines(value)) for key, value in record)
     return b"{\n" + b",\n".join(parts) + b"\n}\n"
