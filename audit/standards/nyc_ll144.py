@@ -122,9 +122,7 @@ def findings(audit: Lookup) -> Iterator[Finding]:
             )
             continue
         parts = [
-            f"{ratio(row.ratio or 0)} by {audit.label(row.attribute)} ({_named(audit, row)}"
-            + f" in {quoted(row.tier or '')}" * bool(row.tier)
-            + ")"
+            f"{ratio(row.ratio or 0)} by {audit.label(row.attribute)} ({_named(audit, row)})"
             for row in lowest
         ]
         tops = (
@@ -151,7 +149,8 @@ def findings(audit: Lookup) -> Iterator[Finding]:
 
 def _named(audit: Lookup, row: Category) -> str:
     small = row.people < audit.settings.min_group_size
-    return quoted(row.group) + f", of only {counted(row.people)}" * small
+    tier = f" in {quoted(row.tier)}" if row.tier else ""
+    return f"{quoted(row.group)}{tier}" + f", of only {counted(row.people)}" * small
 
 
 def _why_no_ratios(audit: Lookup, strategy: str) -> str:
