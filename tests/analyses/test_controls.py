@@ -151,3 +151,10 @@ def test_another_cut_off_for_one_group_is_a_gap_that_remains():
     between = table.x0[table.g == "b"].between(-1, -0.5).mean()
     assert result.adjusted.adjusted[0] == pytest.approx(-between, abs=0.02)
     assert "treated unalike" in findings(result, "gap_after_controls")[0].message
+
+
+def test_full_width_digits_are_a_number():
+    table = applicants(0, 600).round(2)
+    wide = {ord(letter): ord(letter) + 0xFEE0 for letter in "0123456789."}
+    typed = table.assign(x0=[str(x).translate(wide) if x > 1 else str(x) for x in table.x0])
+    assert controlled(typed).adjusted.equals(controlled(table).adjusted)

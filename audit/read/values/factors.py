@@ -10,7 +10,8 @@ from ..cells import Column, as_arrow, is_text
 from ..roles import Role
 
 _LIKE_A_NUMBER = (
-    r"^\s*[-+−]?[$£€]?\s?(\p{Nd}[\p{Nd}.,'’ \x{a0}\x{202f}]*|[.,]\d+)([eE][-+]?\d+)?\s?[%$£€]?\s*$"
+    r"^\s*[-+−]?[$£€]?\s?(\p{Nd}[\p{Nd}.,'’ \x{a0}\x{202f}\x{ff0c}\x{ff0e}]*|[.,]\d+)"
+    r"([eE][-+]?\d+)?\s?[%$£€]?\s*$"
 )
 
 
