@@ -9,7 +9,7 @@ from .rows import Many, Part
 from .words import CROSS, SYMBOLS, folded, listed, quoted, upper_first
 
 FLAGGED, HAD_IT = "flagged", "had the outcome"
-_YES = {"1", "1.0", "true", "yes", "y", "t"}
+PLAIN_YES = {"1", "1.0", "true", "yes", "y", "t"}  # what counts when no label is named
 _PARTICIPLE = re.compile(
     r"(?:[a-z]+[a-df-z]ed|hired|freed|chosen|sent|held|paid|kept|given)\b[a-z ]*"
 )
@@ -124,7 +124,7 @@ def placed_in(tiers: Sequence[str], cut: int) -> str:
 
 def decision_name(column: str | None, values: Sequence[str], meaning: str | None) -> str:
     """From the values that count as the decision or, where those only say yes, from its column."""
-    stated = [value for value in values if folded(value) not in _YES]
+    stated = [value for value in values if folded(value) not in PLAIN_YES]
     phrases = list(map(_phrase, stated))
     if 0 < len(phrases) < 3 and all(map(_PARTICIPLE.fullmatch, phrases)):
         return " or ".join(phrases)
@@ -136,7 +136,7 @@ def decision_name(column: str | None, values: Sequence[str], meaning: str | None
 
 
 def outcome_name(column: str | None, values: Sequence[str]) -> str:
-    stated = [value for value in values if folded(value) not in _YES]
+    stated = [value for value in values if folded(value) not in PLAIN_YES]
     if len(stated) == 1 and (bound := re.fullmatch(r"([<>]=?|[≤≥]) ?([\d.,-]+)", stated[0])):
         return f"had {quoted(column or '')} {SYMBOLS.get(bound[1], bound[1])} {bound[2]}"
     phrase = _phrase(stated[0] if stated else column or "")

@@ -11,7 +11,7 @@ from ..stats.combined import Proportion, interval_of_sum
 from ..words import percent
 from .entry import Doubt
 
-ALPHA = 0.001
+_ALPHA = 0.001
 _FEWER_KNOWN = 0.8  # of the usual share of known outcomes
 VANISHING = 1 / 3  # of an outcome's usual share
 
@@ -32,6 +32,11 @@ def incomplete(cells: Floats, series: Sequence[int]) -> list[Doubt | None]:
     return reasons
 
 
+def is_clearly_lower(own: Proportion, usual: Proportion) -> bool:
+    terms = [(1, own.as_uneven_as(usual)), (-1, usual.as_uneven_as(own))]
+    return bool(interval_of_sum(terms, _ALPHA, independent=True)[1][0] < 0)
+
+
 def _reason(pair: Floats, *, first: bool, follows_one: bool) -> Doubt | None:
     """A first period is set beside later ones, so only a wholly missing outcome counts."""
 
@@ -42,8 +47,7 @@ def _reason(pair: Floats, *, first: bool, follows_one: bool) -> Doubt | None:
         own, usual = share[0], share[1]
         if not own.value[0] < factor * usual.value[0] or (first and own.value[0]):
             return False
-        terms = [(1, own.as_uneven_as(usual)), (-1, usual.as_uneven_as(own))]
-        return follows_one or bool(interval_of_sum(terms, ALPHA, independent=True)[1][0] < 0)
+        return follows_one or is_clearly_lower(own, usual)
 
     others = "in later periods" if first else "before"
     known = share_of(KNOWN, EVERYONE)

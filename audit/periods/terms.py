@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from ..errors import AuditError, suggestion
 from ..record import Lookup
 from ..settings.unknown import stated_for
+from ..vocabulary import PLAIN_YES
 from ..words import folded, group_key, listed, upper_first
 from .entry import Entry, key_of
 
 OUTCOME, POSITIVE, SCORE = "outcome", "positive label", "score"
 GROUPS, WEIGHTING, MEANING, RULE = "groups", "weighting", "meaning of the decision", "rule"
 ROWS = "choice of rows"
-_PLAIN_YES = {"1", "1.0", "true", "yes", "y", "t"}  # what is positive when no label is named
 
 
 def differences(one: Lookup, other: Lookup) -> Iterator[str]:
@@ -68,7 +68,7 @@ def _filtered_by(audit: Lookup) -> set[str]:
 
 
 def _labels(audit: Lookup, option: str) -> set[str]:
-    return {folded(label) for label in getattr(audit.settings, option) or ()} - _PLAIN_YES
+    return {folded(label) for label in getattr(audit.settings, option) or ()} - PLAIN_YES
 
 
 def _groups_differ(one: Lookup, other: Lookup) -> bool:

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..metrics import rates
 from ..metrics.cells import FURTHER, KNOWN, PEOPLE
-from ..stats.combined import Proportion, interval_of_sum
+from ..stats.combined import Proportion
 from ..vocabulary import Vocabulary
 from ..words import percent, quoted
-from .outcomes import ALPHA, VANISHING, incomplete
+from .outcomes import VANISHING, incomplete, is_clearly_lower
 from .timeline import Timeline
 
 _HARDLY_ANY = 0.05  # of everyone's share of known outcomes
@@ -37,10 +37,7 @@ def _gone(timeline: Timeline, row: int, earlier: list[int]) -> str | None:
     now, then = (
         Proportion.of(part[at].sum(0)[None], whole[at].sum(0)[None]) for at in ([-1], usual)
     )
-    if not now.value[0] < VANISHING * then.value[0]:
-        return None
-    terms = [(1, now.as_uneven_as(then)), (-1, then.as_uneven_as(now))]
-    if not interval_of_sum(terms, ALPHA, independent=True)[1][0] < 0:
+    if not (now.value[0] < VANISHING * then.value[0] and is_clearly_lower(now, then)):
         return None
     return (
         f"its share of those audited fell from {percent(then.value[0])} to "

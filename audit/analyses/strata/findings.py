@@ -89,8 +89,8 @@ def _across_strata(audit: Lookup, gaps: Sequence[Gap]) -> Iterator[Finding]:
     """With tiers, each reading is told once: at the cut of the worst gap, or where it is widest."""
     for attribute in audit.attributes:
         rows = gathered(audit.within[audit.lead, attribute], "cut").values()
-        found = [finding for own in rows for finding in _at_one_cut(audit, gaps, own)]
         worst = worst_first(audit, [gap for gap in gaps if gap.attribute == attribute])[:1]
+        found = [finding for own in rows for finding in _at_one_cut(audit, gaps, own, worst)]
         found.sort(key=lambda f: (all(f.metric != gap.metric for gap in worst), -(f.size or 0)))
         yield from (alike[0] for alike in gathered(found, "code").values())
 
@@ -103,7 +103,9 @@ def _decision_of(audit: Lookup, row: Within) -> str:
     return audit.words.decisions[cut_name(row.cut)]
 
 
-def _at_one_cut(audit: Lookup, gaps: Sequence[Gap], every: list[Within]) -> Iterator[Finding]:
+def _at_one_cut(
+    audit: Lookup, gaps: Sequence[Gap], every: list[Within], worst: Sequence[Gap]
+) -> Iterator[Finding]:
     attribute, metric = every[0].attribute, _metric_of(audit, every[0])
     own = [g for g in gaps if (g.attribute, g.metric) == (attribute, metric) and not g.stage]
     overall = {name for gap in own if gap.stratum is None for name in (gap.group, gap.against)}
@@ -114,7 +116,6 @@ def _at_one_cut(audit: Lookup, gaps: Sequence[Gap], every: list[Within]) -> Iter
         apart = row.reading == "vanishes" and frozenset((row.group, row.reference)) in inside
         if row.reading != "no gap" and (row.reading != "unclear" or row.group in overall):
             readings.setdefault("varies" if apart else row.reading, []).append(row)
-    worst = worst_first(audit, [g for g in gaps if g.attribute == attribute])[:1]
     for reading, rows in readings.items():
         alone = len(every) == len(rows)
         finding = _reading(audit, reading, rows, alone=alone)
